@@ -1,0 +1,43 @@
+//! Bounds on what a file or a request may cost.
+
+use crate::Error;
+use crate::node::TILE_COST_BYTES;
+
+const MIB: u64 = 1 << 20;
+
+/// What reading, making or writing one pattern may cost.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limits {
+    /// Memory for a pattern's cells. The default, 2 GiB, holds a full board 100,000 cells square.
+    pub memory_bytes: u64,
+    /// The size of a file, read (after decompression) or written. The default, 4 GiB, is the RLE of a
+    /// 65,536x65,536 soup with room to spare.
+    pub file_bytes: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { memory_bytes: 2048 * MIB, file_bytes: 4096 * MIB }
+    }
+}
+
+impl Limits {
+    pub(crate) fn check_tiles(&self, tiles: u128) -> Result<(), Error> {
+        self.check_memory(tiles.saturating_mul(TILE_COST_BYTES.into()))
+    }
+
+    pub(crate) fn check_memory(&self, bytes: u128) -> Result<(), Error> {
+        if bytes <= self.memory_bytes.into() {
+            return Ok(());
+        }
+        Err(Error::Limit(format!("the pattern needs more than the memory limit of {}", size(self.memory_bytes))))
+    }
+}
+
+/// A number of bytes, as people say it.
+pub(crate) fn size(bytes: u64) -> String {
+    match bytes {
+        MIB.. if bytes.is_multiple_of(MIB) => format!("{} MiB", bytes / MIB),
+        _ => format!("{bytes} bytes"),
+    }
+}
