@@ -185,7 +185,7 @@ fn quarter_of(x: i128, y: i128, level: u32) -> usize {
 
 fn with_cell(node: Option<&Node>, level: u32, x: i128, y: i128, alive: bool) -> Option<Node> {
     if level == TILE_LEVEL {
-        let mut rows = if let Some(Node::Leaf(leaf)) = node { leaf.rows } else { [0; 64] };
+        let mut rows = node.and_then(Node::rows).copied().unwrap_or([0; 64]);
         let row = &mut rows[(y & 63) as usize];
         *row = *row & !(1 << (x & 63)) | u64::from(alive) << (x & 63);
         return Node::leaf(&rows);
@@ -251,7 +251,7 @@ fn margin(root: &Node, level: u32, near: [usize; 2], of_tile: impl Fn(&Tile) -> 
         next.dedup_by_key(|node| node.id());
         nearest = next;
     }
-    let tiles = nearest.iter().filter_map(|node| if let Node::Leaf(leaf) = node { Some(&leaf.rows) } else { None });
+    let tiles = nearest.iter().filter_map(|node| node.rows());
     margin + u128::from(tiles.map(of_tile).min().expect("a node has a live cell"))
 }
 

@@ -47,6 +47,19 @@ impl Grid {
         self.area().contains(x, y)
     }
 
+    /// The grid along a finite side, and `bounds` (or one cell) along an infinite one.
+    pub(crate) fn frame(self, bounds: Option<Rect>) -> Rect {
+        let (grid, bounds) = (self.area(), bounds.unwrap_or(Rect { x: 0, y: 0, width: 1, height: 1 }));
+        let (across, down) = self.size();
+        let (across, down) = (if across == 0 { bounds } else { grid }, if down == 0 { bounds } else { grid });
+        Rect { x: across.x, width: across.width, y: down.y, height: down.height }
+    }
+
+    /// Whether a rectangle of this size can lie on the grid.
+    pub(crate) fn holds(self, width: u128, height: u128) -> bool {
+        width <= self.area().width && height <= self.area().height
+    }
+
     /// Reads what follows the colon in a rule. The error completes the sentence "the rule R ...".
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let malformed = || "has a malformed grid; write :P160,90 for dead edges or :T160,90 for a torus".to_owned();

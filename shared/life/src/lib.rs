@@ -1,16 +1,27 @@
 //! The Game of Life: rules, pattern files and engines. Knows nothing of brokers, HTTP or SQL.
 
+mod canvas;
 mod cells;
 mod error;
+mod files;
 mod grid;
+mod library;
 mod limits;
 mod node;
 mod pattern;
+mod random;
 mod rule;
+mod snapshot;
+mod transform;
+mod viewport;
 
 pub use cells::{Cells, Rect};
 pub use error::Error;
+pub use files::{CellState, Format, GameState, WriteOptions, read, write};
 pub use grid::Grid;
+pub use library::BuiltIn;
 pub use limits::Limits;
 pub use pattern::Pattern;
+pub use random::BoardSize;
 pub use rule::Rule;
+pub use viewport::{Bitmap, Viewport};

@@ -26,6 +26,13 @@ impl Limits {
         self.check_memory(tiles.saturating_mul(TILE_COST_BYTES.into()))
     }
 
+    pub(crate) fn check_file(&self, bytes: u128) -> Result<(), Error> {
+        if bytes <= self.file_bytes.into() {
+            return Ok(());
+        }
+        Err(Error::Limit(format!("the file, uncompressed, is larger than the limit of {}", size(self.file_bytes))))
+    }
+
     pub(crate) fn check_memory(&self, bytes: u128) -> Result<(), Error> {
         if bytes <= self.memory_bytes.into() {
             return Ok(());
@@ -35,7 +42,7 @@ impl Limits {
 }
 
 /// A number of bytes, as people say it.
-pub(crate) fn size(bytes: u64) -> String {
+fn size(bytes: u64) -> String {
     match bytes {
         MIB.. if bytes.is_multiple_of(MIB) => format!("{} MiB", bytes / MIB),
         _ => format!("{bytes} bytes"),

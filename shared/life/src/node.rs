@@ -13,8 +13,11 @@ pub(crate) const TILE_LEVEL: u32 = 6;
 /// The level of the largest root. It leaves room in an `i128` for the sum or difference of two coordinates.
 pub(crate) const MAX_LEVEL: u32 = 126;
 
-/// What a leaf costs in memory, with its share of the branches above it.
+/// What a leaf costs in memory, with an entry in a table of them.
 pub(crate) const TILE_COST_BYTES: u64 = 640;
+
+/// What a branch costs in memory, with an entry in a table of them.
+pub(crate) const BRANCH_COST_BYTES: u64 = 160;
 
 /// The quarters of a square: north-west, north-east, south-west, south-east.
 pub(crate) type Children = [Option<Node>; 4];
@@ -77,6 +80,14 @@ impl Node {
         match self {
             Self::Leaf(_) => 1,
             Self::Branch(branch) => branch.tile_count,
+        }
+    }
+
+    /// The cells of a leaf.
+    pub fn rows(&self) -> Option<&Tile> {
+        match self {
+            Self::Leaf(leaf) => Some(&leaf.rows),
+            Self::Branch(_) => None,
         }
     }
 

@@ -1,0 +1,88 @@
+//! Collects cells in any order, within a memory limit, and turns them into [`Cells`].
+
+use std::collections::HashMap;
+
+use crate::cells::UNIVERSE;
+use crate::node::{BRANCH_COST_BYTES, Node, TILE_COST_BYTES, TILE_LEVEL, Tile};
+use crate::{Cells, Error, Limits};
+
+/// A tile's column and row.
+type Place = (i128, i128);
+
+/// How many columns of tiles are remembered: enough that a row 65,536 cells wide needs no hashing.
+const RECENT_COLUMNS: usize = 1024;
+
+pub(crate) struct Canvas {
+    limits: Limits,
+    /// Boxed, so that each is freed as it becomes a leaf and the board is never held twice.
+    tiles: Vec<(Place, Box<Tile>)>,
+    index: HashMap<Place, usize>,
+    /// For a column, the tile that was last drawn on. Only a guess.
+    recent: Vec<usize>,
+}
+
+impl Canvas {
+    pub fn new(limits: &Limits) -> Self {
+        Self { limits: *limits, tiles: Vec::new(), index: HashMap::new(), recent: vec![0; RECENT_COLUMNS] }
+    }
+
+    /// Brings to life the cell (x + i, y) for each set bit i.
+    pub fn draw(&mut self, x: i128, y: i128, bits: u64) -> Result<(), Error> {
+        let spread = u128::from(bits) << (x & 63);
+        self.draw_word(x >> TILE_LEVEL, y, spread as u64)?;
+        self.draw_word((x >> TILE_LEVEL) + 1, y, (spread >> 64) as u64)
+    }
+
+    /// Brings to life `length` cells from (x, y) rightwards.
+    pub fn draw_run(&mut self, x: i128, y: i128, length: u128) -> Result<(), Error> {
+        self.limits.check_tiles(length / 64)?;
+        for done in (0..length).step_by(64) {
+            self.draw(x.saturating_add_unsigned(done), y, u64::MAX >> (64 - (length - done).min(64)))?;
+        }
+        Ok(())
+    }
+
+    fn draw_word(&mut self, column: i128, y: i128, bits: u64) -> Result<(), Error> {
+        if bits == 0 {
+            return Ok(());
+        }
+        let (place, slot) = ((column, y >> TILE_LEVEL), column as usize % RECENT_COLUMNS);
+        if self.tiles.get(self.recent[slot]).is_none_or(|(recent, _)| *recent != place) {
+            self.recent[slot] = self.find_or_add(place)?;
+        }
+        self.tiles[self.recent[slot]].1[(y & 63) as usize] |= bits;
+        Ok(())
+    }
+
+    fn find_or_add(&mut self, place: Place) -> Result<usize, Error> {
+        if let Some(&found) = self.index.get(&place) {
+            return Ok(found);
+        }
+        if !UNIVERSE.contains(place.0.saturating_mul(64), place.1.saturating_mul(64)) {
+            return Err(too_far());
+        }
+        self.limits.check_tiles(self.tiles.len() as u128 + 1)?;
+        self.index.insert(place, self.tiles.len());
+        self.tiles.push((place, Box::new([0; 64])));
+        Ok(self.tiles.len() - 1)
+    }
+
+    pub fn finish(self) -> Result<Cells, Error> {
+        // Scattered tiles need far more branches than leaves, so count them before making them.
+        let mut bytes = self.tiles.len() as u128 * u128::from(TILE_COST_BYTES);
+        let mut places: Vec<Place> = self.index.into_keys().collect();
+        while places.len() > 4 {
+            places.iter_mut().for_each(|place| *place = (place.0 >> 1, place.1 >> 1));
+            places.sort_unstable();
+            places.dedup();
+            bytes += places.len() as u128 * u128::from(BRANCH_COST_BYTES);
+            self.limits.check_memory(bytes)?;
+        }
+        let leaves = self.tiles.into_iter().filter_map(|((x, y), rows)| Some((x, y, Node::leaf(&rows)?)));
+        Ok(Cells::from_leaves(leaves.collect()))
+    }
+}
+
+pub(crate) fn too_far() -> Error {
+    Error::Limit("the pattern reaches past the limit of 2^125 cells from the origin".into())
+}

@@ -1,0 +1,63 @@
+//! Reads apgcodes, the names that Catagolue gives to objects: `xq4_153` is the glider.
+
+use super::Draft;
+use super::source::Source;
+use crate::canvas::Canvas;
+use crate::cells::ones;
+use crate::{Cells, Error};
+
+/// The prefixes of codes that hold cells, and of those that only name a kind of object.
+const WITH_CELLS: [&str; 3] = ["xs", "xp", "xq"];
+const WITHOUT_CELLS: [&str; 3] = ["yl", "ov_", "zz_"];
+
+/// Each character stands for a column of this many cells.
+const STRIP_HEIGHT: i128 = 5;
+
+pub(super) fn is_code(line: &[u8]) -> bool {
+    line.contains(&b'_') && WITH_CELLS.iter().chain(&WITHOUT_CELLS).any(|prefix| line.starts_with(prefix.as_bytes()))
+}
+
+pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Error> {
+    let line = source.next_line()?.ok_or_else(|| source.error("expected an apgcode"))?;
+    // Catagolue's addresses put the rule after the code.
+    let (code, rule) = line.text().split_once('/').unwrap_or((line.text(), ""));
+    let Some((prefix, strips)) = code.split_once('_').filter(|_| WITH_CELLS.iter().any(|it| code.starts_with(it)))
+    else {
+        return Err(line.error(code, "only apgcodes that start with xs, xp or xq hold cells"));
+    };
+    let number: u64 = line.parse("a population or period", &prefix[2..])?;
+    if !rule.is_empty() {
+        draft.set_rule(&line, rule)?;
+    }
+    if let Some(stray) = strips.matches(|char| !matches!(char, '0'..='9' | 'a'..='z')).next() {
+        return Err(line.expected("a digit or a small letter", stray));
+    }
+
+    let (mut canvas, mut x, mut top) = (Canvas::new(&draft.limits), 0, 0);
+    let mut symbols = strips.chars().filter_map(|char| char.to_digit(36));
+    while let Some(symbol) = symbols.next() {
+        match char::from_digit(symbol, 36) {
+            Some('w') => x += 2,
+            Some('x') => x += 3,
+            Some('y') => {
+                let more = symbols.next().ok_or_else(|| line.expected("a length after y", &strips[strips.len()..]))?;
+                x += 4 + i128::from(more);
+            }
+            Some('z') => (x, top) = (0, top + STRIP_HEIGHT),
+            _ => {
+                ones(symbol.into()).try_for_each(|row| canvas.draw(x, top + i128::from(row), 1))?;
+                x += 1;
+            }
+        }
+    }
+    let cells = canvas.finish()?;
+    if prefix.starts_with("xs") && cells.population() != number.into() {
+        return Err(line.error(code, format!("the apgcode says {number} cells but holds {}", cells.population())));
+    }
+    while let Some(extra) = source.next_line()? {
+        if !extra.text().is_empty() && !extra.text().starts_with('#') {
+            return Err(extra.expected("nothing after the apgcode", extra.text()));
+        }
+    }
+    draft.place_by_extent(&cells)
+}

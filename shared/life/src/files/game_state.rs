@@ -1,0 +1,135 @@
+//! The classic game state: `{"population", "generation", "grid": [[{"alive"}]]}`.
+
+use std::io::{self, BufReader, Write};
+
+use serde::{Deserialize, Serialize};
+
+use super::source::Source;
+use super::{Draft, Output, rows};
+use crate::canvas::Canvas;
+use crate::{Cells, Error, Limits, Pattern, Rule, Viewport};
+
+/// A board as the classic routes exchange it. Deserialising refuses a ragged grid and a wrong population.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+pub struct GameState {
+    population: u64,
+    generation: u128,
+    grid: Vec<Vec<CellState>>,
+}
+
+/// One cell of a [`GameState`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CellState {
+    pub alive: bool,
+}
+
+/// The most that a cell takes up in the file.
+const CELL_TEXT: &str = r#"{"alive":false},"#;
+
+#[derive(Deserialize)]
+struct Unchecked {
+    population: Option<serde_json::Value>,
+    generation: Option<serde_json::Value>,
+    grid: Vec<Vec<CellState>>,
+}
+
+/// A count that may be written as `5`, `5.0` or `"5"`.
+fn count(name: &str, value: &serde_json::Value) -> Result<u128, String> {
+    let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
+    let digits = text.strip_suffix(".0").unwrap_or(&text);
+    digits.parse().map_err(|_| format!("{name} must be a whole number, 0 or more, not {}", crate::error::quoted(&text)))
+}
+
+fn population_of(grid: &[Vec<CellState>]) -> u64 {
+    grid.iter().flatten().filter(|cell| cell.alive).count() as u64
+}
+
+impl TryFrom<Unchecked> for GameState {
+    type Error = String;
+
+    fn try_from(Unchecked { population: stated, generation, grid }: Unchecked) -> Result<Self, String> {
+        let width = grid.first().map_or(0, Vec::len);
+        if let Some((number, row)) = (1..).zip(&grid).find(|(_, row)| row.len() != width) {
+            return Err(format!("the grid is ragged: row 1 has {width} cells and row {number} has {}", row.len()));
+        }
+        let population = population_of(&grid);
+        if let Some(stated) = stated.map(|value| count("population", &value)).transpose()?
+            && stated != population.into()
+        {
+            return Err(format!("population is {stated}, but the grid has {population} live cells"));
+        }
+        let generation = generation.map_or(Ok(0), |value| count("generation", &value))?;
+        Ok(Self { population, generation, grid })
+    }
+}
+
+impl GameState {
+    /// The state of a pattern's [frame](Pattern::frame): all of a bounded grid, or else the live cells' bounds.
+    pub fn of(pattern: &Pattern, limits: &Limits) -> Result<Self, Error> {
+        let frame = pattern.frame();
+        limits.check_file(frame.width.saturating_mul(frame.height).saturating_mul(CELL_TEXT.len() as u128))?;
+        limits.check_memory((frame.width + size_of::<Vec<CellState>>() as u128).saturating_mul(frame.height))?;
+        if pattern.generation > u64::MAX.into() {
+            return Err(Error::Limit("a game state's generation must be below 2^64".into()));
+        }
+        let side = |cells| u32::try_from(cells).unwrap_or(u32::MAX);
+        let view = Viewport { x: frame.x, y: frame.y, width: side(frame.width), height: side(frame.height), zoom: 0 };
+        let bitmap = view.render(&pattern.cells)?;
+        let row = |y| (0..view.width).map(|x| CellState { alive: bitmap.get(x, y) }).collect();
+        let grid: Vec<_> = (0..view.height).map(row).collect();
+        Ok(Self { population: population_of(&grid), generation: pattern.generation, grid })
+    }
+
+    /// The pattern under `rule`. On a bounded grid of the state's own size, it fills the grid exactly.
+    pub fn to_pattern(&self, rule: Rule, limits: &Limits) -> Result<Pattern, Error> {
+        let mut draft = Draft::new(Some(rule), limits);
+        let cells = self.draw(&mut draft)?;
+        draft.finish(cells)
+    }
+
+    pub fn population(&self) -> u64 {
+        self.population
+    }
+
+    pub fn generation(&self) -> u128 {
+        self.generation
+    }
+
+    /// Rows of equal length, from the top.
+    pub fn grid(&self) -> &[Vec<CellState>] {
+        &self.grid
+    }
+
+    fn draw(&self, draft: &mut Draft) -> Result<Cells, Error> {
+        draft.generation = self.generation;
+        let mut canvas = Canvas::new(&draft.limits);
+        for (y, row) in (0..).zip(&self.grid) {
+            (0..).zip(row).try_for_each(|(x, cell)| canvas.draw(x, y, cell.alive.into()))?;
+        }
+        draft.place(&canvas.finish()?, self.grid.first().map_or(0, Vec::len) as u128, self.grid.len() as u128)
+    }
+}
+
+/// How much of the JSON parser's message is kept, in characters. It quotes a wrong string in full.
+const MESSAGE_CHARS: usize = 120;
+
+pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Error> {
+    let (first_line, _) = source.position();
+    let unchecked: Unchecked = serde_json::from_reader(BufReader::new(source)).map_err(|error| {
+        if error.is_io() {
+            return io::Error::from(error).downcast().unwrap_or_else(Error::Io);
+        }
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let cause = format!("not a game state: {}", String::from_iter(cause.chars().take(MESSAGE_CHARS)));
+        Error::File { line: first_line + (error.line() as u64).max(1) - 1, column: error.column().max(1) as u64, cause }
+    })?;
+    GameState::try_from(unchecked).map_err(Error::Invalid)?.draw(draft)
+}
+
+pub(super) fn write(pattern: &Pattern, limits: &Limits, out: &mut Output) -> Result<(), Error> {
+    let state = GameState::of(pattern, limits).map_err(rows::suggest_macrocell)?;
+    serde_json::to_writer(&mut *out, &state).map_err(io::Error::from)?;
+    Ok(writeln!(out)?)
+}

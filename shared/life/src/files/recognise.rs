@@ -1,0 +1,82 @@
+//! Reads the comments that open a file, tells its format from what follows, and hands it to that format's reader.
+
+use super::plaintext::{self, Dialect};
+use super::source::{Line, Source};
+use super::{Draft, apgcode, game_state, macrocell, rle_reader};
+use crate::error::quoted;
+use crate::{Cells, Error};
+
+pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Error> {
+    // A `#P x y` line is a mere remark before RLE, but before rows of cells it opens a block of Life 1.05.
+    let (mut block, mut is_blank) = (None, true);
+    loop {
+        let ahead = source.peek()?;
+        let line = first_line(ahead).trim_ascii();
+        match line {
+            [] | [b'#' | b'!', ..] | [b'[', b'M', b'2', b']', ..] => {}
+            [b'{', ..] => return game_state::read(source, draft),
+            _ if rle_reader::is_header(line) => return rle_reader::read(source, draft),
+            _ if apgcode::is_code(line) => return apgcode::read(source, draft),
+            // A title or a greeting that was pasted along with RLE.
+            _ if !rle_reader::is_body(line) && has_rle_header(ahead) => {}
+            _ if plaintext::is_row(line) => {
+                return plaintext::read(source, draft, block.map_or(Dialect::Plaintext, Dialect::Life105));
+            }
+            _ if plaintext::is_point(line) => return plaintext::read_life_106(source, draft),
+            _ if rle_reader::is_body(line) => return rle_reader::read_headerless(source, draft),
+            _ => {
+                let found = quoted(&String::from_utf8_lossy(line));
+                return Err(source.error(format!(
+                    "{found} does not start a pattern in RLE, plaintext, Life 1.05 or 1.06, macrocell, apgcode or JSON"
+                )));
+            }
+        }
+        let Some(line) = source.next_line()? else {
+            return Err(source.error(if is_blank { "the file is empty" } else { "the file has only comments" }));
+        };
+        is_blank &= line.text().is_empty();
+        if !line.is_ended {
+            continue;
+        }
+        let (tag, rest) = split_tag(line.text());
+        match tag {
+            _ if tag.starts_with("[M2]") => return macrocell::read(source, draft),
+            "#Life" | "#LIFE" | "#life" if rest.starts_with("1.05") => {
+                return plaintext::read(source, draft, Dialect::Life105((0, 0)));
+            }
+            "#Life" | "#LIFE" | "#life" if rest.starts_with("1.06") => return plaintext::read_life_106(source, draft),
+            "#MCell" => return Err(refuse_mcell(source, draft, &line)?),
+            "#CXRLE" => rle_reader::read_extension(&line, rest, draft)?,
+            "#r" => draft.set_rule(&line, rest)?,
+            "#P" => block = Some(line.point(rest).unwrap_or_default()),
+            _ => plaintext::read_remark(&line, draft)?,
+        }
+    }
+}
+
+/// A line's first word, and the rest.
+pub(super) fn split_tag(text: &str) -> (&str, &str) {
+    let (tag, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
+    (tag, rest.trim_start())
+}
+
+fn first_line(text: &[u8]) -> &[u8] {
+    &text[..memchr::memchr(b'\n', text).unwrap_or(text.len())]
+}
+
+/// How many lines of other text may stand before an RLE header: a short message.
+const MAX_TITLE_LINES: usize = 20;
+
+fn has_rle_header(ahead: &[u8]) -> bool {
+    ahead.split(|&byte| byte == b'\n').take(MAX_TITLE_LINES).any(|line| rle_reader::is_header(line.trim_ascii()))
+}
+
+/// Nearly all MCell files are for rules that we do not run, and then that is the more useful thing to say.
+fn refuse_mcell(source: &mut Source, draft: &mut Draft, header: &Line) -> Result<Error, Error> {
+    while let Some(line) = source.next_line()? {
+        if let ("#GOLLY" | "#RULE", rule) = split_tag(line.text()) {
+            draft.set_rule(&line, rule)?;
+        }
+    }
+    Ok(header.error(header.text(), "the MCell format is not supported; save the pattern as RLE"))
+}

@@ -1,0 +1,311 @@
+//! Reads run-length encoded patterns. Dense boards run to hundreds of megabytes, so the common case (short runs of two
+//! states) is decoded eight bytes at a time without branches, and everything else a byte at a time.
+
+use super::Draft;
+use super::source::{Line, Source};
+use crate::canvas::Canvas;
+use crate::error::quoted;
+use crate::{Cells, Error};
+
+pub(super) fn is_header(line: &[u8]) -> bool {
+    matches!(line, [b'x' | b'X', rest @ ..] if rest.trim_ascii_start().starts_with(b"="))
+}
+
+/// Whether a line looks like RLE without a header. This is strict, or prose would pass for a pattern.
+pub(super) fn is_body(line: &[u8]) -> bool {
+    let data = line.split_inclusive(|&byte| byte == b'!').next().unwrap_or_default();
+    data.iter().all(|byte| b"0123456789bo.A$! \t".contains(byte))
+        && data.iter().any(|byte| b"boA$".contains(byte))
+        && data.iter().any(|byte| b"123456789$!".contains(byte))
+}
+
+/// Reads the `Pos=x,y Gen=n` of a `#CXRLE` line.
+pub(super) fn read_extension(line: &Line, fields: &str, draft: &mut Draft) -> Result<(), Error> {
+    let mut rest = fields;
+    while let Some((key, after)) = rest.split_once('=') {
+        // A value runs up to the word before the next equals sign.
+        let next_key = after.split_once('=').and_then(|(before, _)| before.trim_end().rfind([' ', '\t']));
+        let value;
+        (value, rest) = after.split_at(next_key.unwrap_or(after.len()));
+        match &*key.trim().to_ascii_lowercase() {
+            "pos" => draft.corner = Some(line.point(value)?),
+            "gen" => draft.generation = line.parse("a generation", value)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Error> {
+    let Some(header) = source.next_line()?.filter(|line| line.is_ended) else {
+        return Err(source.error("the RLE header must be on a line of its own, with the cells after it"));
+    };
+    let (width, height) = read_header(&header, draft)?;
+    read_body(source, draft, draft.corner_for(width, height))
+}
+
+pub(super) fn read_headerless(source: &mut Source, draft: &Draft) -> Result<Cells, Error> {
+    draft.place_by_extent(&read_body(source, draft, (0, 0))?)
+}
+
+/// Reads `x = W, y = H, rule = R`, and gives the size.
+fn read_header(line: &Line, draft: &mut Draft) -> Result<(u128, u128), Error> {
+    let (mut rest, mut size) = (line.text(), (0, 0));
+    while !rest.is_empty() {
+        let (key, after) =
+            rest.split_once('=').ok_or_else(|| line.expected("x, y or rule and an equals sign", rest))?;
+        let after = after.trim_start();
+        let (value, next) = after.split_at(after.find([',', ' ', '\t']).unwrap_or(after.len()));
+        match &*key.trim().to_ascii_lowercase() {
+            "x" => size.0 = line.parse("a width", value)?,
+            "y" => size.1 = line.parse("a height", value)?,
+            // A rule may hold commas, so it takes the rest of the line.
+            "rule" => return draft.set_rule(line, after.trim_end_matches(',')).map(|()| size),
+            _ => return Err(line.expected("x, y or rule", key)),
+        }
+        rest = next.trim_start_matches([',', ' ', '\t']);
+    }
+    Ok(size)
+}
+
+fn read_body(source: &mut Source, draft: &Draft, corner: (i128, i128)) -> Result<Cells, Error> {
+    let mut body = Body { draft, pen: Pen::new(corner, draft), count: None, state: State::LineStart, is_empty: true };
+    while body.state != State::Done {
+        let text = source.peek()?;
+        if text.is_empty() {
+            break;
+        }
+        let (used, outcome) = body.feed(text);
+        source.consume(used);
+        match outcome {
+            Err(Error::Invalid(cause)) => return Err(source.error(cause)),
+            outcome => outcome?,
+        }
+    }
+    if body.count.is_some() {
+        return Err(source.error("the cells end in a count with nothing to repeat; is the file cut short?"));
+    }
+    if body.is_empty {
+        return Err(source.error("no cells follow the RLE header; is the file cut short?"));
+    }
+    body.pen.flush()?;
+    body.pen.canvas.finish()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    LineStart,
+    InLine,
+    /// After one of p to y, which is a live cell alone but the first half of a state before a capital.
+    AfterPrefix(u8),
+    Comment,
+    Done,
+}
+
+struct Body<'a> {
+    draft: &'a Draft,
+    pen: Pen,
+    count: Option<u128>,
+    state: State,
+    is_empty: bool,
+}
+
+impl Body<'_> {
+    /// Decodes text up to its end, the `!` or an error, and says how far that was.
+    fn feed(&mut self, text: &[u8]) -> (usize, Result<(), Error>) {
+        let mut used = 0;
+        while used < text.len() {
+            used += self.feed_short_runs(&text[used..]);
+            for _ in 0..(text.len() - used).min(GROUP) {
+                let outcome = self.feed_byte(&text[used..]);
+                if outcome.is_err() || self.state == State::Done {
+                    return (used, outcome);
+                }
+                used += 1;
+            }
+        }
+        (used, Ok(()))
+    }
+
+    /// Decodes the first byte of `text`.
+    fn feed_byte(&mut self, text: &[u8]) -> Result<(), Error> {
+        let (byte, before) = (text[0], self.state);
+        self.state = match byte {
+            b'\n' => State::LineStart,
+            _ if before == State::Comment => before,
+            _ if byte.is_ascii_whitespace() && before == State::LineStart => before,
+            b'#' if before == State::LineStart => State::Comment,
+            b'p'..=b'y' => State::AfterPrefix(byte - b'o'),
+            b'!' => State::Done,
+            _ => State::InLine,
+        };
+        if byte.is_ascii_whitespace() || self.state == State::Comment {
+            return Ok(());
+        }
+        self.is_empty = false;
+        let alive = match byte {
+            b'0'..=b'9' => {
+                self.count = Some(self.count.unwrap_or(0).saturating_mul(10).saturating_add((byte - b'0').into()));
+                return Ok(());
+            }
+            b'!' => {
+                self.count = None;
+                return Ok(());
+            }
+            b'$' => {
+                let rows = self.take_count();
+                return self.pen.go_down(rows);
+            }
+            b'b' | b'.' => false,
+            b'o' | b'p'..=b'y' => true,
+            b'A'..=b'X' => {
+                let prefix = if let State::AfterPrefix(prefix) = before { prefix.into() } else { 0u32 };
+                self.draft.is_alive(24 * prefix + u32::from(byte - b'A') + 1).map_err(Error::Invalid)?
+            }
+            _ => {
+                let found = quoted(&String::from_iter(String::from_utf8_lossy(text).chars().next()));
+                return Err(Error::Invalid(format!("expected a count, b, o, $ or !, found {found}")));
+            }
+        };
+        let length = self.take_count();
+        self.pen.run(length, alive)
+    }
+
+    /// Golly reads a count of 0 as 1.
+    fn take_count(&mut self) -> u128 {
+        self.count.take().unwrap_or(1).max(1)
+    }
+
+    /// Decodes whole groups for as long as they hold only runs of under ten cells, and says how many bytes that was.
+    fn feed_short_runs(&mut self, text: &[u8]) -> usize {
+        let mut last = match (self.state, self.count) {
+            (State::InLine | State::LineStart, None) if !self.is_empty => LINE_END,
+            (State::InLine, Some(digit @ 1..=9)) => digit as u8,
+            _ => return 0,
+        };
+        let mut used = 0;
+        for group in text.as_chunks::<GROUP>().0 {
+            let (mut cells, mut total, mut previous) = (0, 0u32, last);
+            for &byte in group {
+                let class = CLASSES[usize::from(byte)];
+                let step = STEPS[usize::from(previous << 4 | class)];
+                cells |= u64::from(step >> 16).wrapping_shl(total);
+                (total, previous) = (total.wrapping_add(step), class);
+            }
+            if total & RARE_MASK != 0 || !self.pen.short_runs(cells, total as u8) {
+                break;
+            }
+            (last, used) = (previous, used + GROUP);
+        }
+        if used > 0 {
+            self.count = matches!(last, 1..=9).then_some(last.into());
+            self.state = if last == LINE_END { State::LineStart } else { State::InLine };
+        }
+        used
+    }
+}
+
+/// Bytes decoded together. They make at most 37 cells, which fit in a word.
+const GROUP: usize = 8;
+
+// The classes of bytes. The digits 1 to 9 are their own classes.
+const OTHER: u8 = 0;
+const DEAD: u8 = 10;
+const LIVE: u8 = 11;
+const LINE_END: u8 = 12;
+
+const CLASSES: [u8; 256] = {
+    let (mut classes, mut byte) = ([OTHER; 256], 0);
+    while byte < 256 {
+        classes[byte] = match byte as u8 {
+            digit @ b'1'..=b'9' => digit - b'0',
+            b'b' | b'.' => DEAD,
+            b'o' | b'A' => LIVE,
+            b'\n' => LINE_END,
+            _ => OTHER,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+const RARE: u32 = 0x100;
+const RARE_MASK: u32 = 0xff00;
+
+/// What a byte adds, by its class and the one before: the run's length in the lowest byte, [`RARE`] if it needs the slow
+/// path, and the run's cells in the upper half. Summing a group's steps thus sums its lengths and its rarities.
+const STEPS: [u32; 256] = {
+    let (mut steps, mut pair) = ([RARE; 256], 0);
+    while pair < 256 {
+        let (previous, class) = (pair as u8 >> 4, pair as u8 & 15);
+        let has_count = matches!(previous, 1..=9);
+        let length = if has_count { previous as u32 } else { 1 };
+        steps[pair] = match class {
+            DEAD => length,
+            LIVE => length | ((1 << length) - 1) << 16,
+            1..=9 | LINE_END if !has_count => 0,
+            _ => RARE,
+        };
+        pair += 1;
+    }
+    steps
+};
+
+/// How many cells of a row are gathered before they go to the canvas.
+const WINDOW_CELLS: usize = 1 << 16;
+
+/// Draws runs from left to right and rows from top to bottom.
+struct Pen {
+    canvas: Canvas,
+    left: i128,
+    y: i128,
+    /// The cells from `window_x` on, of which `filled` have been decided. The last word takes what spills over.
+    window: Box<[u64; WINDOW_CELLS / 64 + 1]>,
+    window_x: i128,
+    filled: usize,
+}
+
+impl Pen {
+    fn new((left, y): (i128, i128), draft: &Draft) -> Self {
+        Self { canvas: Canvas::new(&draft.limits), left, y, window: Box::new([0; _]), window_x: left, filled: 0 }
+    }
+
+    /// Adds under 64 cells, unless the window is full.
+    fn short_runs(&mut self, cells: u64, length: u8) -> bool {
+        if self.filled >= WINDOW_CELLS {
+            return false;
+        }
+        let (word, spread) = (self.filled / 64, u128::from(cells) << (self.filled % 64));
+        self.window[word] |= spread as u64;
+        self.window[word + 1] |= (spread >> 64) as u64;
+        self.filled += usize::from(length);
+        true
+    }
+
+    fn run(&mut self, length: u128, alive: bool) -> Result<(), Error> {
+        if length < 64 && self.short_runs((u64::from(alive) << length) - u64::from(alive), length as u8) {
+            return Ok(());
+        }
+        self.flush()?;
+        if alive {
+            self.canvas.draw_run(self.window_x, self.y, length)?;
+        }
+        self.window_x = self.window_x.saturating_add_unsigned(length);
+        Ok(())
+    }
+
+    fn go_down(&mut self, rows: u128) -> Result<(), Error> {
+        self.flush()?;
+        (self.window_x, self.y) = (self.left, self.y.saturating_add_unsigned(rows));
+        Ok(())
+    }
+
+    /// Empties the window onto the canvas, and moves it to the next cell.
+    fn flush(&mut self) -> Result<(), Error> {
+        for (index, word) in (0..).zip(&mut self.window[..self.filled.div_ceil(64)]) {
+            self.canvas.draw(self.window_x.saturating_add(64 * index), self.y, std::mem::take(word))?;
+        }
+        self.window_x = self.window_x.saturating_add(std::mem::take(&mut self.filled) as i128);
+        Ok(())
+    }
+}

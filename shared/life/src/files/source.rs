@@ -1,0 +1,146 @@
+//! A file's text as a stream that knows its line and column.
+
+use std::io::{self, Read};
+use std::str::FromStr;
+
+use super::decode::Decoder;
+use crate::error::quoted;
+use crate::{Error, Limits};
+
+/// How far readers can look ahead, in bytes: some dozens of lines, which is enough to tell formats apart.
+const LOOK_AHEAD_BYTES: usize = 4096;
+
+pub(super) struct Source<'a> {
+    decoder: Decoder<'a>,
+    limits: Limits,
+    text: Vec<u8>,
+    /// How much of `text` has been consumed.
+    start: usize,
+    has_more: bool,
+    line: u64,
+    column: u64,
+}
+
+/// One line, without its end.
+pub(super) struct Line {
+    number: u64,
+    text: String,
+    pub is_ended: bool,
+}
+
+impl<'a> Source<'a> {
+    pub fn open(input: Box<dyn Read + 'a>, limits: &Limits) -> Result<Self, Error> {
+        let decoder = Decoder::open(input, limits)?;
+        Ok(Self { decoder, limits: *limits, text: Vec::new(), start: 0, has_more: true, line: 1, column: 1 })
+    }
+
+    /// The text ahead: all that is left, or at least 4 KiB of it.
+    pub fn peek(&mut self) -> Result<&[u8], Error> {
+        while self.has_more && self.text.len() - self.start < LOOK_AHEAD_BYTES {
+            self.text.drain(..std::mem::take(&mut self.start));
+            self.has_more = self.decoder.append_to(&mut self.text)?;
+        }
+        Ok(&self.text[self.start..])
+    }
+
+    pub fn consume(&mut self, length: usize) {
+        let mut passed = &self.text[self.start..][..length];
+        if let Some(last_end) = memchr::memrchr(b'\n', passed) {
+            self.line += memchr::memchr_iter(b'\n', passed).count() as u64;
+            (self.column, passed) = (1, &passed[last_end + 1..]);
+        }
+        self.column += passed.iter().filter(|&&byte| !matches!(byte, 0x80..0xc0)).count() as u64;
+        self.start += length;
+    }
+
+    pub fn next_line(&mut self) -> Result<Option<Line>, Error> {
+        let (number, mut bytes, mut is_ended) = (self.line, Vec::new(), false);
+        while !is_ended && !self.peek()?.is_empty() {
+            let ahead = &self.text[self.start..];
+            let end = memchr::memchr(b'\n', ahead);
+            self.limits.check_memory((bytes.len() + end.unwrap_or(ahead.len())) as u128)?;
+            bytes.extend(&ahead[..end.unwrap_or(ahead.len())]);
+            is_ended = end.is_some();
+            self.consume(end.map_or(ahead.len(), |end| end + 1));
+        }
+        let text = String::from_utf8(bytes).expect("the decoder gives UTF-8");
+        Ok((is_ended || !text.is_empty()).then_some(Line { number, text, is_ended }))
+    }
+
+    /// The line and column that come next.
+    pub fn position(&self) -> (u64, u64) {
+        (self.line, self.column)
+    }
+
+    /// An error at what comes next.
+    pub fn error(&self, cause: impl Into<String>) -> Error {
+        Error::File { line: self.line, column: self.column, cause: cause.into() }
+    }
+
+    /// Adds the likely reason to an error in a file that is all on one line.
+    pub fn explain(&self, mut error: Error) -> Error {
+        if let Error::File { cause, .. } = &mut error
+            && self.line == 1
+            && !self.text.is_empty()
+            && !self.text.contains(&b'\n')
+        {
+            cause.push_str(" (the file has no line ends; curl -d strips them, so send it with --data-binary)");
+        }
+        error
+    }
+
+    /// Reads a gzip stream to its end, where the checksum is.
+    pub fn finish(mut self) -> Result<(), Error> {
+        while self.decoder.is_gzip && self.has_more {
+            self.text.clear();
+            self.has_more = self.decoder.append_to(&mut self.text)?;
+        }
+        Ok(())
+    }
+}
+
+/// Our own errors come back out through `io::Error::downcast`.
+impl Read for Source<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.peek().map_err(io::Error::other)?.read(buffer)?;
+        self.consume(length);
+        Ok(length)
+    }
+}
+
+impl Line {
+    /// The line without the space around it.
+    pub fn text(&self) -> &str {
+        self.text.trim()
+    }
+
+    /// The line with its indentation.
+    pub fn indented_text(&self) -> &str {
+        self.text.trim_end()
+    }
+
+    /// An error at `part`, which is a slice of this line.
+    pub fn error(&self, part: &str, cause: impl ToString) -> Error {
+        let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        let column = self.text.get(..offset).map_or(0, |before| before.chars().count()) as u64 + 1;
+        Error::File { line: self.number, column, cause: cause.to_string() }
+    }
+
+    /// An error that says what should stand where `part` does.
+    pub fn expected(&self, what: &str, part: &str) -> Error {
+        let found = if part.is_empty() { "nothing".into() } else { quoted(part) };
+        self.error(part, format!("expected {what}, found {found}"))
+    }
+
+    pub fn parse<T: FromStr>(&self, what: &str, part: &str) -> Result<T, Error> {
+        part.trim().parse().map_err(|_| self.expected(what, part.trim()))
+    }
+
+    /// Two whole numbers with a comma or spaces between them.
+    pub fn point(&self, part: &str) -> Result<(i128, i128), Error> {
+        let part = part.trim();
+        let pair = part.split_once(',').or_else(|| part.split_once(char::is_whitespace));
+        let (x, y) = pair.ok_or_else(|| self.expected("two coordinates", part))?;
+        Ok((self.parse("an x coordinate", x)?, self.parse("a y coordinate", y)?))
+    }
+}

@@ -1,0 +1,120 @@
+//! Well-known patterns, by name.
+
+use serde::Serialize;
+
+use crate::{Error, Limits, Pattern, Rule};
+
+/// A pattern that comes with Warren. Serialises as its name, title, kind and description.
+#[derive(Debug, Serialize)]
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub title: &'static str,
+    /// `still-life`, `oscillator`, `spaceship`, `methuselah`, `gun` or `growth`.
+    pub kind: &'static str,
+    pub description: &'static str,
+    #[serde(skip)]
+    rle: &'static str,
+}
+
+impl BuiltIn {
+    pub fn all() -> &'static [Self] {
+        ALL
+    }
+
+    /// Finds a pattern by its name or title, whatever the case, spaces and hyphens.
+    pub fn find(name: &str) -> Option<&'static Self> {
+        let plain = |name: &str| name.replace([' ', '-', '_'], "").to_lowercase();
+        let name = plain(name);
+        ALL.iter().find(|known| plain(known.name) == name || plain(known.title) == name)
+    }
+
+    /// The pattern under Life, or under `rule`. It is placed as if it were read from an RLE file.
+    pub fn pattern(&self, rule: Option<Rule>) -> Result<Pattern, Error> {
+        crate::read(self.rle.as_bytes(), rule, &Limits::default())
+    }
+}
+
+#[rustfmt::skip]
+const ALL: &[BuiltIn] = &[
+    BuiltIn { name: "block", title: "Block", kind: "still-life",
+        description: "The commonest still life: 4 cells",
+        rle: "2o$2o!" },
+    BuiltIn { name: "beehive", title: "Beehive", kind: "still-life",
+        description: "The second commonest still life: 6 cells",
+        rle: "b2o$o2bo$b2o!" },
+    BuiltIn { name: "loaf", title: "Loaf", kind: "still-life",
+        description: "A still life of 7 cells",
+        rle: "b2o$o2bo$bobo$2bo!" },
+    BuiltIn { name: "boat", title: "Boat", kind: "still-life",
+        description: "The only still life of 5 cells",
+        rle: "2o$obo$bo!" },
+    BuiltIn { name: "eater", title: "Eater 1", kind: "still-life",
+        description: "A still life of 7 cells that can swallow a glider",
+        rle: "2o$obo$2bo$2b2o!" },
+    BuiltIn { name: "blinker", title: "Blinker", kind: "oscillator",
+        description: "The smallest oscillator: period 2",
+        rle: "3o!" },
+    BuiltIn { name: "toad", title: "Toad", kind: "oscillator",
+        description: "Two offset rows: period 2",
+        rle: "b3o$3o!" },
+    BuiltIn { name: "beacon", title: "Beacon", kind: "oscillator",
+        description: "Two blocks whose inner corners flash: period 2",
+        rle: "2o$2o$2b2o$2b2o!" },
+    BuiltIn { name: "pulsar", title: "Pulsar", kind: "oscillator",
+        description: "Large and fourfold symmetric: period 3",
+        rle: "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!" },
+    BuiltIn { name: "figure-eight", title: "Figure eight", kind: "oscillator",
+        description: "Two squares that touch at a corner: period 8",
+        rle: "3o$3o$3o$3b3o$3b3o$3b3o!" },
+    BuiltIn { name: "pentadecathlon", title: "Pentadecathlon", kind: "oscillator",
+        description: "What a row of ten cells becomes: period 15",
+        rle: "2bo4bo$2ob4ob2o$2bo4bo!" },
+    BuiltIn { name: "queen-bee-shuttle", title: "Queen bee shuttle", kind: "oscillator",
+        description: "Goes back and forth between two blocks: period 30",
+        rle: "9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!" },
+    BuiltIn { name: "glider", title: "Glider", kind: "spaceship",
+        description: "Moves 1 cell diagonally every 4 generations",
+        rle: "bo$2bo$3o!" },
+    BuiltIn { name: "lwss", title: "Lightweight spaceship", kind: "spaceship",
+        description: "Moves 2 cells sideways every 4 generations",
+        rle: "bo2bo$o$o3bo$4o!" },
+    BuiltIn { name: "mwss", title: "Middleweight spaceship", kind: "spaceship",
+        description: "Moves 2 cells sideways every 4 generations",
+        rle: "3bo$bo3bo$o$o4bo$5o!" },
+    BuiltIn { name: "hwss", title: "Heavyweight spaceship", kind: "spaceship",
+        description: "Moves 2 cells sideways every 4 generations",
+        rle: "3b2o$bo4bo$o$o5bo$6o!" },
+    BuiltIn { name: "loafer", title: "Loafer", kind: "spaceship",
+        description: "Moves 1 cell sideways every 7 generations",
+        rle: "b2o2bob2o$o2bo2b2o$bobo$2bo$8bo$6b3o$5bo$6bo$7b2o!" },
+    BuiltIn { name: "copperhead", title: "Copperhead", kind: "spaceship",
+        description: "Moves 1 cell upwards every 10 generations",
+        rle: "b2o2b2o$3b2o$3b2o$obo2bobo$o6bo2$o6bo$b2o2b2o$2b4o2$3b2o$3b2o!" },
+    BuiltIn { name: "diehard", title: "Diehard", kind: "methuselah",
+        description: "7 cells that vanish at generation 130",
+        rle: "6bo$2o$bo3b3o!" },
+    BuiltIn { name: "pi-heptomino", title: "Pi-heptomino", kind: "methuselah",
+        description: "7 cells that settle at generation 173",
+        rle: "3o$obo$obo!" },
+    BuiltIn { name: "r-pentomino", title: "R-pentomino", kind: "methuselah",
+        description: "5 cells that settle at generation 1103",
+        rle: "b2o$2o$bo!" },
+    BuiltIn { name: "acorn", title: "Acorn", kind: "methuselah",
+        description: "7 cells that settle at generation 5206",
+        rle: "bo$3bo$2o2b3o!" },
+    BuiltIn { name: "rabbits", title: "Rabbits", kind: "methuselah",
+        description: "9 cells that settle at generation 17331",
+        rle: "o3b3o$3o2bo$bo!" },
+    BuiltIn { name: "lidka", title: "Lidka", kind: "methuselah",
+        description: "13 cells that settle at generation 29055",
+        rle: "bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!" },
+    BuiltIn { name: "gosper-gun", title: "Gosper glider gun", kind: "gun",
+        description: "Fires a glider every 30 generations",
+        rle: "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!" },
+    BuiltIn { name: "simkin-gun", title: "Simkin glider gun", kind: "gun",
+        description: "Fires a glider every 120 generations",
+        rle: "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$20bo$21b3o$23bo!" },
+    BuiltIn { name: "switch-engine", title: "Block-laying switch engine", kind: "growth",
+        description: "10 cells that come to lay 8 blocks every 288 generations",
+        rle: "6bo$4bob2o$4bobo$4bo$2bo$obo!" },
+];

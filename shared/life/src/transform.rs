@@ -1,0 +1,125 @@
+//! Cropping and moving cell sets.
+
+use std::array;
+use std::collections::HashMap;
+
+use crate::canvas::{Canvas, too_far};
+use crate::cells::doubled;
+use crate::node::{BRANCH_COST_BYTES, MAX_LEVEL, Node, TILE_COST_BYTES, TILE_LEVEL, quarter_corner};
+use crate::{Cells, Error, Limits, Rect};
+
+/// Left, top, right and bottom, the last two exclusive, counted from the top left of a node.
+type Window = [i128; 4];
+
+impl Cells {
+    /// Only the cells inside a rectangle. Keeps sharing.
+    pub(crate) fn cropped(&self, area: Rect) -> Self {
+        let (right, bottom) = (area.x.saturating_add_unsigned(area.width), area.y.saturating_add_unsigned(area.height));
+        let window = [area.x, area.y, right, bottom].map(|edge| edge.saturating_sub(self.corner()));
+        let root = self.root().and_then(|root| crop(root, self.level(), window, &mut HashMap::new()));
+        Self::from_root(root, self.level())
+    }
+
+    /// The cells moved by any distance. Expands shared nodes.
+    pub(crate) fn moved(&self, dx: i128, dy: i128, limits: &Limits) -> Result<Self, Error> {
+        if (dx, dy) == (0, 0) {
+            return Ok(self.clone());
+        }
+        let mut canvas = Canvas::new(limits);
+        for (tile_x, tile_y, rows) in self.tiles() {
+            for (y, &row) in (tile_y * 64..).zip(rows) {
+                canvas.draw((tile_x * 64).saturating_add(dx), y.saturating_add(dy), row)?;
+            }
+        }
+        canvas.finish()
+    }
+
+    /// The cells moved by one row. Keeps sharing.
+    pub(crate) fn nudged(&self, direction: Nudge, limits: &Limits) -> Result<Self, Error> {
+        if self.level() == MAX_LEVEL {
+            return Err(too_far());
+        }
+        let (root, level) = (self.root().and_then(doubled), self.level() + 1);
+        let mut nudger = Nudger { direction, limits, done: HashMap::new(), bytes: 0 };
+        let moved = match direction {
+            Nudge::Up => nudger.between(&root, &None, level)?,
+            Nudge::Down => nudger.between(&None, &root, level)?,
+        };
+        Ok(Self::from_root(moved, level))
+    }
+}
+
+fn crop(node: &Node, level: u32, window: Window, done: &mut HashMap<(usize, Window), Option<Node>>) -> Option<Node> {
+    let side = 1 << level;
+    let window @ [left, top, right, bottom] = window.map(|edge| edge.clamp(0, side));
+    if left >= right || top >= bottom {
+        return None;
+    }
+    if window == [0, 0, side, side] {
+        return Some(node.clone());
+    }
+    if let Some(known) = done.get(&(node.id(), window)) {
+        return known.clone();
+    }
+    let cropped = if let Some(rows) = node.rows() {
+        let columns = u64::MAX >> (64 - (right - left)) << left;
+        Node::leaf(&array::from_fn(|y| if (top..bottom).contains(&(y as i128)) { rows[y] & columns } else { 0 }))
+    } else {
+        Node::branch(array::from_fn(|index| {
+            let (x, y) = quarter_corner(0, 0, level, index);
+            crop(node.children()[index].as_ref()?, level - 1, [left - x, top - y, right - x, bottom - y], done)
+        }))
+    };
+    done.insert((node.id(), window), cropped.clone());
+    cropped
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Nudge {
+    Up,
+    Down,
+}
+
+struct Nudger<'a> {
+    direction: Nudge,
+    limits: &'a Limits,
+    done: HashMap<[Option<usize>; 2], Option<Node>>,
+    bytes: u128,
+}
+
+impl Nudger<'_> {
+    /// Of two squares, one above the other: what is in the upper after moving up, or in the lower after moving down.
+    fn between(&mut self, upper: &Option<Node>, lower: &Option<Node>, level: u32) -> Result<Option<Node>, Error> {
+        let key = [upper, lower].map(|node| node.as_ref().map(Node::id));
+        if key == [None, None] {
+            return Ok(None);
+        }
+        if let Some(known) = self.done.get(&key) {
+            return Ok(known.clone());
+        }
+        self.bytes += u128::from(if level == TILE_LEVEL { TILE_COST_BYTES } else { BRANCH_COST_BYTES });
+        self.limits.check_memory(self.bytes)?;
+        let moved = if level == TILE_LEVEL {
+            let rows = [upper, lower].map(|node| node.as_ref().and_then(Node::rows).copied().unwrap_or([0; 64]));
+            let first = match self.direction {
+                Nudge::Up => 1,
+                Nudge::Down => 63,
+            };
+            Node::leaf(&array::from_fn(|y| rows.as_flattened()[first + y]))
+        } else {
+            // The eight quarters, numbered in reading order. Each new quarter comes from one and the one below it.
+            let quarter = |i: usize| [upper, lower][i / 4].as_ref().map_or(&None, |node| &node.children()[i % 4]);
+            let first = match self.direction {
+                Nudge::Up => 0,
+                Nudge::Down => 2,
+            };
+            let mut children = [None, None, None, None];
+            for (index, child) in (first..).zip(&mut children) {
+                *child = self.between(quarter(index), quarter(index + 2), level - 1)?;
+            }
+            Node::branch(children)
+        };
+        self.done.insert(key, moved.clone());
+        Ok(moved)
+    }
+}
