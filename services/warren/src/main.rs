@@ -1,5 +1,7 @@
 //! Warren's command line.
 
+mod life;
+mod output_file;
 mod terminal;
 
 use std::process::ExitCode;
@@ -15,10 +17,16 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// The Game of Life
+    #[command(subcommand)]
+    Life(life::Command),
+}
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
-    match cli.command {}
+    match cli.command {
+        Command::Life(command) => life::run(command),
+    }
 }
 
 fn main() -> ExitCode {

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use crate::EngineError;
+
 /// Why a rule, a file or a request about a pattern was refused.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -18,6 +20,19 @@ pub enum Error {
     /// The reader or writer that the caller gave failed.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// The caller cancelled the work.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl From<EngineError> for Error {
+    fn from(error: EngineError) -> Self {
+        match error {
+            EngineError::Cancelled => Self::Cancelled,
+            EngineError::Memory { .. } | EngineError::OutOfRange => Self::Limit(error.to_string()),
+            EngineError::Unreadable(_) => Self::Invalid(error.to_string()),
+        }
+    }
 }
 
 /// How much of a user's text an error quotes, in characters: enough to recognise it, on one line.

@@ -39,9 +39,12 @@ impl Format {
         }
     }
 
-    /// The format that a file's extension stands for.
+    /// The format that a file's extension stands for, looking past `.gz`.
     pub fn of_path(path: &Path) -> Option<Self> {
-        path.extension()?.to_str()?.parse().ok()
+        match path.extension()?.to_str()? {
+            "gz" => Self::of_path(Path::new(path.file_stem()?)),
+            extension => extension.parse().ok(),
+        }
     }
 
     pub fn extension(self) -> &'static str {

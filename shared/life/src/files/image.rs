@@ -1,10 +1,10 @@
 //! Pictures of patterns: PNG for one generation, animated GIF for several.
 
-use std::io;
+use std::io::{self, Write};
 
 use super::{Output, WriteOptions};
 use crate::viewport::MAX_PIXELS;
-use crate::{Cells, Error, Grid, Pattern, Rect, Viewport};
+use crate::{Cells, Error, Grid, Pattern, Rect, Viewport, jump};
 
 /// Dead, then alive, as red, green and blue.
 const PALETTE: [u8; 6] = [0xfa, 0xfa, 0xf7, 0x1c, 0x24, 0x30];
@@ -78,10 +78,73 @@ pub(super) fn write_png(pattern: &Pattern, options: &WriteOptions, out: &mut Out
             .extend(row.chunks(8).map(|pixels| (0..).zip(pixels).fold(0, |byte, (x, pixel)| byte | pixel << (7 - x))));
         Ok(())
     })?;
-    let mut encoder = png::Encoder::new(out, layout.width, layout.height);
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, layout.width, layout.height);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_depth(png::BitDepth::One);
     encoder.set_palette(&PALETTE[..]);
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
-    Ok(writer.write_image_data(&packed).and_then(|()| writer.finish()).map_err(io::Error::from)?)
+    writer.write_image_data(&packed).and_then(|()| writer.finish()).map_err(io::Error::from)?;
+    Ok(out.write_all(&file)?)
+}
+
+/// The most frames in a GIF: half a minute at the usual pace. A longer animation leaves generations out evenly.
+const MAX_FRAMES: u128 = 300;
+
+/// As [`PNG_SIDE_PIXELS`], but lower, since it is paid for in every frame.
+const GIF_SIDE_PIXELS: u32 = 1024;
+
+pub(super) fn write_gif(pattern: &Pattern, options: &WriteOptions, out: &mut Output) -> Result<(), Error> {
+    // Computing the frames twice costs less memory than keeping them until their extent is known.
+    let mut bounds: Option<Rect> = None;
+    if matches!(pattern.rule.grid.size(), (0, _) | (_, 0)) {
+        for_each_frame(pattern, options, |cells| {
+            bounds = [bounds, cells.bounds()].into_iter().flatten().reduce(union);
+            Ok(())
+        })?;
+    }
+    let layout = Layout::new(pattern.rule.grid, bounds, options.scale, GIF_SIDE_PIXELS)?;
+    let (width, height) = (layout.width as u16, layout.height as u16);
+    options.limits.check_memory(u128::from(width) * u128::from(height))?;
+    // In hundredths of a second. Browsers slow down anything under 2.
+    let delay = (options.frame_interval.as_millis() / 10).clamp(2, u16::MAX.into()) as u16;
+
+    let mut encoder = gif::Encoder::new(out, width, height, &PALETTE).map_err(gif_error)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
+    let mut pixels = Vec::new();
+    for_each_frame(pattern, options, |cells| {
+        pixels.clear();
+        layout.draw(cells, |row| pixels.write_all(row))?;
+        let frame = gif::Frame { width, height, delay, buffer: pixels.as_slice().into(), ..Default::default() };
+        encoder.write_frame(&frame).map_err(gif_error)
+    })?;
+    encoder.into_inner().map(drop).map_err(gif_error)
+}
+
+fn for_each_frame(
+    first: &Pattern,
+    options: &WriteOptions,
+    mut visit: impl FnMut(&Cells) -> Result<(), Error>,
+) -> Result<(), Error> {
+    // An odd stride keeps blinkers blinking.
+    let stride = options.generations.div_ceil(MAX_FRAMES - 1) | 1;
+    let (mut pattern, mut left) = (first.clone(), options.generations);
+    visit(&pattern.cells)?;
+    while left > 0 {
+        pattern = jump(&pattern, stride.min(left), &options.engine, &mut |_| ())?;
+        left = left.saturating_sub(stride);
+        visit(&pattern.cells)?;
+    }
+    Ok(())
+}
+
+fn union(a: Rect, b: Rect) -> Rect {
+    let (x, y) = (a.x.min(b.x), a.y.min(b.y));
+    let width = (a.x.abs_diff(x) + a.width).max(b.x.abs_diff(x) + b.width);
+    let height = (a.y.abs_diff(y) + a.height).max(b.y.abs_diff(y) + b.height);
+    Rect { x, y, width, height }
+}
+
+fn gif_error(error: gif::EncodingError) -> Error {
+    Error::Io(if let gif::EncodingError::Io(error) = error { error } else { io::Error::other(error) })
 }

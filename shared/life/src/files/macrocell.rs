@@ -115,7 +115,7 @@ impl Squares {
                 self.paint_quarters(numbers, level, &mut rows, 0, 0);
                 Square::Node(Node::leaf(&rows))
             }
-            ..TILE_LEVEL => Square::Part(numbers),
+            _ if level < TILE_LEVEL => Square::Part(numbers),
             _ => Square::Node(Node::branch(numbers.map(|number| match self.get(number) {
                 Some((_, Square::Node(node))) => node.clone(),
                 _ => None,

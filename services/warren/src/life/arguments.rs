@@ -1,0 +1,150 @@
+//! The flags of `warren life`, and their help.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::{Args, Subcommand};
+use warren_life::{BoardSize, Format, Limits, Options, Rule};
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  warren life run acorn                            How long does it take to settle?
+  warren life run gosper-gun --watch               Animate it until Ctrl-C
+  warren life run pattern.rle --generations 1000 --out later.rle
+  warren life run --random 160x90 --seed 7 --rule B36/S23:T160,90
+  warren life run pulsar --out pulsar.gif";
+
+const JUMP_EXAMPLES: &str = "\
+Examples:
+  warren life jump gosper-gun 2^40                 The population after a trillion generations
+  warren life jump r-pentomino 1103 --out ash.png
+  warren life jump pattern.mc.gz 0 --format rle    Convert a file";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Visit every generation up to the first ending, and print the statistics
+    #[command(after_help = RUN_EXAMPLES)]
+    Run(RunArgs),
+    /// Advance exactly N generations, by the fastest means
+    #[command(after_help = JUMP_EXAMPLES)]
+    Jump(JumpArgs),
+    /// List the patterns that can be named in place of a file
+    Patterns {
+        /// Print the list as JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// A pattern file, a built-in pattern's name, an apgcode, or `-` for standard input [default: what is piped in, or
+    /// else a random board of 160x90]
+    #[arg(conflicts_with_all = ["random", "density", "seed"])]
+    pub file: Option<PathBuf>,
+    /// Start from a random board. Its edges are dead unless the rule names a grid
+    #[arg(long, value_name = "WxH")]
+    pub random: Option<BoardSize>,
+    /// The share of a random board that is alive, from 0 to 1 [default: 0.5]
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    pub density: Option<f64>,
+    /// Repeat an earlier random board [default: random, and reported]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+    /// Run on the unbounded plane, whatever grid the board has
+    #[arg(long)]
+    pub unbounded: bool,
+    /// Stop after this many generations; 0 is no limit
+    #[arg(long, value_name = "N", default_value = "0", value_parser = count::<u64>, allow_negative_numbers = true)]
+    pub generations: u64,
+    /// Go on past dead ends, to the limit or Ctrl-C
+    #[arg(long)]
+    pub endless: bool,
+    /// Animate the run in the terminal
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub common: CommonArgs,
+}
+
+#[derive(Args)]
+pub struct JumpArgs {
+    /// A pattern file, a built-in pattern's name, an apgcode, or `-` for standard input
+    pub file: PathBuf,
+    /// How many generations: 5000, 1e9 or 2^63
+    #[arg(value_name = "N", value_parser = count::<u128>, allow_negative_numbers = true)]
+    pub generations: u128,
+    #[command(flatten)]
+    pub common: CommonArgs,
+}
+
+#[derive(Args)]
+pub struct CommonArgs {
+    /// The rule and grid, in place of the file's: B36/S23, B3/S23:T160,90 (a torus), B3/S23:P160,90 (dead edges)
+    #[arg(long, value_name = "R")]
+    pub rule: Option<Rule>,
+    /// Write the last board to a file (.rle, .cells, .lif, .mc, .json or .png; .gif animates the way there; a further
+    /// .gz compresses), or to standard output with `-`
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    /// Write rle, plaintext, life106, macrocell, json, png or gif, whatever the extension. Without --out, print it
+    #[arg(long, value_name = "F")]
+    pub format: Option<Format>,
+    /// Pixels along a cell's side in a picture [default: to fit]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..))]
+    pub scale: Option<u32>,
+    /// Milliseconds from one frame of an animation to the next
+    #[arg(long, value_name = "MS", default_value_t = 100, allow_negative_numbers = true)]
+    interval_ms: u32,
+    /// Threads to use; they never change the result [default: one for each core]
+    #[arg(long, value_name = "T", default_value_t = 0, hide_default_value = true)]
+    threads: usize,
+    /// The most memory for a pattern, and again for the engine: 512M, 8G, or a number of MiB [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    memory: Option<u64>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl CommonArgs {
+    /// The limit on files grows with the one on memory, so that one flag lifts both.
+    pub fn limits(&self) -> Limits {
+        let default = Limits::default();
+        let memory_bytes = self.memory.unwrap_or(default.memory_bytes);
+        Limits { memory_bytes, file_bytes: default.file_bytes.max(memory_bytes.saturating_mul(2)) }
+    }
+
+    pub fn options(&self) -> Options {
+        Options { threads: self.threads, memory_bytes: self.limits().memory_bytes, ..Options::default() }
+    }
+
+    pub fn interval(&self) -> Duration {
+        Duration::from_millis(self.interval_ms.into())
+    }
+}
+
+/// A whole number, written out, in groups of three (`29,055`), or as a power (`2^34`, `5e9`).
+fn count<T: TryFrom<u128>>(text: &str) -> anyhow::Result<T> {
+    let power = |base: u128, exponent: &str| base.checked_pow(exponent.parse().ok()?);
+    let parse = || match (text.split_once('^'), text.split_once(['e', 'E'])) {
+        (Some((base, exponent)), _) => power(base.parse().ok()?, exponent),
+        (_, Some((factor, exponent))) => power(10, exponent)?.checked_mul(factor.parse().ok()?),
+        _ if text.split([',', '_']).skip(1).all(|group| group.len() == 3) => text.replace([',', '_'], "").parse().ok(),
+        _ => None,
+    };
+    let number = parse().and_then(|number| number.try_into().ok());
+    number.with_context(|| format!("expected a whole number below 2^{}, such as 5000, 1e9 or 2^40", size_of::<T>() * 8))
+}
+
+fn bytes(text: &str) -> anyhow::Result<u64> {
+    let (number, unit) = text.split_at(text.find(|char: char| !char.is_ascii_digit()).unwrap_or(text.len()));
+    let unit = match &*unit.trim().to_ascii_lowercase() {
+        "" | "m" | "mb" | "mib" => Some(1 << 20),
+        "g" | "gb" | "gib" => Some(1 << 30),
+        _ => None,
+    };
+    let bytes = number.parse::<u64>().ok().zip(unit).and_then(|(number, unit)| number.checked_mul(unit));
+    bytes.filter(|&bytes| bytes > 0).context("expected a size such as 512M or 8G")
+}

@@ -1,0 +1,199 @@
+//! A run as an animation in the terminal. Anywhere else, the frames follow one another as plain text.
+
+use std::io::{self, Write};
+use std::sync::atomic::Ordering;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use console::Term;
+use warren_life::{Bitmap, EngineError, Options, Pattern, Rect, Run, Viewport};
+
+use super::report::{self, grouped};
+
+/// How soon a pause notices that the run is cancelled.
+const CANCEL_POLL: Duration = Duration::from_millis(25);
+
+/// Terminals show no more than this, so a faster run is drawn only now and then.
+const SHORTEST_FRAME: Duration = Duration::from_millis(15);
+
+/// How a pattern is played.
+pub struct Show {
+    /// From the start of one generation to the start of the next.
+    pub interval: Duration,
+    /// How many generations to play, or 0 for no limit.
+    pub limit: u64,
+    /// Whether a dead end stops the show.
+    pub detection: bool,
+    /// Leaves standard output to the result.
+    pub on_stderr: bool,
+}
+
+/// Plays a pattern until it ends or `options.cancel` is set, and gives the run as it then stands.
+pub fn animate(pattern: Pattern, show: &Show, options: &Options) -> anyhow::Result<Run> {
+    let mut run = Run::new(pattern, show.limit, options)?;
+    run.set_detection(show.detection);
+    let mut screen = Screen::open(if show.on_stderr { Term::stderr() } else { Term::stdout() })?;
+    let is_cancelled = || options.cancel.load(Ordering::Relaxed);
+    let mut due = Instant::now();
+    loop {
+        screen.draw(&run)?;
+        // A slow generation delays the next ones, and is not made up for.
+        due = Instant::now().max(due + show.interval);
+        while run.ending().is_none() && !is_cancelled() && Instant::now() < due {
+            thread::sleep(CANCEL_POLL.min(due.saturating_duration_since(Instant::now())));
+        }
+        if run.ending().is_some() || is_cancelled() {
+            break;
+        }
+        match run.advance(1) {
+            Err(EngineError::Cancelled) => break,
+            advanced => advanced?,
+        };
+    }
+    screen.close(&run)?;
+    Ok(run)
+}
+
+const ENTER_FULL_SCREEN: &str = "\x1b[?1049h\x1b[?25l";
+const LEAVE_FULL_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
+const GO_HOME: &str = "\x1b[H";
+const CLEAR_BELOW: &str = "\x1b[J";
+const CLEAR_RIGHT: &str = "\x1b[K";
+
+struct Screen {
+    term: Term,
+    is_full_screen: bool,
+    drawn: Option<Instant>,
+    /// The camera and the size of screen that it was set for. It stays still for as long as it shows every cell.
+    camera: Option<(Camera, (u32, u32))>,
+}
+
+impl Screen {
+    fn open(mut term: Term) -> io::Result<Self> {
+        let is_full_screen = term.is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        if is_full_screen {
+            term.write_all(ENTER_FULL_SCREEN.as_bytes())?;
+        }
+        Ok(Self { term, is_full_screen, drawn: None, camera: None })
+    }
+
+    fn draw(&mut self, run: &Run) -> anyhow::Result<()> {
+        if self.is_full_screen && self.drawn.is_some_and(|drawn| drawn.elapsed() < SHORTEST_FRAME) {
+            return Ok(());
+        }
+        self.drawn = Some(Instant::now());
+        let lines = self.lines(run)?;
+        let text = if self.is_full_screen {
+            // Clearing comes first: after a full line, it would take the last character with it.
+            format!("{GO_HOME}{CLEAR_RIGHT}{}{CLEAR_BELOW}", lines.join(&format!("\n{CLEAR_RIGHT}")))
+        } else {
+            trimmed(&lines)
+        };
+        Ok(self.term.write_all(text.as_bytes())?)
+    }
+
+    /// Leaves the last frame on the ordinary screen.
+    fn close(mut self, run: &Run) -> anyhow::Result<()> {
+        if std::mem::take(&mut self.is_full_screen) {
+            self.term.write_all(LEAVE_FULL_SCREEN.as_bytes())?;
+            self.draw(run)?;
+        }
+        Ok(())
+    }
+
+    /// The board, and a line of figures under it.
+    fn lines(&mut self, run: &Run) -> anyhow::Result<Vec<String>> {
+        let (rows, columns) = self.term.size();
+        let size = (u32::from(columns).max(2), u32::from(rows).max(2) - 1);
+        let frame = run.pattern().frame();
+        let kept = self.camera.filter(|&(camera, set_for)| set_for == size && camera.shows(frame));
+        let (camera, _) = *self.camera.insert(kept.unwrap_or_else(|| (Camera::on(frame, size), size)));
+
+        let bitmap = camera.view.render(&run.pattern().cells)?;
+        let mut lines = camera.glyphs.lines(&bitmap);
+        let (births, deaths) = run.last_tick();
+        let mut status = format!("{}, {} born, {} died", report::status(run), grouped(births), grouped(deaths));
+        if camera.view.zoom > 0 {
+            status += &format!(", scale 1:{}", grouped(1u128 << camera.view.zoom));
+        }
+        status.truncate(size.0 as usize - 1);
+        lines.push(status);
+        Ok(lines)
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        if self.is_full_screen {
+            // If this fails, there is no terminal left to restore.
+            let _ = self.term.write_all(LEAVE_FULL_SCREEN.as_bytes());
+        }
+    }
+}
+
+/// A frame without the empty lines above and below the cells, and with one after it.
+fn trimmed(lines: &[String]) -> String {
+    let (status, board) = lines.split_last().expect("a frame has a status line");
+    format!("{}\n{status}\n\n", board.join("\n").trim_matches('\n'))
+}
+
+#[derive(Clone, Copy)]
+struct Camera {
+    view: Viewport,
+    glyphs: Glyphs,
+}
+
+impl Camera {
+    /// Fills a screen of `columns` by `rows` characters, with `area` in the middle and as large as it can be.
+    fn on(area: Rect, (columns, rows): (u32, u32)) -> Self {
+        let fits_blocks = area.width <= columns.into() && area.height <= (2 * rows).into();
+        let glyphs = if fits_blocks { Glyphs::HalfBlocks } else { Glyphs::Braille };
+        let (width, height) = (columns * glyphs.size().0, rows * glyphs.size().1);
+        let tight = Viewport::fitting(area, width, height);
+        let margin = |whole: u32, used: u32| i128::from((whole - used) / 2).saturating_mul(1 << tight.zoom);
+        let x = tight.x.saturating_sub(margin(width, tight.width));
+        let y = tight.y.saturating_sub(margin(height, tight.height));
+        Self { view: Viewport { x, y, width, height, zoom: tight.zoom }, glyphs }
+    }
+
+    fn shows(&self, area: Rect) -> bool {
+        let Viewport { x, y, width, height, zoom } = self.view;
+        let pixels = Rect { x: x >> zoom, y: y >> zoom, width: width.into(), height: height.into() };
+        let (right, bottom) = (area.x + area.width as i128 - 1, area.y + area.height as i128 - 1);
+        pixels.contains(area.x >> zoom, area.y >> zoom) && pixels.contains(right >> zoom, bottom >> zoom)
+    }
+}
+
+/// Characters that hold several pixels each. Both kinds make pixels about square.
+#[derive(Clone, Copy)]
+enum Glyphs {
+    HalfBlocks,
+    Braille,
+}
+
+/// The pixel that each bit of a Braille character stands for.
+const BRAILLE_DOTS: [(u32, u32); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
+
+impl Glyphs {
+    /// The pixels across and down one character.
+    fn size(self) -> (u32, u32) {
+        match self {
+            Self::HalfBlocks => (1, 2),
+            Self::Braille => (2, 4),
+        }
+    }
+
+    fn lines(self, bitmap: &Bitmap) -> Vec<String> {
+        let (across, down) = self.size();
+        let glyph = |x, y| {
+            let dots = (0..).zip(&BRAILLE_DOTS[..(across * down) as usize]);
+            let bits = dots.fold(0, |bits, (bit, (dx, dy))| bits | u32::from(bitmap.get(x + dx, y + dy)) << bit);
+            match self {
+                Self::Braille if bits != 0 => char::from_u32(0x2800 + bits).expect("the Braille block has 256 characters"),
+                _ => [' ', '▀', '▄', '█'][bits as usize],
+            }
+        };
+        let line = |y| (0..bitmap.width).step_by(across as usize).map(|x| glyph(x, y)).collect::<String>();
+        (0..bitmap.height).step_by(down as usize).map(|y| line(y).trim_end().into()).collect()
+    }
+}
