@@ -25,3 +25,10 @@ pub use pattern::Pattern;
 pub use random::BoardSize;
 pub use rule::Rule;
 pub use viewport::{Bitmap, Viewport};
+
+// Engines and runs.
+mod engine;
+mod run;
+
+pub use engine::{EngineError, Options, jump};
+pub use run::{Ending, Run, Stats};

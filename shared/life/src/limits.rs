@@ -42,7 +42,7 @@ impl Limits {
 }
 
 /// A number of bytes, as people say it.
-fn size(bytes: u64) -> String {
+pub(crate) fn size(bytes: u64) -> String {
     match bytes {
         MIB.. if bytes.is_multiple_of(MIB) => format!("{} MiB", bytes / MIB),
         _ => format!("{bytes} bytes"),

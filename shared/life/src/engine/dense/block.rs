@@ -1,0 +1,179 @@
+//! The dense engine's kernel. A block, one vector wide, is copied with a margin into the first-level cache and run
+//! for many generations there. Edges are dealt with in the copy, so the inner loop knows nothing of them.
+
+use std::ops::Range;
+
+use super::Bitmap;
+use crate::engine::logic::{Logic, RowSum, RuleKernel};
+use crate::engine::simd::{Lanes, Line};
+use crate::engine::{EngineError, Resources, Tick};
+
+/// The most generations in a pass, and so the margin of a block: half a word on either side.
+pub(super) const MAX_PASS: usize = 32;
+
+/// With its margins, a block takes 20 KiB. Hashes in saved runs depend on this and on `BLOCK_WORDS`.
+pub(super) const BAND_ROWS: usize = 256;
+
+/// The words of a row that a block advances. The eighth lane is its margins.
+const BLOCK_WORDS: usize = 7;
+
+/// The cells of a block's row that are not margin.
+const INSIDE: [u64; 8] = [!0 << 32, !0, !0, !0, !0, !0, !0, !0 >> 32];
+
+/// A random key for each row of a block, for the NH hash.
+const ROW_KEYS: [u64; BAND_ROWS] = {
+    let (mut keys, mut y) = ([0; BAND_ROWS], 0);
+    while y < BAND_ROWS {
+        keys[y] = scramble(y as u64);
+        y += 1;
+    }
+    keys
+};
+
+/// The output function of SplitMix64.
+const fn scramble(word: u64) -> u64 {
+    let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}
+
+/// Advances the rows from `top` into `output`, block by block.
+pub(super) struct Band<'a, const COUNT: bool> {
+    pub board: &'a Bitmap,
+    pub top: usize,
+    pub generations: usize,
+    pub output: &'a mut [u64],
+    pub resources: &'a Resources,
+}
+
+impl<const COUNT: bool> RuleKernel for Band<'_, COUNT> {
+    type Output = Result<[Tick; MAX_PASS], EngineError>;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self, logic: impl Logic) -> Self::Output {
+        let Self { board, top, generations, output, resources } = self;
+        let (surface, margin) = (board.surface, generations);
+        let own = margin..margin + output.len() / board.row_words;
+        let mut block = [Line::default(); BAND_ROWS + 2 * MAX_PASS];
+        let block = &mut block[..own.end + margin];
+        let on_grid = margin.saturating_sub(top)..margin + surface.height as usize - top;
+        let living = if surface.wraps { 0..block.len() } else { on_grid };
+        let mut ticks = [Tick::default(); MAX_PASS];
+
+        for first_word in (0..board.row_words).step_by(BLOCK_WORDS) {
+            resources.check_cancel()?;
+            fill::<V>(block, board, first_word, top as i64 - margin as i64);
+            let left = first_word as i128 * 64 - 32;
+            let columns = V::load(&std::array::from_fn::<_, 8, _>(|lane| surface.mask(left + lane as i128 * 64, 0)));
+            let habitable = if surface.wraps { V::splat(!0) } else { columns };
+            let inside = columns & V::load(&INSIDE);
+
+            for (spoilt, tick) in (1..=generations).zip(&mut ticks) {
+                let rows = living.start.max(spoilt)..living.end.min(block.len() - spoilt);
+                let mut sweep = Sweep::starting(block, rows.start, habitable);
+                if COUNT {
+                    sweep.rows(block, rows.start..own.start, logic);
+                    let [births, population, hashes] = sweep.counted_rows(block, own.clone(), inside, logic);
+                    sweep.rows(block, own.end..rows.end, logic);
+                    tick.births += births.0.iter().sum::<u64>();
+                    tick.population += population.0.iter().sum::<u64>();
+                    let place = scramble((top * board.row_words + first_word) as u64);
+                    tick.hash = tick.hash.wrapping_add(combine(place, &hashes));
+                } else {
+                    sweep.rows(block, rows, logic);
+                }
+            }
+
+            for (line, row) in block[own.clone()].iter().zip(output.chunks_exact_mut(board.row_words)) {
+                let cells = V::load(&line.0) & inside;
+                let words = (cells.shr(32) | cells.next_lanes(V::splat(0)).shl(32)).to_line().0;
+                match row[first_word..].first_chunk_mut::<BLOCK_WORDS>() {
+                    Some(whole) => whole.copy_from_slice(&words[..BLOCK_WORDS]),
+                    None => row[first_word..].iter_mut().zip(words).for_each(|(word, new)| *word = new),
+                }
+            }
+        }
+        Ok(ticks)
+    }
+}
+
+/// One hash for a block, from those of its lanes and from where it is.
+fn combine(place: u64, lanes: &Line) -> u64 {
+    let keyed = lanes.0.iter().zip(ROW_KEYS).map(|(lane, key)| scramble(lane ^ key ^ place));
+    keyed.fold(0, u64::wrapping_add)
+}
+
+/// Copies the rows from `top`, starting half a word before `first_word`.
+#[inline(always)]
+fn fill<V: Lanes>(block: &mut [Line], board: &Bitmap, first_word: usize, top: i64) {
+    let left = first_word as i64 * 64 - 32;
+    let clear_of_edges = first_word > 0 && left + 512 <= board.surface.width as i64;
+    let lanes_needed = (board.row_words - first_word + 1).min(8);
+    for (y, line) in (top..).zip(block) {
+        let row = board.row(y);
+        if clear_of_edges && !row.is_empty() {
+            (V::load(&row[first_word - 1..]).shr(32) | V::load(&row[first_word..]).shl(32)).store(&mut line.0);
+        } else {
+            *line = Line::default();
+            for lane in 0..lanes_needed {
+                line.0[lane] = board.wrapped_span(left + lane as i64 * 64, y);
+            }
+        }
+    }
+}
+
+/// One generation on its way down a block, in place. It remembers what it needs of the rows that it overwrites.
+struct Sweep<V> {
+    above: RowSum<V>,
+    own: RowSum<V>,
+    cells: V,
+    habitable: V,
+}
+
+impl<V: Lanes> Sweep<V> {
+    #[inline(always)]
+    fn starting(block: &[Line], y: usize, habitable: V) -> Self {
+        let cells = V::load(&block[y].0);
+        Self { above: sum(V::load(&block[y - 1].0)), own: sum(cells), cells, habitable }
+    }
+
+    /// Advances row `y`, and returns it as it was and as it is.
+    #[inline(always)]
+    fn row(&mut self, block: &mut [Line], y: usize, logic: impl Logic) -> (V, V) {
+        let (old, cells_below) = (self.cells, V::load(&block[y + 1].0));
+        let below = sum(cells_below);
+        let new = logic.next(old, [self.above, self.own, below]) & self.habitable;
+        new.store(&mut block[y].0);
+        (self.above, self.own, self.cells) = (self.own, below, cells_below);
+        (old, new)
+    }
+
+    #[inline(always)]
+    fn rows(&mut self, block: &mut [Line], rows: Range<usize>, logic: impl Logic) {
+        for y in rows {
+            self.row(block, y, logic);
+        }
+    }
+
+    /// Returns each lane's births, population and hash.
+    #[inline(always)]
+    fn counted_rows(&mut self, block: &mut [Line], rows: Range<usize>, inside: V, logic: impl Logic) -> [Line; 3] {
+        let [mut births, mut population, mut hash] = [V::splat(0); 3];
+        for (y, &key) in rows.zip(&ROW_KEYS) {
+            let (old, new) = self.row(block, y, logic);
+            let new = new & inside;
+            births = births.add(new.without(old).count_ones());
+            population = population.add(new.count_ones());
+            hash = hash.add(new.add(V::splat(key)).multiply_halves());
+        }
+        [births.to_line(), population.to_line(), hash.to_line()]
+    }
+}
+
+/// The sums of a row that runs through all eight lanes.
+#[inline(always)]
+fn sum<V: Lanes>(row: V) -> RowSum<V> {
+    let zero = V::splat(0);
+    RowSum::of(row.shl(1) | row.previous_lanes(zero).shr(63), row, row.shr(1) | row.next_lanes(zero).shl(63))
+}

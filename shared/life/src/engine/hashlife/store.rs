@@ -1,0 +1,233 @@
+//! HashLife's nodes, each stored once, and their garbage collection.
+
+use super::leaf::Leaf;
+use super::memory::{prefetch, reserve};
+
+/// A leaf if [`LEAF`] is set, or else a branch.
+pub(super) type Id = u32;
+
+/// Empty space, at every level.
+pub(super) const EMPTY: Id = 0;
+const LEAF: Id = 1 << 31;
+
+/// North-west, north-east, south-west, south-east.
+pub(super) type Quad = [Id; 4];
+
+const FIRST_SLOTS: usize = 1 << 12;
+
+/// More memory than this would hold more nodes than there are ids.
+const MAX_BYTES: u64 = 32 << 30;
+
+#[derive(Clone, Copy)]
+pub(super) struct Branch {
+    pub children: Quad,
+    /// The centre after 2^`step` generations.
+    pub result: Id,
+    pub step: u32,
+}
+
+/// The step of a branch that has no result.
+const NO_STEP: u32 = u32::MAX;
+
+/// An entry of the hash table, free if its id is [`EMPTY`]. The hash spares most looks at the wrong node.
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    hash: u32,
+    id: Id,
+}
+
+pub(super) struct Store {
+    branches: Vec<Branch>,
+    leaves: Vec<Leaf>,
+    /// Open addressing with linear probing. A hash's high bits pick its slot, so growing keeps the order.
+    slots: Vec<Slot>,
+    limit_bytes: usize,
+}
+
+fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x1319_8a2e_0370_7344);
+    (product >> 64) as u64 ^ product as u64
+}
+
+fn pack([a, b, c, d]: [u32; 4]) -> (u64, u64) {
+    (u64::from(a) | u64::from(b) << 32, u64::from(c) | u64::from(d) << 32)
+}
+
+fn finish(hash: u64) -> u32 {
+    (hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+}
+
+pub(super) fn hash_quad(quad: Quad) -> u32 {
+    let (north, south) = pack(quad);
+    finish(mix(north, south))
+}
+
+fn hash_leaf(leaf: &Leaf) -> u32 {
+    let line = |&rows| mix(pack(rows).0, pack(rows).1);
+    finish(leaf.0.iter().map(line).fold(0, |hash: u64, line| hash.rotate_left(23).wrapping_add(line)))
+}
+
+impl Store {
+    pub fn new(limit_bytes: u64) -> Self {
+        let mut store = Self {
+            branches: vec![Branch { children: [EMPTY; 4], result: EMPTY, step: NO_STEP }],
+            leaves: vec![Leaf::default()],
+            slots: vec![Slot::default(); FIRST_SLOTS],
+            limit_bytes: usize::try_from(limit_bytes.min(MAX_BYTES)).unwrap_or(usize::MAX),
+        };
+        store.reserve();
+        store
+    }
+
+    fn reserve(&mut self) {
+        reserve(&mut self.branches, self.limit_bytes / size_of::<Branch>());
+        reserve(&mut self.leaves, self.limit_bytes / size_of::<Leaf>());
+    }
+
+    fn len(&self) -> usize {
+        self.branches.len() + self.leaves.len()
+    }
+
+    /// The share of the limit that is in use, in percent. A node is charged the most that the table can take for it:
+    /// 4 slots just after the table has grown, and 2 more in the old one.
+    pub fn percent_full(&self) -> usize {
+        let nodes = size_of_val(&*self.branches) + size_of_val(&*self.leaves);
+        (nodes + self.len() * 6 * size_of::<Slot>()) / (self.limit_bytes / 100).max(1)
+    }
+
+    pub fn branch(&self, id: Id) -> &Branch {
+        &self.branches[id as usize]
+    }
+
+    pub fn branch_mut(&mut self, id: Id) -> &mut Branch {
+        &mut self.branches[id as usize]
+    }
+
+    pub fn leaf(&self, id: Id) -> &Leaf {
+        &self.leaves[(id & !LEAF) as usize]
+    }
+
+    fn home(&self, hash: u32) -> usize {
+        ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
+    }
+
+    pub fn prefetch(&self, hash: u32) {
+        prefetch(&self.slots[self.home(hash)]);
+    }
+
+    /// The node with this hash that `matches`, or else the slot for it.
+    #[inline(always)]
+    fn find(&self, hash: u32, matches: impl Fn(Id) -> bool) -> Result<Id, usize> {
+        let mut index = self.home(hash);
+        loop {
+            match self.slots[index] {
+                Slot { id: EMPTY, .. } => return Err(index),
+                slot if slot.hash == hash && matches(slot.id) => return Ok(slot.id),
+                _ => index = (index + 1) & (self.slots.len() - 1),
+            }
+        }
+    }
+
+    pub fn join(&mut self, children: Quad) -> Id {
+        self.join_hashed(children, hash_quad(children))
+    }
+
+    #[inline(always)]
+    pub fn join_hashed(&mut self, children: Quad, hash: u32) -> Id {
+        if children == [EMPTY; 4] {
+            return EMPTY;
+        }
+        self.find(hash, |id| id & LEAF == 0 && self.branch(id).children == children).unwrap_or_else(|index| {
+            self.branches.push(Branch { children, result: EMPTY, step: NO_STEP });
+            self.occupy(index, Slot { hash, id: self.branches.len() as Id - 1 })
+        })
+    }
+
+    pub fn add_leaf(&mut self, leaf: &Leaf) -> Id {
+        if *leaf == Leaf::default() {
+            return EMPTY;
+        }
+        let hash = hash_leaf(leaf);
+        self.find(hash, |id| id & LEAF != 0 && self.leaf(id) == leaf).unwrap_or_else(|index| {
+            self.leaves.push(*leaf);
+            self.occupy(index, Slot { hash, id: (self.leaves.len() as Id - 1) | LEAF })
+        })
+    }
+
+    #[inline(always)]
+    fn occupy(&mut self, index: usize, slot: Slot) -> Id {
+        self.slots[index] = slot;
+        if self.len() * 2 > self.slots.len() {
+            self.grow();
+        }
+        slot.id
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let old = std::mem::take(&mut self.slots);
+        self.clear_slots(old.len() * 2);
+        old.into_iter().filter(|slot| slot.id != EMPTY).for_each(|slot| self.place(slot));
+    }
+
+    fn clear_slots(&mut self, count: usize) {
+        self.slots = Vec::new();
+        reserve(&mut self.slots, count);
+        self.slots.resize(count, Slot::default());
+    }
+
+    fn place(&mut self, slot: Slot) {
+        if let Err(index) = self.find(slot.hash, |_| false) {
+            self.slots[index] = slot;
+        }
+    }
+
+    /// Drops all that `root` does not lead to, through children and if `keep_results` through results too. Every id
+    /// changes; the root's new one is returned. If `poll` fails, the store is of no further use.
+    pub fn collect<E>(&mut self, root: Id, keep_results: bool, poll: impl Fn() -> Result<(), E>) -> Result<Id, E> {
+        const DROPPED: Id = Id::MAX;
+        self.slots = Vec::new();
+        let mut new_ids = [vec![DROPPED; self.branches.len()], vec![DROPPED; self.leaves.len()]];
+        let locate = |id: Id| (usize::from(id & LEAF != 0), (id & !LEAF) as usize);
+        let mut stack = vec![EMPTY, LEAF, root];
+        while let Some(id) = stack.pop() {
+            poll()?;
+            let (kind, index) = locate(id);
+            if std::mem::replace(&mut new_ids[kind][index], EMPTY) == DROPPED && id & LEAF == 0 {
+                stack.extend(self.branch(id).children);
+                stack.extend(keep_results.then_some(self.branch(id).result));
+            }
+        }
+        for (ids, first) in new_ids.iter_mut().zip([EMPTY, LEAF]) {
+            ids.iter_mut().filter(|id| **id != DROPPED).zip(first..).for_each(|(id, new)| *id = new);
+        }
+
+        let renamed = |id: Id| new_ids[locate(id).0][locate(id).1];
+        let [mut branch_ids, mut leaf_ids] = new_ids.each_ref().map(|ids| ids.iter());
+        self.leaves.retain(|_| leaf_ids.next() != Some(&DROPPED));
+        self.branches.retain(|_| branch_ids.next() != Some(&DROPPED));
+        for branch in &mut self.branches {
+            poll()?;
+            let (result, step) = match renamed(branch.result) {
+                DROPPED => (EMPTY, NO_STEP),
+                result => (result, branch.step),
+            };
+            *branch = Branch { children: branch.children.map(renamed), result, step };
+        }
+        // Give the pages back, since the mix of leaves and branches may be different from now on.
+        self.branches.shrink_to_fit();
+        self.leaves.shrink_to_fit();
+        self.reserve();
+
+        self.clear_slots((self.len() * 2).next_power_of_two().max(FIRST_SLOTS));
+        for id in 1..self.branches.len() as Id {
+            poll()?;
+            self.place(Slot { hash: hash_quad(self.branch(id).children), id });
+        }
+        for id in 1..self.leaves.len() as Id {
+            poll()?;
+            self.place(Slot { hash: hash_leaf(self.leaf(id)), id: id | LEAF });
+        }
+        Ok(renamed(root))
+    }
+}

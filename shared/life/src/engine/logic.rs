@@ -1,0 +1,117 @@
+//! A rule as boolean logic, applied to every bit of a vector at once.
+
+use super::simd::{Isa, Kernel, Lanes};
+use crate::Rule;
+
+/// For each cell, how many of it and its left and right neighbours are alive. Three rows use each of these.
+#[derive(Clone, Copy)]
+pub(super) struct RowSum<V> {
+    pub ones: V,
+    pub twos: V,
+}
+
+impl<V: Lanes> RowSum<V> {
+    #[inline(always)]
+    pub fn of(west: V, cells: V, east: V) -> Self {
+        let (ones, twos) = V::add_bits(west, east, cells);
+        Self { ones, twos }
+    }
+}
+
+/// The live cells of a 3x3 square, its centre included: `ones + 2 twos[0] + 2 twos[1] + 4 fours`.
+pub(super) struct Total<V> {
+    ones: V,
+    twos: [V; 2],
+    fours: V,
+}
+
+pub(super) trait Logic: Copy {
+    fn decide<V: Lanes>(self, cells: V, total: Total<V>) -> V;
+
+    /// The next generation of `cells`, from the sums of the row above, their own row and the row below.
+    #[inline(always)]
+    fn next<V: Lanes>(self, cells: V, [above, own, below]: [RowSum<V>; 3]) -> V {
+        let (ones, carry) = V::add_bits(above.ones, own.ones, below.ones);
+        let (twos, fours) = V::add_bits(above.twos, own.twos, below.twos);
+        self.decide(cells, Total { ones, twos: [carry, twos], fours })
+    }
+}
+
+/// B3/S23: alive if the total is 3, or if it is 4 and the cell is alive.
+#[derive(Clone, Copy)]
+struct Conway;
+
+impl Logic for Conway {
+    #[inline(always)]
+    fn decide<V: Lanes>(self, cells: V, Total { ones, twos: [a, b], fours }: Total<V>) -> V {
+        let two_or_three = (a ^ b).without(fours);
+        let four_or_five = (a ^ fours).without(a ^ b);
+        ones.select(two_or_three, four_or_five & cells)
+    }
+}
+
+/// Any rule. For each total, whether a live and a dead cell are alive next, as all ones or all zeros.
+#[derive(Clone, Copy)]
+struct Table<'a>(&'a [[u64; 2]; 10]);
+
+impl Table<'_> {
+    /// The outcome if the total is `even` or one more.
+    #[inline(always)]
+    fn outcome<V: Lanes>(self, even: usize, cells: V, ones: V) -> V {
+        let ([live, dead], [odd_live, odd_dead]) = (self.0[even], self.0[even + 1]);
+        ones.select(cells.select(V::splat(odd_live), V::splat(odd_dead)), cells.select(V::splat(live), V::splat(dead)))
+    }
+}
+
+impl Logic for Table<'_> {
+    #[inline(always)]
+    fn decide<V: Lanes>(self, cells: V, Total { ones, twos: [a, b], fours }: Total<V>) -> V {
+        let (twos, more_fours) = (a ^ b, a & b);
+        let below_four = twos.select(self.outcome(2, cells, ones), self.outcome(0, cells, ones));
+        let below_eight = twos.select(self.outcome(6, cells, ones), self.outcome(4, cells, ones));
+        (fours ^ more_fours).select(below_eight, fours.select(self.outcome(8, cells, ones), below_four))
+    }
+}
+
+/// Work to compile once for each instruction set and kind of rule. The advice on [`Kernel`] holds here too.
+pub(super) trait RuleKernel {
+    type Output;
+
+    fn run<V: Lanes>(self, logic: impl Logic) -> Self::Output;
+}
+
+/// Runs kernels for one rule on this processor.
+#[derive(Clone)]
+pub(super) struct Machine {
+    isa: Isa,
+    /// Absent for Conway's rule, which has shorter logic of its own.
+    table: Option<[[u64; 2]; 10]>,
+}
+
+impl Machine {
+    pub fn new(rule: Rule, isa: Isa) -> Self {
+        let is_conway = (rule.birth, rule.survival) == (Rule::LIFE.birth, Rule::LIFE.survival);
+        // A live cell counts itself in its total.
+        let outcomes = |total| [rule.survival << 1, rule.birth].map(|mask| u64::from(mask >> total & 1).wrapping_neg());
+        Self { isa, table: (!is_conway).then(|| std::array::from_fn(outcomes)) }
+    }
+
+    #[inline]
+    pub fn run<K: RuleKernel>(&self, kernel: K) -> K::Output {
+        match &self.table {
+            None => self.isa.run(WithLogic(kernel, Conway)),
+            Some(table) => self.isa.run(WithLogic(kernel, Table(table))),
+        }
+    }
+}
+
+struct WithLogic<K, L>(K, L);
+
+impl<K: RuleKernel, L: Logic> Kernel for WithLogic<K, L> {
+    type Output = K::Output;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> K::Output {
+        self.0.run::<V>(self.1)
+    }
+}

@@ -1,0 +1,93 @@
+//! The two engines that visit every generation, behind one interface.
+
+use super::dense::Dense;
+use super::tiles::Tiles;
+use super::{EngineError, Resources};
+use crate::{Cells, Grid, Rule};
+
+/// A board up to this many 64x64 tiles is swept whole: keeping track of its quiet areas would cost more.
+const SMALL_BOARD_TILES: u128 = 64;
+
+/// A larger board is swept whole if at least one of this many tiles has a live cell.
+const DENSE_SHARE: u128 = 4;
+
+/// One generation, as counted while computing it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Tick {
+    pub births: u64,
+    pub population: u64,
+    /// Equal for equal boards under one [`Method`].
+    pub hash: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Method {
+    Dense,
+    Tiles,
+}
+
+impl Method {
+    /// Looks at nothing but the board, because a run's hashes must mean the same on every machine.
+    pub fn suiting(cells: &Cells, grid: Grid) -> Self {
+        let (width, height) = grid.size();
+        let area = u128::from(width.div_ceil(64)) * u128::from(height.div_ceil(64));
+        let dense_up_to = SMALL_BOARD_TILES.max(DENSE_SHARE * u128::from(cells.tile_count()));
+        if (1..=dense_up_to).contains(&area) { Self::Dense } else { Self::Tiles }
+    }
+}
+
+pub(crate) enum Stepper {
+    Dense(Box<Dense>),
+    Tiles(Box<Tiles>),
+}
+
+impl Stepper {
+    pub fn new(cells: &Cells, rule: Rule, method: Method, resources: &Resources) -> Result<Self, EngineError> {
+        Ok(match method {
+            Method::Dense => Self::Dense(Dense::new(cells, rule, resources)?.into()),
+            Method::Tiles => Self::Tiles(Tiles::new(cells, rule, resources)?.into()),
+        })
+    }
+
+    /// Advances by at least one generation and at most `wanted`, and says how many. After an error, it has not moved.
+    pub fn pass(&mut self, wanted: u64) -> Result<u64, EngineError> {
+        let ticks = match self {
+            Self::Dense(dense) => dense.pass::<false>(wanted)?,
+            Self::Tiles(tiles) => tiles.pass::<false>(wanted)?,
+        };
+        Ok(ticks.len() as u64)
+    }
+
+    /// As [`Self::pass`], with a tick for each generation.
+    pub fn counted_pass(&mut self, wanted: u64) -> Result<&[Tick], EngineError> {
+        match self {
+            Self::Dense(dense) => dense.pass::<true>(wanted),
+            Self::Tiles(tiles) => tiles.pass::<true>(wanted),
+        }
+    }
+
+    /// Advances by `generations`, showing each to `observe`.
+    pub fn count(&mut self, mut generations: u64, mut observe: impl FnMut(&Tick)) -> Result<(), EngineError> {
+        while generations > 0 {
+            let ticks = self.counted_pass(generations)?;
+            generations -= ticks.len() as u64;
+            ticks.iter().for_each(&mut observe);
+        }
+        Ok(())
+    }
+
+    pub fn cells(&self) -> Result<Cells, EngineError> {
+        match self {
+            Self::Dense(dense) => Ok(dense.cells()),
+            Self::Tiles(tiles) => tiles.cells(),
+        }
+    }
+
+    /// As [`Self::cells`], with a lower peak of memory.
+    pub fn into_cells(self) -> Result<Cells, EngineError> {
+        match self {
+            Self::Dense(dense) => Ok(dense.into_cells()),
+            Self::Tiles(tiles) => tiles.cells(),
+        }
+    }
+}

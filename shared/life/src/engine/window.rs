@@ -1,0 +1,69 @@
+//! A 64x64 square that is stepped in registers, for tiles and for the leaves of HashLife.
+//!
+//! Nothing outside is known, so each generation spoils one more cell along every edge.
+
+use super::logic::{Logic, RowSum};
+use super::simd::{Lanes, Line};
+
+/// Row y is lane y / 8 of line y % 8, so that the rows above and below a line are simply the lines beside it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Window(pub [Line; 8]);
+
+impl Window {
+    pub const EMPTY: Self = Self([Line([0; 8]); 8]);
+
+    pub fn row(&self, y: usize) -> u64 {
+        self.0[y % 8].0[y / 8]
+    }
+
+    pub fn row_mut(&mut self, y: usize) -> &mut u64 {
+        &mut self.0[y % 8].0[y / 8]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().flat_map(|line| line.0).fold(0, |all, row| all | row) == 0
+    }
+
+    #[inline(always)]
+    pub fn load<V: Lanes>(&self) -> [V; 8] {
+        let mut lines = [V::splat(0); 8];
+        for (vector, line) in lines.iter_mut().zip(&self.0) {
+            *vector = V::load(&line.0);
+        }
+        lines
+    }
+
+    #[inline(always)]
+    pub fn store<V: Lanes>(&mut self, lines: &[V; 8]) {
+        for (vector, line) in lines.iter().zip(&mut self.0) {
+            vector.store(&mut line.0);
+        }
+    }
+}
+
+/// The next generation of a loaded window.
+#[inline(always)]
+pub(super) fn step<V: Lanes>(lines: &[V; 8], logic: impl Logic) -> [V; 8] {
+    let zero = V::splat(0);
+    let (first, last) = (sum(lines[0]), sum(lines[7]));
+    let before = RowSum { ones: last.ones.previous_lanes(zero), twos: last.twos.previous_lanes(zero) };
+    let after = RowSum { ones: first.ones.next_lanes(zero), twos: first.twos.next_lanes(zero) };
+    let (second, third, fourth) = (sum(lines[1]), sum(lines[2]), sum(lines[3]));
+    let (fifth, sixth, seventh) = (sum(lines[4]), sum(lines[5]), sum(lines[6]));
+    // Written out, since a loop that is not unrolled would keep the window in memory.
+    [
+        logic.next(lines[0], [before, first, second]),
+        logic.next(lines[1], [first, second, third]),
+        logic.next(lines[2], [second, third, fourth]),
+        logic.next(lines[3], [third, fourth, fifth]),
+        logic.next(lines[4], [fourth, fifth, sixth]),
+        logic.next(lines[5], [fifth, sixth, seventh]),
+        logic.next(lines[6], [sixth, seventh, last]),
+        logic.next(lines[7], [seventh, last, after]),
+    ]
+}
+
+#[inline(always)]
+fn sum<V: Lanes>(rows: V) -> RowSum<V> {
+    RowSum::of(rows.shl(1), rows, rows.shr(1))
+}

@@ -1,0 +1,70 @@
+//! From equal fingerprints to proof: compare the boards themselves, and find where the cycle began.
+
+use super::Ending;
+use crate::engine::{Resources, jump_cells};
+use crate::{Cells, EngineError, Grid, Pattern};
+
+/// Two ages with one fingerprint.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Suspect {
+    pub earlier: u64,
+    pub later: u64,
+}
+
+/// The boards from which any generation of a run can be computed. No board up to `current` repeats an earlier one.
+pub(super) struct History<'a> {
+    pub origin: &'a Pattern,
+    pub current: &'a Pattern,
+    pub resources: &'a Resources,
+}
+
+impl History<'_> {
+    fn current_age(&self) -> u64 {
+        (self.current.generation - self.origin.generation) as u64
+    }
+
+    pub fn board_at(&self, age: u64) -> Result<Cells, EngineError> {
+        match age.checked_sub(self.current_age()) {
+            Some(ahead) => self.after(&self.current.cells, ahead),
+            None => self.after(&self.origin.cells, age),
+        }
+    }
+
+    fn after(&self, cells: &Cells, generations: u64) -> Result<Cells, EngineError> {
+        jump_cells(cells, self.origin.rule, generations, self.resources)
+    }
+
+    /// The first repeat and its age, or nothing if the fingerprints lied. No earlier suspect may have been true, so
+    /// a cycle began at most the scout's `lead` before the suspect.
+    pub fn first_repeat(&self, suspect: Suspect, lead: u64) -> Result<Option<(u64, Ending)>, EngineError> {
+        let period = suspect.later - suspect.earlier;
+        let mut high = suspect.earlier;
+        let mut low = high.saturating_sub(lead).max((self.current_age() + 1).saturating_sub(period)).min(high);
+        let mut at_low = self.board_at(low)?;
+        let Some(ending) = self.recurrence(&self.after(&at_low, high - low)?, period)? else { return Ok(None) };
+        while low < high {
+            let middle = low.midpoint(high);
+            let at_middle = self.after(&at_low, middle - low)?;
+            if self.recurrence(&at_middle, period)?.is_some() {
+                high = middle;
+            } else {
+                (low, at_low) = (middle + 1, self.after(&at_middle, 1)?);
+            }
+        }
+        Ok(Some((high + period, ending)))
+    }
+
+    /// How `cells` come back after `period` generations, if they do.
+    fn recurrence(&self, cells: &Cells, period: u64) -> Result<Option<Ending>, EngineError> {
+        let later = self.after(cells, period)?;
+        if later == *cells {
+            return Ok(Some(if period == 1 { Ending::StillLife } else { Ending::Oscillator { period } }));
+        }
+        let (Grid::Unbounded, Some(from), Some(to)) = (self.origin.rule.grid, cells.bounds(), later.bounds()) else {
+            return Ok(None);
+        };
+        let (dx, dy) = (to.x - from.x, to.y - from.y);
+        let moved = cells.population() == later.population() && cells.iter().all(|(x, y)| later.get(x + dx, y + dy));
+        Ok(moved.then_some(Ending::Spaceship { period, dx: dx as i64, dy: dy as i64 }))
+    }
+}

@@ -1,0 +1,171 @@
+//! A run as bytes: a version byte, then [`Saved`] in the postcard format. The order of the fields is the format.
+
+use serde::{Deserialize, Serialize};
+
+use super::repeat::Suspect;
+use super::scout::{Board, Marks, Scout, spacing};
+use super::{Ending, Run, Stats, Tally, population_of};
+use crate::engine::Resources;
+use crate::{Cells, EngineError, Options, Pattern};
+
+/// Covers the engines' hashes and the choice between them too, since the marks are made of those.
+const VERSION: u8 = 1;
+
+/// No run lives this long, and below it no count can overflow.
+const MAX_GENERATIONS: u64 = 1 << 62;
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    pattern: Vec<u8>,
+    #[serde(with = "SavedTally")]
+    tally: Tally,
+    limit: u64,
+    limit_from: u64,
+    ending: Option<AnyEnding>,
+    scout: Option<SavedScout>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedScout {
+    origin: Vec<u8>,
+    age: u64,
+    board: Option<Vec<u8>>,
+    #[serde(with = "SavedTally")]
+    tally: Tally,
+    hash: u64,
+    marks: Vec<[u8; 8]>,
+    suspects: Vec<(u64, u64)>,
+    found: Option<(u64, AnyEnding)>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Tally")]
+struct SavedTally {
+    #[serde(with = "SavedStats")]
+    stats: Stats,
+    last_tick: (u64, u64),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Stats")]
+struct SavedStats {
+    generations: u64,
+    initial_population: u64,
+    final_population: u64,
+    peak_population: u64,
+    births: u128,
+    deaths: u128,
+    survivals: u128,
+}
+
+#[derive(Serialize, Deserialize)]
+struct AnyEnding(#[serde(with = "SavedEnding")] Ending);
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Ending")]
+enum SavedEnding {
+    Extinction,
+    StillLife,
+    Oscillator { period: u64 },
+    Spaceship { period: u64, dx: i64, dy: i64 },
+    Limit,
+    Settled { since: u128 },
+}
+
+impl Run {
+    /// All that [`Self::restore`] needs: up to three boards and about 4 KiB, however old the run is.
+    pub fn save(&self) -> Vec<u8> {
+        let saved = Saved {
+            pattern: self.pattern.to_bytes(),
+            tally: self.tally,
+            limit: self.limit,
+            limit_from: self.limit_from,
+            ending: self.ending.map(AnyEnding),
+            scout: self.scout.as_ref().map(save_scout),
+        };
+        postcard::to_extend(&saved, vec![VERSION]).expect("plain data can be written to memory")
+    }
+
+    /// A saved run, which goes on exactly as it would have.
+    pub fn restore(bytes: &[u8], options: &Options) -> Result<Self, EngineError> {
+        let saved: Saved = match bytes.split_first() {
+            Some((&VERSION, rest)) => postcard::from_bytes(rest).map_err(unreadable)?,
+            Some((version, _)) => return Err(unreadable(format!("its version is {version}, not {VERSION}"))),
+            None => return Err(unreadable("it is empty")),
+        };
+        let run = Self {
+            pattern: read_pattern(&saved.pattern)?,
+            tally: saved.tally,
+            limit: saved.limit,
+            limit_from: saved.limit_from,
+            ending: saved.ending.map(|ending| ending.0),
+            scout: saved.scout.map(restore_scout).transpose()?,
+            resources: Resources::new(options),
+        };
+        if run.is_consistent() { Ok(run) } else { Err(unreadable("its parts do not agree")) }
+    }
+
+    fn is_consistent(&self) -> bool {
+        let counts = |cells: &Cells, tally: &Tally| {
+            tally.generations() < MAX_GENERATIONS
+                && population_of(cells, &self.resources) == Ok(tally.stats.final_population)
+        };
+        let scout_agrees = |scout: &Scout| {
+            let Some(age) = self.pattern.generation.checked_sub(scout.origin.generation) else { return false };
+            scout.origin.rule == self.pattern.rule
+                && (age..MAX_GENERATIONS.into()).contains(&scout.age.into())
+                && scout.marks.fingerprints.len() as u64 == scout.age / spacing(scout.age)
+                && scout.suspects.iter().all(|it| it.earlier < it.later && it.later <= scout.age)
+                && scout.found.is_none_or(|(at, _)| age <= at.into())
+                && if let Board::Resting(cells) = &scout.board { counts(cells, &scout.tally) } else { true }
+        };
+        counts(&self.pattern.cells, &self.tally)
+            && self.limit_from <= self.tally.generations()
+            && self.scout.as_ref().is_none_or(scout_agrees)
+    }
+}
+
+fn save_scout(scout: &Scout) -> SavedScout {
+    let cells = match &scout.board {
+        Board::Resting(cells) => Some(cells.clone()),
+        Board::Moving(stepper) => stepper.cells().ok(),
+        Board::Dropped => None,
+    };
+    SavedScout {
+        origin: scout.origin.to_bytes(),
+        age: scout.age,
+        board: cells.map(|cells| Pattern { rule: scout.origin.rule, generation: 0, cells }.to_bytes()),
+        tally: scout.tally,
+        hash: scout.hash,
+        marks: scout.marks.fingerprints.iter().map(|mark| mark.to_le_bytes()).collect(),
+        suspects: scout.suspects.iter().map(|suspect| (suspect.earlier, suspect.later)).collect(),
+        found: scout.found.map(|(age, ending)| (age, AnyEnding(ending))),
+    }
+}
+
+fn restore_scout(saved: SavedScout) -> Result<Scout, EngineError> {
+    let origin = read_pattern(&saved.origin)?;
+    let board = match saved.board.as_deref().map(read_pattern).transpose()? {
+        Some(board) if board.rule != origin.rule => return Err(unreadable("its boards have different rules")),
+        Some(board) => Board::Resting(board.cells),
+        None => Board::Dropped,
+    };
+    Ok(Scout {
+        origin,
+        age: saved.age,
+        board,
+        tally: saved.tally,
+        hash: saved.hash,
+        marks: Marks::new(saved.marks.into_iter().map(u64::from_le_bytes).collect()),
+        suspects: saved.suspects.into_iter().map(|(earlier, later)| Suspect { earlier, later }).collect(),
+        found: saved.found.map(|(age, ending)| (age, ending.0)),
+    })
+}
+
+fn read_pattern(bytes: &[u8]) -> Result<Pattern, EngineError> {
+    Pattern::from_bytes(bytes).map_err(unreadable)
+}
+
+fn unreadable(cause: impl ToString) -> EngineError {
+    EngineError::Unreadable(cause.to_string())
+}

@@ -1,0 +1,197 @@
+//! Proves that a pattern on the unbounded plane has come apart into objects that can never meet again.
+//!
+//! The recent populations suggest a period. Every cell that is alive at any time in one period makes a trail, which
+//! falls into objects at least 3 cells apart. No cell has neighbours in two of those, so each behaves as it would
+//! alone. If each is back in its first shape after the period, its course is known forever, and it remains to see that
+//! no two courses come within 3 cells. Only the period is a guess, and a wrong one fails the proof.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use crate::engine::{Method, Resources, Stepper, Tiles};
+use crate::node::Tile;
+use crate::{Cells, EngineError, Pattern};
+
+/// Cells this close on both axes share a neighbour.
+const TOUCHING: i128 = 2;
+
+/// How many generations of counts a test looks at: this share of the age, within these bounds. Half of that is the
+/// longest period that can be found.
+const LOOK_AHEAD_SHARE: u64 = 32;
+const MIN_LOOK_AHEAD: u64 = 64;
+const MAX_LOOK_AHEAD: u64 = 1 << 20;
+
+/// An object's period can be a multiple of that of its counts: a glider's is 4 times. These are tried in turn.
+const PERIOD_FACTORS: [u64; 3] = [4, 12, 20];
+
+type Point = (i128, i128);
+
+/// The age of the next test: four for each doubling of age. Fixed ages keep the outcome independent of slicing.
+pub(super) fn next_test(age: u64) -> u64 {
+    let interval = 1 << (age.max(256).ilog2() - 2);
+    (age / interval + 1) * interval
+}
+
+/// If `current` has settled, the first generation from `origin` on from which the population is periodic.
+pub(super) fn since(origin: &Pattern, current: &Pattern, resources: &Resources) -> Result<Option<u128>, EngineError> {
+    let age = (current.generation - origin.generation) as u64;
+    let look_ahead = (age / LOOK_AHEAD_SHARE).clamp(MIN_LOOK_AHEAD, MAX_LOOK_AHEAD);
+    let mut counts = Vec::new();
+    stepper(current, resources)?.count(look_ahead, |tick| counts.push((tick.population, tick.births)))?;
+    let Some(count_period) = shortest_period(&counts) else { return Ok(None) };
+
+    for period in PERIOD_FACTORS.map(|factor| factor * count_period) {
+        let Some(fleets) = fleets(current, period, resources)? else { continue };
+        // A single fleet will repeat as a whole, and that ending outranks this one.
+        if fleets.len() < 2 || may_collide(&fleets, resources)? {
+            break;
+        }
+        return Ok(Some(origin.generation + u128::from(periodic_from(origin, age, period, resources)?)));
+    }
+    Ok(None)
+}
+
+fn stepper(pattern: &Pattern, resources: &Resources) -> Result<Stepper, EngineError> {
+    Stepper::new(&pattern.cells, pattern.rule, Method::Tiles, resources)
+}
+
+/// The shortest period of `items`, if they go through it at least twice. From the Knuth-Morris-Pratt borders.
+fn shortest_period<T: PartialEq>(items: &[T]) -> Option<u64> {
+    let mut borders = vec![0; items.len()];
+    for index in 1..items.len() {
+        let mut border = borders[index - 1];
+        while border > 0 && items[index] != items[border] {
+            border = borders[border - 1];
+        }
+        borders[index] = border + usize::from(items[index] == items[border]);
+    }
+    let period = items.len() - borders.last()?;
+    (2 * period <= items.len()).then_some(period as u64)
+}
+
+/// The first age from which the population has `period`, given that it has from `settled_age`. Any multiple of the
+/// shortest period gives the same answer.
+fn periodic_from(origin: &Pattern, settled_age: u64, period: u64, resources: &Resources) -> Result<u64, EngineError> {
+    let mut recent = vec![super::population_of(&origin.cells, resources)?; period as usize];
+    let (mut age, mut first) = (0, 0);
+    stepper(origin, resources)?.count(settled_age + period, |tick| {
+        age += 1;
+        let period_ago = std::mem::replace(&mut recent[(age % period) as usize], tick.population);
+        if age >= period && period_ago != tick.population {
+            first = age - period + 1;
+        }
+    })?;
+    Ok(first)
+}
+
+/// The box around a trail, corners included.
+#[derive(Clone, Copy)]
+struct Extent {
+    low: Point,
+    high: Point,
+}
+
+impl Extent {
+    fn with(self, other: Self) -> Self {
+        Self {
+            low: (self.low.0.min(other.low.0), self.low.1.min(other.low.1)),
+            high: (self.high.0.max(other.high.0), self.high.1.max(other.high.1)),
+        }
+    }
+
+    /// Whether this, moving by `step` each period, touches `other` in any period after the present one.
+    fn reaches(self, other: Self, step: Point) -> bool {
+        // The periods n, first and last, for which `least <= n step <= most`.
+        let periods = |least: i128, most: i128, step: i128| {
+            let (least, most) = if step < 0 { (-most, -least) } else { (least, most) };
+            match step.abs() {
+                0 if least <= 0 && most >= 0 => (1, i128::MAX),
+                0 => (1, 0),
+                step => (-(-least).div_euclid(step), most.div_euclid(step)),
+            }
+        };
+        let across = periods(other.low.0 - self.high.0 - TOUCHING, other.high.0 - self.low.0 + TOUCHING, step.0);
+        let down = periods(other.low.1 - self.high.1 - TOUCHING, other.high.1 - self.low.1 + TOUCHING, step.1);
+        across.0.max(down.0).max(1) <= across.1.min(down.1)
+    }
+}
+
+/// Objects by how far they move in a period. Those of one fleet keep their distance.
+type Fleets = BTreeMap<Point, Vec<Extent>>;
+
+/// Nothing unless every object is back in its shape after `period`.
+fn fleets(pattern: &Pattern, period: u64, resources: &Resources) -> Result<Option<Fleets>, EngineError> {
+    let mut tiles = Tiles::new(&pattern.cells, pattern.rule, resources)?;
+    let trail = tiles.trace(period)?;
+    let later = tiles.cells()?;
+    drop(tiles);
+
+    let (mut fleets, mut unclaimed) = (Fleets::new(), Unclaimed::new(&trail));
+    for seed in trail.iter() {
+        let object = unclaimed.take_object(seed, resources)?;
+        let Some(extent) = object.iter().map(|&cell| Extent { low: cell, high: cell }).reduce(Extent::with) else {
+            continue;
+        };
+        let alive_in = |cells: &Cells| Vec::from_iter(object.iter().copied().filter(|&(x, y)| cells.get(x, y)));
+        let Some(step) = displacement(&alive_in(&pattern.cells), &alive_in(&later)) else { return Ok(None) };
+        fleets.entry(step).or_default().push(extent);
+    }
+    Ok(Some(fleets))
+}
+
+/// The step that takes one sorted list of cells to the other.
+fn displacement(before: &[Point], after: &[Point]) -> Option<Point> {
+    let mut steps = before.iter().zip(after).map(|(from, to)| (to.0 - from.0, to.1 - from.1));
+    let first = steps.next()?;
+    (before.len() == after.len() && steps.all(|step| step == first)).then_some(first)
+}
+
+fn may_collide(fleets: &Fleets, resources: &Resources) -> Result<bool, EngineError> {
+    for (index, (step, objects)) in fleets.iter().enumerate() {
+        for (other_step, others) in fleets.iter().skip(index + 1) {
+            let step = (step.0 - other_step.0, step.1 - other_step.1);
+            // Most objects are clear of the box around a whole fleet, which spares comparing every pair.
+            let all_others = others.iter().copied().reduce(Extent::with);
+            for object in objects.iter().filter(|object| all_others.is_some_and(|all| object.reaches(all, step))) {
+                resources.check_cancel()?;
+                if others.iter().any(|&other| object.reaches(other, step)) {
+                    return Ok(true);
+                }
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// The cells of a trail that are not yet part of an object.
+struct Unclaimed(HashMap<Point, Tile>);
+
+impl Unclaimed {
+    fn new(trail: &Cells) -> Self {
+        Self(trail.tiles().map(|(x, y, rows)| ((x, y), *rows)).collect())
+    }
+
+    fn take(&mut self, (x, y): Point) -> bool {
+        let Some(rows) = self.0.get_mut(&(x >> 6, y >> 6)) else { return false };
+        let (row, bit) = (&mut rows[(y & 63) as usize], 1 << (x & 63));
+        std::mem::replace(row, *row & !bit) & bit != 0
+    }
+
+    /// All that touches `seed`, directly or not, sorted. Empty if `seed` was taken before.
+    fn take_object(&mut self, seed: Point, resources: &Resources) -> Result<Vec<Point>, EngineError> {
+        let mut object = Vec::from_iter(self.take(seed).then_some(seed));
+        let mut visited = 0;
+        while let Some(&(x, y)) = object.get(visited) {
+            resources.check_cancel()?;
+            // The list is copied twice, and each copy may have room for as much again.
+            resources.check_memory(6 * size_of_val(&*object) as u128)?;
+            for dy in -TOUCHING..=TOUCHING {
+                object.extend((-TOUCHING..=TOUCHING).map(|dx| (x + dx, y + dy)).filter(|&cell| self.take(cell)));
+            }
+            visited += 1;
+        }
+        object.sort_unstable();
+        Ok(object)
+    }
+}
