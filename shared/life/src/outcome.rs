@@ -127,7 +127,9 @@ mod tests {
 
     #[test]
     fn fractions_are_rounded_decimals() {
-        for (numerator, denominator, text) in [(0, 0, "0"), (0, 5, "0"), (200, 2, "100"), (2, 3, "0.666667"), (1, 16, "0.0625")] {
+        for (numerator, denominator, text) in
+            [(0, 0, "0"), (0, 5, "0"), (200, 2, "100"), (2, 3, "0.666667"), (1, 16, "0.0625")]
+        {
             assert_eq!(fraction(numerator, denominator), text);
         }
         assert_eq!(fraction(u128::MAX - 1, u128::MAX), "1");

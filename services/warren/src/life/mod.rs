@@ -51,7 +51,11 @@ fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
     let (limit, detection) = (args.generations, !args.endless);
     let run = if args.watch {
         let on_stderr = args.common.json || destination.is_standard_output();
-        watch::animate(pattern, &watch::Show { interval: args.common.interval(), limit, detection, on_stderr }, &options)?
+        watch::animate(
+            pattern,
+            &watch::Show { interval: args.common.interval(), limit, detection, on_stderr },
+            &options,
+        )?
     } else {
         let mut run = Run::new(pattern, limit, &options)?;
         run.set_detection(detection);

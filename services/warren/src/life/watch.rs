@@ -189,7 +189,9 @@ impl Glyphs {
             let dots = (0..).zip(&BRAILLE_DOTS[..(across * down) as usize]);
             let bits = dots.fold(0, |bits, (bit, (dx, dy))| bits | u32::from(bitmap.get(x + dx, y + dy)) << bit);
             match self {
-                Self::Braille if bits != 0 => char::from_u32(0x2800 + bits).expect("the Braille block has 256 characters"),
+                Self::Braille if bits != 0 => {
+                    char::from_u32(0x2800 + bits).expect("the Braille block has 256 characters")
+                }
                 _ => [' ', '▀', '▄', '█'][bits as usize],
             }
         };

@@ -25,13 +25,10 @@ impl Draft {
     pub fn set_rule(&mut self, line: &Line, part: &str) -> Result<(), Error> {
         let part = part.trim();
         let (name, grid) = part.split_at(part.find(':').unwrap_or(part.len()));
-        let name = name.trim_end().to_ascii_lowercase();
-        let plain = name.strip_suffix("history").and_then(|name| format!("{name}{grid}").parse().ok());
-        self.is_history = name.ends_with("history");
+        let plain = name.trim_end().strip_suffix("History").or_else(|| name.trim_end().strip_suffix("history"));
+        self.is_history = plain.is_some();
         if !self.is_overridden && !part.is_empty() {
-            // Parsing the rule as it is written lets an error quote it so.
-            let rule = plain.map_or_else(|| part.parse(), Ok);
-            self.rule = rule.map_err(|error| line.error(part, error))?;
+            self.rule = format!("{}{grid}", plain.unwrap_or(name)).parse().map_err(|error| line.error(part, error))?;
         }
         Ok(())
     }

@@ -1,0 +1,183 @@
+//! `warren life`, through the binary.
+
+use std::fs;
+use std::path::Path;
+
+use assert_cmd::Command;
+use serde_json::{Value, json};
+
+fn life(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_warren"));
+    command.current_dir(folder).arg("life").args(arguments.split(' ')).timeout(std::time::Duration::from_secs(60));
+    command
+}
+
+fn examples() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples"))
+}
+
+#[track_caller]
+fn text(command: &mut Command) -> String {
+    String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap()
+}
+
+#[track_caller]
+fn result(command: &mut Command) -> Value {
+    serde_json::from_str(&text(command.arg("--json"))).unwrap()
+}
+
+#[track_caller]
+fn refusal(command: &mut Command) -> String {
+    String::from_utf8(command.assert().code(2).stdout("").get_output().stderr.clone()).unwrap()
+}
+
+#[test]
+fn a_run_prints_the_whole_result_as_json() {
+    let expected = json!({
+        "generation": "4", "population": "5", "rule": "B3/S23",
+        "bounds": {"x": "1", "y": "1", "width": "3", "height": "3"},
+        "ending": {"kind": "spaceship", "period": "4", "dx": "1", "dy": "1"},
+        "stats": {
+            "generations": "4", "initialPopulation": "5", "finalPopulation": "5", "peakPopulation": "5",
+            "births": "8", "deaths": "8", "averageBirths": "2", "averageDeaths": "2", "averagePopulation": "5",
+            "survivalRate": "0.6", "lastBirths": "2", "lastDeaths": "2",
+        },
+    });
+    assert_eq!(result(&mut life(examples(), "run glider.rle")), expected);
+    let outcome: warren_life::Outcome = serde_json::from_value(expected.clone()).unwrap();
+    assert_eq!(serde_json::to_value(outcome).unwrap(), expected);
+}
+
+#[test]
+fn a_run_prints_a_table() {
+    let expected = "\
+Extinction at generation 130: nothing is alive.
+
+Rule                B3/S23
+Generation          130
+Generations run     130
+Initial population  7
+Final population    0
+Peak population     40
+Average population  19.18
+Births              1,127 (8.67 a generation)
+Deaths              1,134 (8.72 a generation)
+Survival rate       54.64%
+";
+    assert_eq!(text(&mut life(examples(), "run diehard.cells")), expected);
+}
+
+#[test]
+fn the_examples_do_what_their_comments_say() {
+    for (arguments, field, expected) in [
+        ("run r-pentomino.rle", "/ending/since", "1103"),
+        ("run glider-on-torus.rle", "/ending/period", "240"),
+        ("run glider-on-torus.rle --unbounded", "/ending/kind", "spaceship"),
+        ("run glider.rle --endless --generations 1,000", "/generation", "1000"),
+        ("run game-state.json", "/generation", "16"),
+        ("jump gosper-gun.rle 3e12", "/population", "500000000036"),
+        ("jump glider.rle 2^70", "/bounds/x", "295147905179352825856"),
+    ] {
+        assert_eq!(result(&mut life(examples(), arguments)).pointer(field).unwrap(), expected, "{arguments}");
+    }
+}
+
+#[test]
+fn a_pattern_comes_from_a_name_a_code_or_a_pipe_but_a_file_is_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let population =
+        |arguments, input: &str| result(life(folder.path(), arguments).write_stdin(input))["population"].take();
+    assert_eq!(population("jump acorn 0", ""), "7");
+    assert_eq!(population("jump xq4_153 0", ""), "5");
+    assert_eq!(population("jump - 0", "3o!"), "3");
+    assert_eq!(population("run", "2o$2o!"), "4");
+    fs::write(folder.path().join("acorn"), "o!").unwrap();
+    assert_eq!(population("jump acorn 0", ""), "1");
+}
+
+#[test]
+fn a_random_run_reports_the_seed_that_repeats_it() {
+    let first = result(&mut life(examples(), "run --generations 20"));
+    assert_eq!(first["rule"], "B3/S23:P160,90");
+    let again = format!("run --random 160x90 --generations 20 --seed {}", first["seed"].as_str().unwrap());
+    assert_eq!(result(&mut life(examples(), &again)), first);
+}
+
+#[test]
+fn a_saved_board_goes_on_where_it_stopped() {
+    let folder = tempfile::tempdir().unwrap();
+    let direct = result(&mut life(folder.path(), "jump acorn 500"));
+    for (file, flags) in [("a.rle", ""), ("a.mc.gz", ""), ("a.dat", " --format macrocell")] {
+        text(&mut life(folder.path(), &format!("run acorn --generations 200 --out {file}{flags}")));
+        assert_eq!(result(&mut life(folder.path(), &format!("jump {file} 300"))), direct, "{file}");
+    }
+    for (file, magic) in [("a.png", &b"\x89PNG"[..]), ("a.gif", b"GIF89a"), ("a.rle.gz", b"\x1f\x8b")] {
+        text(&mut life(folder.path(), &format!("jump acorn 20 --out {file}")));
+        assert!(fs::read(folder.path().join(file)).unwrap().starts_with(magic), "{file}");
+    }
+    assert_eq!(text(&mut life(folder.path(), "jump blinker 1 --format plaintext")), "!Rule: B3/S23\nO\nO\nO\n");
+}
+
+#[test]
+fn a_board_too_large_for_its_format_leaves_the_old_file_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.cells"), "precious").unwrap();
+    assert!(refusal(&mut life(folder.path(), "jump gosper-gun 2^40 --out a.cells --json")).contains(".mc"));
+    assert_eq!(fs::read_to_string(folder.path().join("a.cells")).unwrap(), "precious");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+/// The gun never ends, so those cases also show that the refusal comes before the work.
+#[test]
+fn bad_input_is_refused_with_its_cause() {
+    for (arguments, cause) in [
+        ("run acron", "neither a file nor a built-in pattern"),
+        ("run -", "standard input: line 2, column 3: expected a count"),
+        ("run gosper-gun --rule B2/S/C3", "Generations"),
+        ("run gosper-gun --out missing/a.rle", "cannot write missing/a.rle"),
+        ("run gosper-gun --out a.jpg", "cannot tell the format"),
+        ("run gosper-gun --out - --json", "cannot both"),
+        ("run gosper-gun --seed 1", "cannot be used with"),
+        ("run --random 10x10 --density 30", "from 0 to 1"),
+        ("run --random 9000x9000 --memory 1M", "memory limit of 1 MiB"),
+        ("jump glider -1", "expected a whole number"),
+        ("jump glider 1,5", "expected a whole number"),
+        ("jump glider 2^128", "below 2^128"),
+    ] {
+        let message = refusal(life(examples(), arguments).write_stdin("x = 3, y = 1\n2o?!"));
+        assert!(message.contains(cause), "{arguments}: {message}");
+    }
+}
+
+#[test]
+fn watching_through_a_pipe_prints_each_frame_plainly() {
+    let shown = text(&mut life(examples(), "run blinker --watch --interval-ms 1"));
+    assert_eq!(shown.matches(", population 3, ").count(), 3, "{shown}");
+    assert!(shown.contains('█') && shown.contains("Oscillator at generation 2") && !shown.contains('\x1b'), "{shown}");
+    let watched = result(&mut life(examples(), "run blinker --watch --interval-ms 1"));
+    assert_eq!(watched, result(&mut life(examples(), "run blinker")));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_gives_the_statistics_so_far() {
+    use std::io::Read;
+    use std::process::{Command, Stdio};
+
+    let arguments = ["life", "run", "gosper-gun", "--watch", "--interval-ms", "60000", "--json"];
+    let mut command = Command::new(env!("CARGO_BIN_EXE_warren"));
+    let mut child = command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // The first frame shows that the handler is in place.
+    child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    let output = child.wait_with_output().unwrap();
+    let outcome: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert_eq!((&outcome["stats"]["finalPopulation"], &outcome["ending"]), (&json!("36"), &Value::Null));
+}
+
+#[test]
+fn the_built_in_patterns_are_listed() {
+    assert!(text(&mut life(examples(), "patterns")).lines().any(|line| line.starts_with("acorn ")));
+    assert_eq!(result(&mut life(examples(), "patterns"))[0]["kind"], "still-life");
+}
