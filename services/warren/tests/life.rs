@@ -122,7 +122,9 @@ fn a_saved_board_goes_on_where_it_stopped() {
 fn a_board_too_large_for_its_format_leaves_the_old_file_alone() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.cells"), "precious").unwrap();
-    assert!(refusal(&mut life(folder.path(), "jump gosper-gun 2^40 --out a.cells --json")).contains(".mc"));
+    let refused = life(folder.path(), "jump gosper-gun 3e12 --out a.cells").assert().code(2);
+    assert!(String::from_utf8_lossy(&refused.get_output().stderr).contains(".mc"));
+    assert!(String::from_utf8_lossy(&refused.get_output().stdout).contains("500,000,000,036"));
     assert_eq!(fs::read_to_string(folder.path().join("a.cells")).unwrap(), "precious");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

@@ -36,7 +36,10 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     };
     finished.or_else(|error| match error.downcast_ref() {
         Some(EngineError::Memory { .. }) => Err(anyhow!("{error:#}; raise it with --memory")),
-        Some(EngineError::Cancelled) => Ok(ExitCode::from(INTERRUPTED)),
+        Some(EngineError::Cancelled) => {
+            anstream::eprintln!("Stopped before the end; nothing was written.");
+            Ok(ExitCode::from(INTERRUPTED))
+        }
         _ => Err(error),
     })
 }
@@ -124,11 +127,8 @@ fn finish(
         return destination.write(pattern);
     }
     let written = destination.write(pattern);
-    if args.json {
-        written?;
-        return terminal::print_json(&Seeded { outcome, seed: seed.map(|seed| seed.to_string()) });
-    }
-    written.and(report::print(outcome))
+    let seed = seed.map(|seed| seed.to_string());
+    written.and(if args.json { terminal::print_json(&Seeded { outcome, seed }) } else { report::print(outcome) })
 }
 
 /// The first Ctrl-C cancels the work in hand. A second, before the first is answered, ends the process.

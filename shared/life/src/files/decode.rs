@@ -26,7 +26,9 @@ pub(super) struct Decoder<'a> {
     bytes_read: u128,
     /// Bytes not yet decoded. Between pieces, the start of a character at most.
     raw: Vec<u8>,
-    after_carriage_return: bool,
+    /// The CRs, at most two, that may yet turn out to be part of one line end with an LF. Text mode on Windows turns
+    /// CR LF into CR CR LF.
+    held_returns: usize,
 }
 
 impl<'a> Decoder<'a> {
@@ -46,7 +48,7 @@ impl<'a> Decoder<'a> {
             _ => Encoding::Utf8,
         };
         let limits = *limits;
-        Ok(Self { input, is_gzip, encoding, limits, bytes_read: 0, raw: Vec::new(), after_carriage_return: false })
+        Ok(Self { input, is_gzip, encoding, limits, bytes_read: 0, raw: Vec::new(), held_returns: 0 })
     }
 
     /// Adds the next piece to `text`, and says whether there may be more.
@@ -77,25 +79,32 @@ impl<'a> Decoder<'a> {
                 self.append_lines(chars.filter_map(plain).collect::<String>().as_bytes(), text);
             }
         }
+        if !has_more {
+            text.resize(text.len() + self.held_returns, b'\n');
+        }
         raw.drain(..whole);
         self.raw = raw;
         Ok(has_more)
     }
 
     /// Appends text with each line end, of whatever kind, as `\n`.
-    fn append_lines(&mut self, mut piece: &[u8], text: &mut Vec<u8>) {
-        while !piece.is_empty() {
-            if std::mem::take(&mut self.after_carriage_return) {
-                // Text mode on Windows turns CR LF into CR CR LF, which is still one line end.
-                piece = piece.strip_prefix(b"\r\n").or_else(|| piece.strip_prefix(b"\n")).unwrap_or(piece);
+    fn append_lines(&mut self, piece: &[u8], text: &mut Vec<u8>) {
+        let mut start = 0;
+        // Control-Z closes a file from DOS.
+        for end in memchr::memchr2_iter(b'\r', 0x1a, piece).chain([piece.len()]) {
+            let between = &piece[start..end];
+            if let Some(&first) = between.first() {
+                let held = std::mem::take(&mut self.held_returns);
+                text.resize(text.len() + if first == b'\n' { 0 } else { held }, b'\n');
+                text.extend(between);
             }
-            // Control-Z closes a file from DOS.
-            let Some(end) = memchr::memchr2(b'\r', 0x1a, piece) else { break };
-            text.extend(&piece[..end]);
-            text.push(b'\n');
-            (piece, self.after_carriage_return) = (&piece[end + 1..], true);
+            match self.held_returns {
+                _ if end == piece.len() => {}
+                2 => text.push(b'\n'),
+                _ => self.held_returns += 1,
+            }
+            start = end + 1;
         }
-        text.extend(piece);
     }
 }
 

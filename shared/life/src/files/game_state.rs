@@ -1,12 +1,15 @@
 //! The classic game state: `{"population", "generation", "grid": [[{"alive"}]]}`.
 
-use std::io::{self, BufReader, Write};
+use std::fmt;
+use std::io::{self, BufReader, Read, Write};
 
-use serde::{Deserialize, Serialize};
+use serde::de::{self, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::source::Source;
 use super::{Draft, Output, rows};
 use crate::canvas::Canvas;
+use crate::error::quoted;
 use crate::{Cells, Error, Limits, Pattern, Rule, Viewport};
 
 /// A board as the classic routes exchange it. Deserialising refuses a ragged grid and a wrong population.
@@ -14,7 +17,7 @@ use crate::{Cells, Error, Limits, Pattern, Rule, Viewport};
 #[serde(try_from = "Unchecked")]
 pub struct GameState {
     population: u64,
-    generation: u128,
+    generation: u64,
     grid: Vec<Vec<CellState>>,
 }
 
@@ -29,16 +32,41 @@ const CELL_TEXT: &str = r#"{"alive":false},"#;
 
 #[derive(Deserialize)]
 struct Unchecked {
-    population: Option<serde_json::Value>,
-    generation: Option<serde_json::Value>,
+    population: Option<Count>,
+    generation: Option<Count>,
     grid: Vec<Vec<CellState>>,
 }
 
-/// A count that may be written as `5`, `5.0` or `"5"`.
-fn count(name: &str, value: &serde_json::Value) -> Result<u128, String> {
-    let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
-    let digits = text.strip_suffix(".0").unwrap_or(&text);
-    digits.parse().map_err(|_| format!("{name} must be a whole number, 0 or more, not {}", crate::error::quoted(&text)))
+/// A count, which may be written as `5`, `5.0` or `"5"`.
+struct Count(u64);
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(CountVisitor).map(Self)
+    }
+}
+
+struct CountVisitor;
+
+impl Visitor<'_> for CountVisitor {
+    type Value = u64;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a whole number, 0 or more")
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<u64, E> {
+        Ok(number)
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<u64, E> {
+        let is_exact = number.fract() == 0.0 && (0.0..2f64.powi(53)).contains(&number);
+        is_exact.then_some(number as u64).ok_or_else(|| E::invalid_value(Unexpected::Float(number), &self))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<u64, E> {
+        text.trim().parse().map_err(|_| E::invalid_value(Unexpected::Other(&quoted(text)), &self))
+    }
 }
 
 fn population_of(grid: &[Vec<CellState>]) -> u64 {
@@ -54,12 +82,12 @@ impl TryFrom<Unchecked> for GameState {
             return Err(format!("the grid is ragged: row 1 has {width} cells and row {number} has {}", row.len()));
         }
         let population = population_of(&grid);
-        if let Some(stated) = stated.map(|value| count("population", &value)).transpose()?
-            && stated != population.into()
+        if let Some(Count(stated)) = stated
+            && stated != population
         {
             return Err(format!("population is {stated}, but the grid has {population} live cells"));
         }
-        let generation = generation.map_or(Ok(0), |value| count("generation", &value))?;
+        let generation = generation.map_or(0, |Count(generation)| generation);
         Ok(Self { population, generation, grid })
     }
 }
@@ -70,15 +98,14 @@ impl GameState {
         let frame = pattern.frame();
         limits.check_file(frame.width.saturating_mul(frame.height).saturating_mul(CELL_TEXT.len() as u128))?;
         limits.check_memory((frame.width + size_of::<Vec<CellState>>() as u128).saturating_mul(frame.height))?;
-        if pattern.generation > u64::MAX.into() {
-            return Err(Error::Limit("a game state's generation must be below 2^64".into()));
-        }
+        let generation = u64::try_from(pattern.generation)
+            .map_err(|_| Error::Limit("a game state's generation must be below 2^64".into()))?;
         let side = |cells| u32::try_from(cells).unwrap_or(u32::MAX);
         let view = Viewport { x: frame.x, y: frame.y, width: side(frame.width), height: side(frame.height), zoom: 0 };
         let bitmap = view.render(&pattern.cells)?;
         let row = |y| (0..view.width).map(|x| CellState { alive: bitmap.get(x, y) }).collect();
         let grid: Vec<_> = (0..view.height).map(row).collect();
-        Ok(Self { population: population_of(&grid), generation: pattern.generation, grid })
+        Ok(Self { population: population_of(&grid), generation, grid })
     }
 
     /// The pattern under `rule`. On a bounded grid of the state's own size, it fills the grid exactly.
@@ -92,7 +119,7 @@ impl GameState {
         self.population
     }
 
-    pub fn generation(&self) -> u128 {
+    pub fn generation(&self) -> u64 {
         self.generation
     }
 
@@ -102,7 +129,7 @@ impl GameState {
     }
 
     fn draw(&self, draft: &mut Draft) -> Result<Cells, Error> {
-        draft.generation = self.generation;
+        draft.generation = self.generation.into();
         let mut canvas = Canvas::new(&draft.limits);
         for (y, row) in (0..).zip(&self.grid) {
             (0..).zip(row).try_for_each(|(x, cell)| canvas.draw(x, y, cell.alive.into()))?;
@@ -114,9 +141,28 @@ impl GameState {
 /// How much of the JSON parser's message is kept, in characters. It quotes a wrong string in full.
 const MESSAGE_CHARS: usize = 120;
 
+/// What a row costs in memory besides its cells, in bytes.
+const ROW_COST_BYTES: usize = 80;
+
+/// JSON text that fails before the parser's rows and strings could pass the memory limit.
+struct Budgeted<R> {
+    text: R,
+    limits: Limits,
+    bytes: u128,
+}
+
+impl<R: Read> Read for Budgeted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.text.read(buffer)?;
+        self.bytes += (length + ROW_COST_BYTES * memchr::memchr_iter(b'[', &buffer[..length]).count()) as u128;
+        self.limits.check_memory(self.bytes).map_err(io::Error::other).map(|()| length)
+    }
+}
+
 pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Error> {
     let (first_line, _) = source.position();
-    let unchecked: Unchecked = serde_json::from_reader(BufReader::new(source)).map_err(|error| {
+    let text = BufReader::new(Budgeted { text: source, limits: draft.limits, bytes: 0 });
+    let unchecked: Unchecked = serde_json::from_reader(text).map_err(|error| {
         if error.is_io() {
             return io::Error::from(error).downcast().unwrap_or_else(Error::Io);
         }

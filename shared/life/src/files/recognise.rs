@@ -7,8 +7,8 @@ use crate::error::quoted;
 use crate::{Cells, Error};
 
 pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Error> {
-    // A `#P x y` line is a mere remark before RLE, but before rows of cells it opens a block of Life 1.05.
-    let (mut block, mut is_blank) = (None, true);
+    // `#P` and `#R` lines are mere remarks before RLE, but before rows of cells they give a block and a rule.
+    let (mut block, mut rule_line, mut is_blank) = (None, None::<Line>, true);
     loop {
         let ahead = source.peek()?;
         let line = first_line(ahead).trim_ascii();
@@ -20,6 +20,7 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Erro
             // A title or a greeting that was pasted along with RLE.
             _ if !rle_reader::is_body(line) && has_rle_header(ahead) => {}
             _ if plaintext::is_row(line) => {
+                rule_line.map_or(Ok(()), |line| draft.set_rule(&line, split_tag(line.text()).1))?;
                 return plaintext::read(source, draft, block.map_or(Dialect::Plaintext, Dialect::Life105));
             }
             _ if plaintext::is_point(line) => return plaintext::read_life_106(source, draft),
@@ -49,6 +50,7 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Erro
             "#CXRLE" => rle_reader::read_extension(&line, rest, draft)?,
             "#r" => draft.set_rule(&line, rest)?,
             "#P" => block = Some(line.point(rest).unwrap_or_default()),
+            "#R" => rule_line = Some(line),
             _ => plaintext::read_remark(&line, draft)?,
         }
     }

@@ -64,7 +64,7 @@ fn every_format_survives_what_editors_do() {
 #[test]
 fn nothing_depends_on_where_the_stream_is_cut() {
     for padding in 65_500..65_540 {
-        let file = format!("!{}\r\n\u{a0}.O\r\n\u{a0}..O\r\n\u{a0}OOO\r\n", "-".repeat(padding));
+        let file = format!("!{}\r\n\u{a0}.O\r\r\n\u{a0}..O\r\n\u{a0}OOO\r\n", "-".repeat(padding));
         assert_eq!(read(file).cells, Cells::from_iter(GLIDER), "{padding}");
     }
 }
@@ -74,6 +74,25 @@ fn rle_is_found_inside_a_message() {
     let message = "Dear team,\nhere it is:\n```\n#CXRLE Pos=\u{2212}1, 5 Gen=9\nx = 3, y = 1\n3o!\n```\nThanks";
     let pattern = read(message);
     assert_eq!((pattern.generation, pattern.cells), (9, Cells::from_iter([(-1, 5), (0, 5), (1, 5)])));
+}
+
+#[test]
+fn blank_rows_count_with_every_kind_of_line_end() {
+    for end in ["\n", "\r\n", "\r", "\r\r\n"] {
+        let file = "O\n\nO\n\n\n\nO\n".replace('\n', end);
+        assert_eq!(read(file).cells, Cells::from_iter([(0, 0), (0, 2), (0, 6)]), "{end:?}");
+    }
+}
+
+#[test]
+fn life_105_needs_no_header() {
+    assert_eq!(read("#R 23/36\n#P 4 5\n**\n#P -1 0\n*\n"), read("#Life 1.06\n#R B36/S23\n4 5\n5 5\n-1 0\n"));
+}
+
+#[test]
+fn a_game_state_takes_counts_as_people_write_them() {
+    let pattern = read(r#"{"population": 1.0, "generation": "40", "grid": [[{"alive": true, "x": 0}]]}"#);
+    assert_eq!(pattern, read("#CXRLE Gen=40\no!"));
 }
 
 #[test]

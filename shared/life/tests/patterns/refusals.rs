@@ -38,6 +38,7 @@ fn errors_give_line_column_and_cause() {
     check("xs5_33", "says 5 cells but holds 4");
     check("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "only apgcodes that start with xs, xp or xq");
     check("\n{\"grid\": [\n[{\"alive\": 3}]]}", "line 3, column");
+    check(r#"{"generation": 1.5, "grid": []}"#, "expected a whole number");
     check(r#"{"grid": [[{"alive": true}], []]}"#, "ragged");
     check(r#"{"population": 2, "grid": [[{"alive": true}]]}"#, "population is 2, but the grid has 1");
     check("#CXRLE Pos=50,50\nx = 1, y = 1, rule = B3/S23:P8,8\no!", "wholly off the grid");
@@ -120,7 +121,8 @@ fn limits_are_told_from_bad_input() {
         assert!(matches!(try_read(file), Err(Error::Limit(_))), "{file}");
     }
     let scattered = String::from_iter((0..200u128).map(|index| format!("{} 0\n", index << 110)));
-    for file in [gzip(&vec![b'\n'; 2 << 20]), "o64$".repeat(5000).into(), scattered.into()] {
+    let empty_rows = format!(r#"{{"grid": [{}[]]}}"#, "[],".repeat(100_000));
+    for file in [empty_rows.into(), gzip(&vec![b'\n'; 2 << 20]), "o64$".repeat(5000).into(), scattered.into()] {
         assert!(matches!(warren_life::read(&file[..], None, &TIGHT), Err(Error::Limit(_))));
     }
 }
