@@ -28,11 +28,11 @@ pub(super) struct Total<V> {
 pub(super) trait Logic: Copy {
     fn decide<V: Lanes>(self, cells: V, total: Total<V>) -> V;
 
-    /// The next generation of `cells`, from the sums of the row above, their own row and the row below.
+    /// The next generation of `cells`, from the sums of their row and the two beside it, in any order.
     #[inline(always)]
-    fn next<V: Lanes>(self, cells: V, [above, own, below]: [RowSum<V>; 3]) -> V {
-        let (ones, carry) = V::add_bits(above.ones, own.ones, below.ones);
-        let (twos, fours) = V::add_bits(above.twos, own.twos, below.twos);
+    fn next<V: Lanes>(self, cells: V, [a, b, c]: [RowSum<V>; 3]) -> V {
+        let (ones, carry) = V::add_bits(a.ones, b.ones, c.ones);
+        let (twos, fours) = V::add_bits(a.twos, b.twos, c.twos);
         self.decide(cells, Total { ones, twos: [carry, twos], fours })
     }
 }
@@ -44,9 +44,9 @@ struct Conway;
 impl Logic for Conway {
     #[inline(always)]
     fn decide<V: Lanes>(self, cells: V, Total { ones, twos: [a, b], fours }: Total<V>) -> V {
-        let two_or_three = (a ^ b).without(fours);
-        let four_or_five = (a ^ fours).without(a ^ b);
-        ones.select(two_or_three, four_or_five & cells)
+        let two_to_five = (a | b) ^ fours;
+        let (two_or_five, _) = V::add_bits(a, b, ones);
+        two_to_five & (ones | cells).without(two_or_five)
     }
 }
 

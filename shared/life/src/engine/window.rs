@@ -16,7 +16,7 @@ impl Window {
         self.0[y % 8].0[y / 8]
     }
 
-    pub fn row_mut(&mut self, y: usize) -> &mut u64 {
+    pub const fn row_mut(&mut self, y: usize) -> &mut u64 {
         &mut self.0[y % 8].0[y / 8]
     }
 
@@ -50,15 +50,16 @@ pub(super) fn step<V: Lanes>(lines: &[V; 8], logic: impl Logic) -> [V; 8] {
     let after = RowSum { ones: first.ones.next_lanes(zero), twos: first.twos.next_lanes(zero) };
     let (second, third, fourth) = (sum(lines[1]), sum(lines[2]), sum(lines[3]));
     let (fifth, sixth, seventh) = (sum(lines[4]), sum(lines[5]), sum(lines[6]));
-    // Written out, since a loop that is not unrolled would keep the window in memory.
+    // Written out, since a loop that is not unrolled would keep the window in memory. Each pair of lines starts
+    // with the same two sums, so that the compiler adds those once.
     [
-        logic.next(lines[0], [before, first, second]),
+        logic.next(lines[0], [first, second, before]),
         logic.next(lines[1], [first, second, third]),
-        logic.next(lines[2], [second, third, fourth]),
+        logic.next(lines[2], [third, fourth, second]),
         logic.next(lines[3], [third, fourth, fifth]),
-        logic.next(lines[4], [fourth, fifth, sixth]),
+        logic.next(lines[4], [fifth, sixth, fourth]),
         logic.next(lines[5], [fifth, sixth, seventh]),
-        logic.next(lines[6], [sixth, seventh, last]),
+        logic.next(lines[6], [seventh, last, sixth]),
         logic.next(lines[7], [seventh, last, after]),
     ]
 }

@@ -1,16 +1,36 @@
 //! The 32x32 leaves of HashLife, and the kernel that advances the centre of four of them.
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::engine::logic::{Logic, RuleKernel};
 use crate::engine::simd::Lanes;
 use crate::engine::window::{self, Window};
 use crate::node::Tile;
 
 /// Row y is entry y / 8 of line y % 8, as in a [`Window`].
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub(super) struct Leaf(pub [[u32; 4]; 8]);
 
+/// The part of a window that is not yet spoilt after 0, 2, 4, ... 16 generations.
+static KNOWN: [Window; 9] = {
+    let (mut windows, mut index) = ([Window::EMPTY; 9], 0);
+    while index < 9 * 64 {
+        let (margin, y) = (index / 64 * 2, index % 64);
+        if margin <= y && y < 64 - margin {
+            *windows[index / 64].row_mut(y) = (!0 >> (2 * margin)) << margin;
+        }
+        index += 1;
+    }
+    windows
+};
+
 impl Leaf {
+    /// Faster than `==`, which would call `memcmp`.
+    pub fn same_as(&self, other: &Self) -> bool {
+        self.0.as_flattened().iter().zip(other.0.as_flattened()).fold(0, |differ, (a, b)| differ | a ^ b) == 0
+    }
+
     pub fn quarters_of(tile: &Tile) -> [Self; 4] {
         use std::array::from_fn;
         let row = |quarter: usize, y: usize| (tile[quarter / 2 * 32 + y] >> (quarter % 2 * 32)) as u32;
@@ -23,7 +43,7 @@ impl Leaf {
     }
 }
 
-/// The centre of four leaves after up to 16 generations.
+/// The centre of four leaves after 0, 1, 2, 4, 8 or 16 generations.
 pub(super) struct Centre<'a> {
     pub quarters: [&'a Leaf; 4],
     pub generations: u32,
@@ -43,8 +63,16 @@ impl RuleKernel for Centre<'_> {
             }
         }
         let mut lines = window.load::<V>();
-        for _ in 0..self.generations {
+        let mut before = lines;
+        for generation in 1..=self.generations as usize {
             lines = window::step(&lines, logic);
+            if generation % 2 == 0 {
+                // Once all that is still known has period 2, so has the centre. Most of space is such ash.
+                if same_within(&lines, &before, &KNOWN[generation / 2]) {
+                    break;
+                }
+                before = lines;
+            }
         }
         window.store(&lines);
         let mut centre = Leaf::default();
@@ -55,4 +83,13 @@ impl RuleKernel for Centre<'_> {
         }
         centre
     }
+}
+
+#[inline(always)]
+fn same_within<V: Lanes>(a: &[V; 8], b: &[V; 8], mask: &Window) -> bool {
+    let mut differ = V::splat(0);
+    for i in 0..8 {
+        differ = differ | ((a[i] ^ b[i]) & V::load(&mask.0[i].0));
+    }
+    differ.to_line().0.iter().fold(0, |all, lane| all | lane) == 0
 }

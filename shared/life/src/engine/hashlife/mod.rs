@@ -36,6 +36,13 @@ enum Stop {
     Full,
 }
 
+/// The system would not give more memory.
+impl From<std::io::Error> for Stop {
+    fn from(_: std::io::Error) -> Self {
+        Self::Full
+    }
+}
+
 pub(super) struct HashLife {
     store: Store,
     /// Centred on the origin.
@@ -53,7 +60,7 @@ pub(super) struct HashLife {
 impl HashLife {
     pub fn new(cells: &Cells, rule: Rule, resources: &Resources) -> Result<Self, EngineError> {
         let mut life = Self {
-            store: Store::new(resources.options.memory_bytes),
+            store: Store::new(resources.options.memory_bytes).map_err(|_| resources.out_of_memory())?,
             root: EMPTY,
             level: cells.level(),
             step: 0,
@@ -73,9 +80,9 @@ impl HashLife {
         }
     }
 
-    fn poll(&self) -> Result<(), Stop> {
+    fn poll(&mut self) -> Result<(), Stop> {
         self.resources.check_cancel().map_err(|_| Stop::Cancelled)?;
-        if self.store.percent_full() < 100 { Ok(()) } else { Err(Stop::Full) }
+        self.store.make_room()
     }
 
     /// Advances by a power of two up to `wanted`, and says which. Strides double for as long as memory allows. One
@@ -86,11 +93,12 @@ impl HashLife {
         }
         let mut last_chance = false;
         loop {
-            self.step = self.next_step.min(wanted.ilog2());
+            self.step = self.next_step.min(wanted.trailing_zeros());
             let before = self.store.percent_full();
             match self.advance_root() {
                 Ok(()) => {
-                    self.next_step = self.step + u32::from(self.store.percent_full() - before < LARGE_STRIDE);
+                    let was_small = self.store.percent_full() - before < LARGE_STRIDE;
+                    self.next_step = if was_small { self.next_step.max(self.step + 1) } else { self.step };
                     return Ok(1 << self.step);
                 }
                 Err(Stop::Full) if !last_chance => {
@@ -104,11 +112,13 @@ impl HashLife {
     }
 
     fn collect(&mut self, keep_results: bool) -> Result<(), EngineError> {
-        self.root = self.store.collect(self.root, keep_results, || self.resources.check_cancel())?;
+        let poll = || self.resources.check_cancel().map_err(|_| Stop::Cancelled);
+        self.root = self.store.collect(self.root, keep_results, poll).map_err(|stop| self.error(stop))?;
         if keep_results && self.store.percent_full() > KEEP_RESULTS_UP_TO { self.collect(false) } else { Ok(()) }
     }
 
     fn advance_root(&mut self) -> Result<(), Stop> {
+        self.poll()?;
         // With all life in the middle quarter of the width, none can leave the result in an eighth of it.
         self.trim();
         for _ in 0..(self.step + 3).saturating_sub(self.level).max(2) {
@@ -199,6 +209,9 @@ impl HashLife {
     #[inline(always)]
     fn results_of<const N: usize>(&mut self, quads: &[Quad; N], hashes: [u32; N], level: u32) -> Result<[Id; N], Stop> {
         let mut ids = [EMPTY; N];
+        for hash in hashes {
+            self.store.prefetch_branch(hash);
+        }
         for i in 0..N {
             ids[i] = self.store.join_hashed(quads[i], hashes[i]);
         }

@@ -1,7 +1,10 @@
 //! HashLife's nodes, each stored once, and their garbage collection.
 
+use bytemuck::{Pod, Zeroable};
+
+use super::Stop;
 use super::leaf::Leaf;
-use super::memory::{prefetch, reserve};
+use super::memory::{Arena, prefetch};
 
 /// A leaf if [`LEAF`] is set, or else a branch.
 pub(super) type Id = u32;
@@ -13,12 +16,17 @@ const LEAF: Id = 1 << 31;
 /// North-west, north-east, south-west, south-east.
 pub(super) type Quad = [Id; 4];
 
-const FIRST_SLOTS: usize = 1 << 12;
+/// One huge page.
+const FIRST_SLOTS: usize = 1 << 18;
+
+/// Room that is kept spare, so that adding a node cannot fail. It is many times what the recursion needs.
+const NODES_BETWEEN_CHECKS: usize = 1 << 14;
 
 /// More memory than this would hold more nodes than there are ids.
 const MAX_BYTES: u64 = 32 << 30;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Branch {
     pub children: Quad,
     /// The centre after 2^`step` generations.
@@ -30,17 +38,18 @@ pub(super) struct Branch {
 const NO_STEP: u32 = u32::MAX;
 
 /// An entry of the hash table, free if its id is [`EMPTY`]. The hash spares most looks at the wrong node.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct Slot {
     hash: u32,
     id: Id,
 }
 
 pub(super) struct Store {
-    branches: Vec<Branch>,
-    leaves: Vec<Leaf>,
+    branches: Arena<Branch>,
+    leaves: Arena<Leaf>,
     /// Open addressing with linear probing. A hash's high bits pick its slot, so growing keeps the order.
-    slots: Vec<Slot>,
+    slots: Arena<Slot>,
     limit_bytes: usize,
 }
 
@@ -68,31 +77,36 @@ fn hash_leaf(leaf: &Leaf) -> u32 {
 }
 
 impl Store {
-    pub fn new(limit_bytes: u64) -> Self {
-        let mut store = Self {
-            branches: vec![Branch { children: [EMPTY; 4], result: EMPTY, step: NO_STEP }],
-            leaves: vec![Leaf::default()],
-            slots: vec![Slot::default(); FIRST_SLOTS],
-            limit_bytes: usize::try_from(limit_bytes.min(MAX_BYTES)).unwrap_or(usize::MAX),
-        };
-        store.reserve();
-        store
+    pub fn new(limit_bytes: u64) -> Result<Self, Stop> {
+        let limit_bytes = usize::try_from(limit_bytes.min(MAX_BYTES)).unwrap_or(usize::MAX / 8);
+        Ok(Self {
+            branches: Arena::zeroed(1, limit_bytes / size_of::<Branch>() + NODES_BETWEEN_CHECKS)?,
+            leaves: Arena::zeroed(1, limit_bytes / size_of::<Leaf>() + NODES_BETWEEN_CHECKS)?,
+            slots: Arena::zeroed(FIRST_SLOTS, 0)?,
+            limit_bytes,
+        })
     }
 
-    fn reserve(&mut self) {
-        reserve(&mut self.branches, self.limit_bytes / size_of::<Branch>());
-        reserve(&mut self.leaves, self.limit_bytes / size_of::<Leaf>());
+    /// Must be called every [`NODES_BETWEEN_CHECKS`] new nodes. Grows the table, which adding a node never does.
+    #[inline]
+    pub fn make_room(&mut self) -> Result<(), Stop> {
+        if self.bytes() >= self.limit_bytes {
+            return Err(Stop::Full);
+        }
+        if self.len() * 2 > self.slots.len() { self.grow() } else { Ok(()) }
     }
 
     fn len(&self) -> usize {
         self.branches.len() + self.leaves.len()
     }
 
-    /// The share of the limit that is in use, in percent. A node is charged the most that the table can take for it:
-    /// 4 slots just after the table has grown, and 2 more in the old one.
+    /// A node is charged the most that the table can take for it: 4 slots as it grows, and 2 in the old one.
+    fn bytes(&self) -> usize {
+        size_of_val(&*self.branches) + size_of_val(&*self.leaves) + self.len() * 6 * size_of::<Slot>()
+    }
+
     pub fn percent_full(&self) -> usize {
-        let nodes = size_of_val(&*self.branches) + size_of_val(&*self.leaves);
-        (nodes + self.len() * 6 * size_of::<Slot>()) / (self.limit_bytes / 100).max(1)
+        self.bytes() / (self.limit_bytes / 100).max(1)
     }
 
     pub fn branch(&self, id: Id) -> &Branch {
@@ -113,6 +127,13 @@ impl Store {
 
     pub fn prefetch(&self, hash: u32) {
         prefetch(&self.slots[self.home(hash)]);
+    }
+
+    /// Waits for the slot of `hash`, and starts to fetch the branch in it, which is likely the one wanted.
+    pub fn prefetch_branch(&self, hash: u32) {
+        let slot = self.slots[self.home(hash)];
+        let id = std::hint::select_unpredictable(slot.hash == hash && slot.id & LEAF == 0, slot.id, EMPTY);
+        prefetch(self.branch(id));
     }
 
     /// The node with this hash that `matches`, or else the slot for it.
@@ -138,42 +159,36 @@ impl Store {
             return EMPTY;
         }
         self.find(hash, |id| id & LEAF == 0 && self.branch(id).children == children).unwrap_or_else(|index| {
-            self.branches.push(Branch { children, result: EMPTY, step: NO_STEP });
-            self.occupy(index, Slot { hash, id: self.branches.len() as Id - 1 })
+            let id = self.branches.push(Branch { children, result: EMPTY, step: NO_STEP }) as Id;
+            self.slots[index] = Slot { hash, id };
+            id
         })
     }
 
     pub fn add_leaf(&mut self, leaf: &Leaf) -> Id {
-        if *leaf == Leaf::default() {
+        if leaf.same_as(&Leaf::default()) {
             return EMPTY;
         }
         let hash = hash_leaf(leaf);
-        self.find(hash, |id| id & LEAF != 0 && self.leaf(id) == leaf).unwrap_or_else(|index| {
-            self.leaves.push(*leaf);
-            self.occupy(index, Slot { hash, id: (self.leaves.len() as Id - 1) | LEAF })
+        self.find(hash, |id| id & LEAF != 0 && self.leaf(id).same_as(leaf)).unwrap_or_else(|index| {
+            let id = self.leaves.push(*leaf) as Id | LEAF;
+            self.slots[index] = Slot { hash, id };
+            id
         })
     }
 
-    #[inline(always)]
-    fn occupy(&mut self, index: usize, slot: Slot) -> Id {
-        self.slots[index] = slot;
-        if self.len() * 2 > self.slots.len() {
-            self.grow();
-        }
-        slot.id
-    }
-
     #[cold]
-    fn grow(&mut self) {
-        let old = std::mem::take(&mut self.slots);
-        self.clear_slots(old.len() * 2);
-        old.into_iter().filter(|slot| slot.id != EMPTY).for_each(|slot| self.place(slot));
-    }
-
-    fn clear_slots(&mut self, count: usize) {
-        self.slots = Vec::new();
-        reserve(&mut self.slots, count);
-        self.slots.resize(count, Slot::default());
+    fn grow(&mut self) -> Result<(), Stop> {
+        let larger = Arena::zeroed(self.slots.len() * 2, 0)?;
+        let mut old = std::mem::replace(&mut self.slots, larger);
+        // Packed first, without a branch, which would be mispredicted half of the time.
+        let mut used = 0;
+        for index in 0..old.len() {
+            old[used] = old[index];
+            used += usize::from(old[index].id != EMPTY);
+        }
+        old[..used].iter().for_each(|&slot| self.place(slot));
+        Ok(())
     }
 
     fn place(&mut self, slot: Slot) {
@@ -184,9 +199,9 @@ impl Store {
 
     /// Drops all that `root` does not lead to, through children and if `keep_results` through results too. Every id
     /// changes; the root's new one is returned. If `poll` fails, the store is of no further use.
-    pub fn collect<E>(&mut self, root: Id, keep_results: bool, poll: impl Fn() -> Result<(), E>) -> Result<Id, E> {
+    pub fn collect(&mut self, root: Id, keep_results: bool, poll: impl Fn() -> Result<(), Stop>) -> Result<Id, Stop> {
         const DROPPED: Id = Id::MAX;
-        self.slots = Vec::new();
+        self.slots = Arena::zeroed(1, 0)?;
         let mut new_ids = [vec![DROPPED; self.branches.len()], vec![DROPPED; self.leaves.len()]];
         let locate = |id: Id| (usize::from(id & LEAF != 0), (id & !LEAF) as usize);
         let mut stack = vec![EMPTY, LEAF, root];
@@ -203,10 +218,9 @@ impl Store {
         }
 
         let renamed = |id: Id| new_ids[locate(id).0][locate(id).1];
-        let [mut branch_ids, mut leaf_ids] = new_ids.each_ref().map(|ids| ids.iter());
-        self.leaves.retain(|_| leaf_ids.next() != Some(&DROPPED));
-        self.branches.retain(|_| branch_ids.next() != Some(&DROPPED));
-        for branch in &mut self.branches {
+        self.branches.retain(new_ids[0].iter().map(|&id| id != DROPPED));
+        self.leaves.retain(new_ids[1].iter().map(|&id| id != DROPPED));
+        for branch in self.branches.iter_mut() {
             poll()?;
             let (result, step) = match renamed(branch.result) {
                 DROPPED => (EMPTY, NO_STEP),
@@ -214,12 +228,8 @@ impl Store {
             };
             *branch = Branch { children: branch.children.map(renamed), result, step };
         }
-        // Give the pages back, since the mix of leaves and branches may be different from now on.
-        self.branches.shrink_to_fit();
-        self.leaves.shrink_to_fit();
-        self.reserve();
 
-        self.clear_slots((self.len() * 2).next_power_of_two().max(FIRST_SLOTS));
+        self.slots = Arena::zeroed((self.len() * 2).next_power_of_two().max(FIRST_SLOTS), 0)?;
         for id in 1..self.branches.len() as Id {
             poll()?;
             self.place(Slot { hash: hash_quad(self.branch(id).children), id });
