@@ -1,1 +1,41 @@
 //! The alien invasion: maps, rules and a generator. Knows nothing of brokers, HTTP or SQL.
+//!
+//! A map, settings and a seed decide an invasion. Threads, and the slices that it is played in, have no say.
+//! Wherever a function takes `threads`, 0 means one for each core.
+//!
+//! ```
+//! use std::sync::{Arc, atomic::AtomicBool};
+//! use warren_aliens::{Invasion, Limits, Map, Rules, Settings};
+//!
+//! let map = Map::parse(b"Ash\n", &Limits::MAX, 1)?;
+//! let mut invasion = Invasion::new(Arc::new(map), Settings::new(2, Rules::AliensMove, 7), &Limits::MAX, 1)?;
+//! while !invasion.is_finished() {
+//!     invasion.advance(100, &AtomicBool::new(false))?;
+//! }
+//! let story: Vec<String> = invasion.fights(..).map(|fight| fight.to_string()).collect();
+//! assert_eq!(story, ["Ash has been destroyed by alien 1 and alien 2!"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod generate;
+mod invasion;
+mod layout;
+mod map;
+mod names;
+mod parse;
+mod random;
+mod report;
+mod roads;
+mod settings;
+mod warnings;
+mod workers;
+mod write;
+
+pub use error::{Cancelled, Error};
+pub use generate::Generator;
+pub use invasion::Invasion;
+pub use layout::{Layout, Place};
+pub use map::Map;
+pub use report::{Fight, Move, Outcome};
+pub use settings::{Limits, Rules, Settings};

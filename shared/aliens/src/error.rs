@@ -1,0 +1,57 @@
+//! What can go wrong, worded for the person who wrote the map or the settings.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// A map or a setting that was refused. Every message is one line of bounded length, safe to show on a terminal.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A line of the map is wrong. Lines and columns count from 1, columns in characters.
+    #[error("line {line}, column {column}: {problem}, in `{excerpt}`")]
+    Line { line: usize, column: usize, problem: String, excerpt: String },
+    #[error("line 1: the map has no cities; a line looks like `Foo north=Bar west=Baz`")]
+    NoCities,
+    /// From [`Map::parse_upload`](crate::Map::parse_upload) only. Holds what was wrong with the map as one line.
+    #[error(
+        "{}the map has no line ends, so its lines may have been joined: \
+         send it with `curl --data-binary`, not `-d`, and end each line with a line break",
+        .0.as_ref().map_or(String::new(), |cause| format!("{cause}; "))
+    )]
+    JoinedLines(Option<Box<Error>>),
+    #[error("{0}")]
+    Setting(String),
+    #[error("too many {what}: the limit is {limit}")]
+    Limit { what: &'static str, limit: u64 },
+}
+
+impl Error {
+    /// Whether the input was too large, as opposed to wrong.
+    pub fn is_limit(&self) -> bool {
+        matches!(self, Self::Limit { .. })
+    }
+}
+
+/// The cancel flag was raised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the invasion was cancelled")]
+pub struct Cancelled;
+
+pub(crate) fn poll(cancel: &AtomicBool) -> Result<(), Cancelled> {
+    if cancel.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
+}
+
+/// Characters of a user's text that a message quotes: enough to recognise a line by.
+const EXCERPT_CHARS: usize = 80;
+
+/// The part of `text` around its character number `focus`, with control characters replaced.
+pub(crate) fn excerpt(text: &str, focus: usize) -> String {
+    let skipped = if focus < EXCERPT_CHARS * 3 / 4 { 0 } else { focus - EXCERPT_CHARS / 2 };
+    let mut rest = text.chars().skip(skipped).map(|c| match c {
+        '\t' => ' ',
+        c if c.is_control() => char::REPLACEMENT_CHARACTER,
+        c => c,
+    });
+    let shown: String = rest.by_ref().take(EXCERPT_CHARS).collect();
+    let dots = |cut| if cut { "…" } else { "" };
+    format!("{}{shown}{}", dots(skipped > 0), dots(rest.next().is_some()))
+}

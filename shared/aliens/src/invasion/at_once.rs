@@ -1,0 +1,146 @@
+//! Rules 2: all aliens land or move at once, and then the cities are checked.
+//!
+//! The order of the moves makes no difference, so the cities are cut into bands of consecutive numbers, and a thread
+//! moves the aliens of each. What reaches beyond a band waits for the end of the round.
+
+use std::mem::take;
+
+use rayon::prelude::*;
+
+use super::world::{Alien, City, Round, Step, World, march};
+use crate::error::{Cancelled, poll};
+use crate::roads::{CityId, Exits, NOWHERE};
+
+/// Aliens that repay handing a round to another thread.
+pub const ALIENS_PER_THREAD: usize = 2048;
+
+/// Aligned so that no two threads write to one cache line.
+#[derive(Default)]
+#[repr(align(128))]
+struct Band {
+    aliens: Vec<Alien>,
+    /// Aliens that took a road to another band.
+    leaving: Vec<Alien>,
+    /// Aliens that could not move: dead in a ruin, or trapped.
+    fallen: Vec<Alien>,
+    /// Cities that held enough for a fight at some moment of the round.
+    crowded: Vec<CityId>,
+}
+
+impl Band {
+    fn play(&mut self, first: usize, cities: &mut [City], exits: &[Exits], round: Round) -> Result<(), Cancelled> {
+        let exits = &exits[first..][..cities.len()];
+        march(&mut self.aliens, round.cancel, |alien| {
+            let from = alien.city as usize - first;
+            let Some(to) = cities[from].destination(&exits[from], alien.id, round.random) else {
+                self.fallen.push(alien);
+                return None;
+            };
+            cities[from].leave();
+            let Some(there) = cities.get_mut((to as usize).wrapping_sub(first)) else {
+                self.leaving.push(Alien { id: alien.id, city: to });
+                return None;
+            };
+            there.enter();
+            if there.aliens() == round.fight_at {
+                self.crowded.push(to);
+            }
+            Some(to)
+        })
+    }
+}
+
+pub struct Bands {
+    bands: Vec<Band>,
+    /// Cities in each.
+    width: usize,
+}
+
+impl Bands {
+    /// More than one band may be asked for only inside a thread pool.
+    pub fn new(cities: usize, count: usize) -> Self {
+        let width = cities.div_ceil(count);
+        Self { bands: (0..cities.div_ceil(width)).map(|_| Band::default()).collect(), width }
+    }
+
+    pub fn groups(&mut self) -> impl Iterator<Item = &mut Vec<Alien>> {
+        self.bands.iter_mut().map(|band| &mut band.aliens)
+    }
+
+    pub fn land(
+        &mut self,
+        world: &mut World,
+        count: u32,
+        round: Round,
+        mut record: impl FnMut(Step),
+    ) -> Result<(), Cancelled> {
+        for id in 1..=count {
+            let city = round.random.pick(id.into(), world.cities.len()) as CityId;
+            record(Step { alien: id, from: NOWHERE, to: city });
+            self.arrive(world, Alien { id, city }, round)?;
+        }
+        self.check_cities(world, round)
+    }
+
+    /// The turns that [`play`](Self::play) is about to take, in id order. The dead must have been buried.
+    pub fn foresee(&self, world: &World, round: Round) -> Vec<Step> {
+        let step = |&Alien { id, city }: &Alien| {
+            let to = world.cities[city as usize].destination(&world.roads.exits[city as usize], id, round.random);
+            Step { alien: id, from: city, to: to.unwrap_or(NOWHERE) }
+        };
+        let mut steps: Vec<Step> = self.bands.iter().flat_map(|band| &band.aliens).map(step).collect();
+        steps.sort_unstable_by_key(|step| step.alien);
+        steps
+    }
+
+    pub fn play(&mut self, world: &mut World, round: Round) -> Result<(), Cancelled> {
+        let (exits, width) = (world.roads.exits.as_slice(), self.width);
+        let play = |(n, (band, cities)): (usize, (&mut Band, &mut [City]))| band.play(n * width, cities, exits, round);
+        if self.bands.len() > 1 && self.count() >= 2 * ALIENS_PER_THREAD {
+            self.bands.par_iter_mut().zip(world.cities.par_chunks_mut(width)).enumerate().try_for_each(play)?;
+        } else {
+            self.bands.iter_mut().zip(world.cities.chunks_mut(width)).enumerate().try_for_each(play)?;
+        }
+        for n in 0..self.bands.len() {
+            for alien in self.bands[n].fallen.drain(..) {
+                poll(round.cancel)?;
+                world.losses.remove(&mut world.cities[alien.city as usize], alien.id);
+            }
+            let mut leaving = take(&mut self.bands[n].leaving);
+            leaving.drain(..).try_for_each(|alien| self.arrive(world, alien, round))?;
+            self.bands[n].leaving = leaving;
+        }
+        world.moves += self.count() as u64;
+        self.check_cities(world, round)
+    }
+
+    fn count(&self) -> usize {
+        self.bands.iter().map(|band| band.aliens.len()).sum()
+    }
+
+    #[inline]
+    fn arrive(&mut self, world: &mut World, alien: Alien, round: Round) -> Result<(), Cancelled> {
+        let band = &mut self.bands[alien.city as usize / self.width];
+        band.aliens.push(alien);
+        let city = &mut world.cities[alien.city as usize];
+        city.enter();
+        if city.aliens() == round.fight_at {
+            band.crowded.push(alien.city);
+        }
+        poll(round.cancel)
+    }
+
+    /// Fights come in the map's order.
+    fn check_cities(&mut self, world: &mut World, round: Round) -> Result<(), Cancelled> {
+        for Band { crowded, .. } in &mut self.bands {
+            crowded.retain(|&city| world.cities[city as usize].aliens() >= round.fight_at);
+            crowded.sort_unstable();
+            crowded.dedup();
+            for city in crowded.drain(..) {
+                poll(round.cancel)?;
+                world.losses.destroy(&mut world.cities, &world.roads, city, round.number);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+//! Directions, and the roads that leave a city.
+
+/// A city's number: its place in the map's order.
+pub type CityId = u32;
+
+/// Stands where a city is expected and there is none.
+pub const NOWHERE: CityId = CityId::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    North,
+    East,
+    South,
+    West,
+}
+
+impl Direction {
+    /// Clockwise, which is the order that an alien counts its roads in.
+    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+
+    pub fn name(self) -> &'static str {
+        ["north", "east", "south", "west"][self as usize]
+    }
+
+    pub fn opposite(self) -> Self {
+        Self::ALL[self as usize ^ 2]
+    }
+
+    /// The change in x and y, with y growing southwards.
+    pub fn step(self) -> (i32, i32) {
+        [(0, -1), (1, 0), (0, 1), (-1, 0)][self as usize]
+    }
+}
+
+/// Where each direction leads from one city.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Exits(pub [CityId; 4]);
+
+impl Exits {
+    pub const NONE: Self = Self([NOWHERE; 4]);
+
+    #[inline]
+    pub fn get(&self, direction: Direction) -> Option<CityId> {
+        Some(self.0[direction as usize]).filter(|&to| to != NOWHERE)
+    }
+
+    pub fn set(&mut self, direction: Direction, to: CityId) {
+        self.0[direction as usize] = to;
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = (Direction, CityId)> {
+        Direction::ALL.into_iter().zip(self.0).filter(|&(_, to)| to != NOWHERE)
+    }
+
+    /// The directions that lead to `city`, a bit each.
+    #[inline]
+    pub fn towards(&self, city: CityId) -> u32 {
+        (0..4).map(|bit| u32::from(self.0[bit] == city) << bit).sum()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Road {
+    pub from: CityId,
+    pub direction: Direction,
+    pub to: CityId,
+}
+
+/// The roads that have no road back. With a city's own exits, they tell all that lead into it.
+pub struct OneWayRoads(Vec<Road>);
+
+impl OneWayRoads {
+    pub fn find(exits: &[Exits]) -> Self {
+        let mut roads = Vec::new();
+        for (from, own) in (0..).zip(exits) {
+            for (direction, to) in own.iter() {
+                if exits[to as usize].towards(from) == 0 {
+                    roads.push(Road { from, direction, to });
+                }
+            }
+        }
+        roads.sort_unstable_by_key(|road| (road.to, road.from, road.direction as u8));
+        Self(roads)
+    }
+
+    pub fn all(&self) -> &[Road] {
+        &self.0
+    }
+
+    pub fn leading_to(&self, city: CityId) -> impl Iterator<Item = &Road> {
+        self.0[self.0.partition_point(|road| road.to < city)..].iter().take_while(move |road| road.to == city)
+    }
+}
+
+/// Gives each road with no road back one in the opposite direction, if that is free. Earlier cities go first.
+pub fn add_return_roads(exits: &mut [Exits]) {
+    for from in 0..exits.len() as CityId {
+        for (direction, to) in exits[from as usize].iter() {
+            let back = &mut exits[to as usize];
+            if back.towards(from) == 0 && back.get(direction.opposite()).is_none() {
+                back.set(direction.opposite(), from);
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What a person chooses about an invasion, and how large a host lets it be.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// How much a map or an invasion may hold. Values above [`Limits::MAX`] count as those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// Cities on a map. Each takes about 50 bytes beside the map's text.
+    pub cities: u32,
+    /// Aliens in an invasion. Each takes about 20 bytes.
+    pub aliens: u32,
+}
+
+impl Limits {
+    /// The most that the engine can hold: it counts a city's aliens in 27 bits, and either takes gigabytes.
+    pub const MAX: Self = Self { cities: 100_000_000, aliens: 100_000_000 };
+
+    pub(crate) fn check_cities(&self, count: u64) -> Result<(), Error> {
+        check("cities", count, self.cities.min(Self::MAX.cities))
+    }
+}
+
+fn check(what: &'static str, count: u64, limit: u32) -> Result<(), Error> {
+    let limit = limit.into();
+    if count > limit { Err(Error::Limit { what, limit }) } else { Ok(()) }
+}
+
+/// The two versions of the game. In JSON they are the numbers 1 and 2.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u64", into = "u64")]
+pub enum Rules {
+    /// Rules 1: roads are as written, aliens move one at a time, and a fight starts the moment that they meet.
+    #[default]
+    AliensMove,
+    /// Rules 2: return roads are added, all aliens move at once, and then the cities are checked.
+    CitiesMove,
+}
+
+impl TryFrom<u64> for Rules {
+    type Error = Error;
+
+    fn try_from(number: u64) -> Result<Self, Error> {
+        match number {
+            1 => Ok(Self::AliensMove),
+            2 => Ok(Self::CitiesMove),
+            _ => Err(Error::Setting(format!("the rules must be 1 or 2, not {number}"))),
+        }
+    }
+}
+
+impl From<Rules> for u64 {
+    fn from(rules: Rules) -> Self {
+        match rules {
+            Rules::AliensMove => 1,
+            Rules::CitiesMove => 2,
+        }
+    }
+}
+
+/// Everything but the map that decides an invasion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Settings {
+    pub aliens: u64,
+    pub rules: Rules,
+    /// This many aliens in one city, or more, destroy it.
+    pub fight_at: u32,
+    /// Rounds after the landing. With 0, the aliens only land.
+    pub max_moves: u32,
+    #[serde(with = "decimal")]
+    pub seed: u64,
+}
+
+impl Settings {
+    pub const DEFAULT_MAX_MOVES: u32 = 10_000;
+    /// Rounds are numbered in 32 bits.
+    const MOST_ROUNDS: u32 = 1_000_000_000;
+
+    /// Settings with the defaults of `rules`.
+    pub fn new(aliens: u64, rules: Rules, seed: u64) -> Self {
+        let fight_at = match rules {
+            Rules::AliensMove => 2,
+            Rules::CitiesMove => 3,
+        };
+        Self { aliens, rules, fight_at, max_moves: Self::DEFAULT_MAX_MOVES, seed }
+    }
+
+    /// Refuses what [`Invasion::new`](crate::Invasion::new) would, without the need for a map.
+    pub fn validate(&self, limits: &Limits) -> Result<(), Error> {
+        if self.aliens == 0 {
+            return Err(Error::Setting("an invasion needs at least 1 alien".into()));
+        }
+        if self.fight_at < 2 {
+            return Err(Error::Setting(format!("a fight needs at least 2 aliens, not {}", self.fight_at)));
+        }
+        check("aliens", self.aliens, limits.aliens.min(Limits::MAX.aliens))?;
+        check("rounds", self.max_moves.into(), Self::MOST_ROUNDS)
+    }
+}
+
+/// Seeds can pass 2^53, so JSON carries them as decimal strings.
+pub(crate) mod decimal {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(value: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(value)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+    }
+}
