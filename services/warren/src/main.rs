@@ -1,5 +1,7 @@
 //! Warren's command line.
 
+mod aliens;
+mod output_file;
 mod terminal;
 
 use std::process::ExitCode;
@@ -15,10 +17,16 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// The alien invasion
+    #[command(subcommand)]
+    Aliens(aliens::Command),
+}
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
-    match cli.command {}
+    match cli.command {
+        Command::Aliens(command) => aliens::run(command),
+    }
 }
 
 fn main() -> ExitCode {

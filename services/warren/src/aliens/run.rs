@@ -1,0 +1,223 @@
+//! `warren aliens run`: from arguments and answers to an invasion that is played here.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Context, anyhow, bail};
+use clap::Args;
+use serde::{Serialize, Serializer, ser::Error as _, ser::SerializeSeq};
+use warren_aliens::{Fight, Invasion, Limits, Map, Outcome, Rules, Settings};
+
+use super::story::{self, Story};
+use super::{ask, random_seed};
+use crate::output_file::OutputFile;
+use crate::terminal;
+
+/// Moves between two updates of the progress line: some tens of milliseconds.
+const MOVES_PER_SLICE: u32 = 4_000_000;
+
+/// Unasked, a terminal gets each move only while they all fit in a couple of screens.
+const MOVES_SHOWN: u64 = 60;
+
+/// Ctrl-C ends the whole process, so nothing here cancels an invasion.
+static NEVER: AtomicBool = AtomicBool::new(false);
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// The map's file; `-`, or none in a pipe, is standard input
+    #[arg(value_name = "MAP")]
+    first: Option<PathBuf>,
+    /// The same as `--aliens N`, but with rules 2 as the default
+    #[arg(value_name = "alien=N")]
+    second: Option<PathBuf>,
+    /// How many aliens land
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    aliens: Option<u64>,
+    /// 1: aliens move one at a time, on the roads as written. 2: all at once, with return roads added [default: 1]
+    #[arg(long, value_name = "1|2", value_parser = rules)]
+    rules: Option<Rules>,
+    /// This many aliens or more destroy a city [default: 2 under rules 1, 3 under rules 2]
+    #[arg(long, value_name = "K")]
+    fight_at: Option<u32>,
+    /// Stop after this many rounds
+    #[arg(long, value_name = "M", default_value_t = Settings::DEFAULT_MAX_MOVES)]
+    max_moves: u32,
+    /// Repeat an earlier run [default: random, and reported]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Threads to use; they never change the result [default: one for each core]
+    #[arg(long, value_name = "T", default_value_t = 0, hide_default_value = true)]
+    threads: usize,
+    /// Print every move
+    #[arg(long)]
+    moves: bool,
+    /// Also write the surviving map to this file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn count(text: &str) -> anyhow::Result<u64> {
+    text.parse().map_err(|_| anyhow!("the number of aliens must be a whole number from 1 to {}", Limits::MAX.aliens))
+}
+
+fn rules(text: &str) -> anyhow::Result<Rules> {
+    Ok(text.parse::<u64>().ok().context("the rules must be 1 or 2")?.try_into()?)
+}
+
+/// What the arguments say, in whichever order `MAP` and `alien=N` came.
+struct Request<'a> {
+    args: &'a RunArgs,
+    map: Option<&'a Path>,
+    aliens: Option<u64>,
+    rules: Rules,
+    seed: u64,
+}
+
+impl<'a> Request<'a> {
+    fn new(args: &'a RunArgs) -> anyhow::Result<Self> {
+        let (mut map, mut aliens, mut rules) = (None, args.aliens, Rules::AliensMove);
+        for word in args.first.iter().chain(&args.second) {
+            if let Some(("alien" | "aliens", number)) = word.to_str().and_then(|word| word.split_once('=')) {
+                if aliens.replace(count(number)?).is_some() {
+                    bail!("the number of aliens is given twice");
+                }
+                rules = Rules::CitiesMove;
+            } else if map.replace(word.as_path()).is_some() {
+                bail!("{word:?} would be a second map; give the number of aliens as --aliens N or alien=N");
+            }
+        }
+        let (rules, seed) = (args.rules.unwrap_or(rules), args.seed.unwrap_or_else(random_seed));
+        Ok(Self { args, map, aliens, rules, seed })
+    }
+
+    fn settings(&self, aliens: u64) -> anyhow::Result<Settings> {
+        let defaults = Settings::new(aliens, self.rules, self.seed);
+        let fight_at = self.args.fight_at.unwrap_or(defaults.fight_at);
+        let settings = Settings { fight_at, max_moves: self.args.max_moves, ..defaults };
+        settings.validate(&Limits::MAX)?;
+        Ok(settings)
+    }
+
+    /// Reads the map, and asks for what is missing if there is someone to ask. Bad flags are refused first.
+    fn complete(&self) -> anyhow::Result<(Map, Settings)> {
+        let interactive = io::stdin().is_terminal();
+        let settings = self.settings(self.aliens.unwrap_or(1))?;
+        if self.aliens.is_none() && !interactive {
+            bail!("say how many aliens land, with --aliens N or alien=N");
+        }
+        let map = match self.map {
+            None if interactive => ask::until_accepted("Path of the map:", |path| self.read_map(&ask::path(path)?))?,
+            path => self.read_map(path.unwrap_or(Path::new("-")))?,
+        };
+        if self.aliens.is_some() {
+            return Ok((map, settings));
+        }
+        Ok((map, ask::until_accepted("Number of aliens:", |answer| self.settings(count(answer)?))?))
+    }
+
+    fn read_map(&self, path: &Path) -> anyhow::Result<Map> {
+        let source = || if path == Path::new("-") { "standard input".into() } else { path.display().to_string() };
+        Map::parse(&terminal::read_input(path)?, &Limits::MAX, self.args.threads).with_context(source)
+    }
+}
+
+pub fn run(args: &RunArgs) -> anyhow::Result<()> {
+    let request = Request::new(args)?;
+    let out = args.out.as_deref().map(OutputFile::new).transpose()?;
+    let (map, settings) = request.complete()?;
+    let map = Arc::new(map);
+    let start = || Invasion::new(map.clone(), settings, &Limits::MAX, args.threads);
+    let mut invasion = start()?;
+    story::open(&settings, &invasion.outcome(), &invasion.warnings());
+
+    let mut story = Story::new();
+    let told = if args.json { Ok(()) } else { tell(&mut invasion, &mut story, args.moves) };
+    if told.is_ok() || out.is_some() {
+        // The file is owed even if the reader of the story has gone.
+        play_until(u32::MAX, &mut invasion, &mut story, |_, _| Ok(()))?;
+    }
+    if let Some(out) = out {
+        out.write(|file| invasion.write_map(file))?;
+    }
+    told?;
+
+    if args.json {
+        story.end_progress();
+        let mut map = Vec::new();
+        invasion.write_map(&mut map)?;
+        return terminal::print_json(&Report {
+            outcome: invasion.outcome(),
+            fights: invasion.fights(..).collect(),
+            map: String::from_utf8(map)?,
+            movements: args.moves.then_some(Replay(&start)),
+        });
+    }
+    Ok(story.close(&invasion.outcome(), |out| invasion.write_map(out))?)
+}
+
+/// Plays to the end, with every fight, and with as much of the movement as is wanted.
+fn tell(invasion: &mut Invasion, story: &mut Story, every_move: bool) -> anyhow::Result<()> {
+    let fits = |outcome: Outcome| u64::from(outcome.aliens + outcome.survivors) + outcome.moves <= MOVES_SHOWN;
+    while !invasion.is_finished() && (every_move || story.is_watched() && fits(invasion.outcome())) {
+        let (round, told) = (invasion.next_round(), invasion.outcome().destroyed as usize);
+        for step in invasion.moves(round..round + 1, &NEVER) {
+            story.step(&step?)?;
+        }
+        story.fights(invasion.fights(told..))?;
+        story.progress(&invasion.outcome());
+    }
+    while !invasion.is_finished() {
+        // A summary after the landing, and after rounds 10, 100, 1,000 and so on.
+        let (first, before) = (invasion.next_round(), invasion.outcome());
+        let last = first.checked_ilog10().map_or(0, |digits| 10u32.saturating_pow(digits + 1));
+        play_until(last, invasion, story, |story, fights| story.fights(fights))?;
+        story.summary(first, &before, &invasion.outcome())?;
+    }
+    Ok(())
+}
+
+/// Plays to the end of round `last`, showing progress and handing over the fights of each slice.
+fn play_until(
+    last: u32,
+    invasion: &mut Invasion,
+    story: &mut Story,
+    on_fights: impl Fn(&mut Story, &mut dyn Iterator<Item = Fight>) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    while !invasion.is_finished() && invasion.next_round() <= last {
+        let told = invasion.outcome().destroyed as usize;
+        let left = (last - invasion.next_round()).saturating_add(1);
+        invasion.advance(invasion.rounds_within(MOVES_PER_SLICE).min(left), &NEVER)?;
+        on_fights(story, &mut invasion.fights(told..))?;
+        story.progress(&invasion.outcome());
+    }
+    Ok(())
+}
+
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    outcome: Outcome,
+    fights: Vec<Fight>,
+    map: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    movements: Option<Replay<'a>>,
+}
+
+/// Every move, played again as it is printed, since there can be more than memory holds.
+struct Replay<'a>(&'a dyn Fn() -> Result<Invasion, warren_aliens::Error>);
+
+impl Serialize for Replay<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(None)?;
+        for step in self.0().map_err(S::Error::custom)?.moves(0..u32::MAX, &NEVER) {
+            list.serialize_element(&step.map_err(S::Error::custom)?)?;
+        }
+        list.end()
+    }
+}
