@@ -33,7 +33,7 @@ impl Generator {
         if side == 0 {
             return Err(Error::Setting("a map's side must be at least 1".into()));
         }
-        let limit = limits.cities.min(Limits::MAX.cities).isqrt().into();
+        let limit = limits.most_cities().isqrt().into();
         if side > limit {
             return Err(Error::Limit { what: "cities along a side", limit });
         }

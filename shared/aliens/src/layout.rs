@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::Map;
-use crate::roads::{CityId, Direction, OneWayRoads};
+use crate::roads::{CityId, Direction, Exits, OneWayRoads};
 
 /// Spots tried around a taken one (five rings), before settling for any free spot. It keeps the work linear.
 const NEARBY_SPOTS: usize = 11 * 11;
@@ -47,21 +47,21 @@ struct Part {
 impl Map {
     /// Where the roads form a grid, each is one step long and points its own way.
     pub fn layout(&self) -> Layout {
-        let one_way = OneWayRoads::find(&self.exits);
-        let mut placed = vec![false; self.exits.len()];
+        let one_way = OneWayRoads::find(self.network.exits());
+        let mut placed = vec![false; self.network.exits().len()];
         let mut parts = Vec::new();
         for city in 0..self.cities() {
             if !placed[city as usize] {
                 parts.push(Part::new(self.walk(city, &one_way, &mut placed)));
             }
         }
-        let place = |(name, exits): (&str, &crate::roads::Exits)| Place {
+        let place = |(name, exits): (&str, &Exits)| Place {
             name: name.to_owned(),
             x: 0,
             y: 0,
             roads: Direction::ALL.map(|direction| exits.get(direction)),
         };
-        pack(parts, self.names.iter().zip(self.exits.iter()).map(place).collect())
+        pack(parts, self.names.iter().zip(self.network.exits().iter()).map(place).collect())
     }
 
     fn walk(&self, first: CityId, one_way: &OneWayRoads, placed: &mut [bool]) -> Vec<(CityId, Spot)> {
@@ -84,7 +84,7 @@ impl Map {
             placed[city as usize] = true;
             cities.push((city, (x, y)));
             let inward = one_way.leading_to(city).map(|road| (road.direction.opposite(), road.from));
-            for (direction, neighbour) in self.exits[city as usize].iter().chain(inward) {
+            for (direction, neighbour) in self.network.exits()[city as usize].iter().chain(inward) {
                 if !placed[neighbour as usize] {
                     let (dx, dy) = direction.step();
                     next.push_back((neighbour, (x + dx, y + dy)));

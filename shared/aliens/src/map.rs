@@ -3,17 +3,14 @@
 use std::sync::Arc;
 
 use crate::names::Names;
-use crate::roads::{Direction, Exits};
+use crate::roads::Network;
 
 /// Cities are in the order of their first lines. Those named only as destinations follow, in order of mention.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Map {
     pub(crate) names: Names,
     /// Shared with the invasions that add no roads.
-    pub(crate) exits: Arc<Vec<Exits>>,
-    /// For each city, its roads' directions as they were written, and then the other directions.
-    pub(crate) written_order: Vec<[Direction; 4]>,
-    pub(crate) roads: u32,
+    pub(crate) network: Arc<Network>,
     /// The bytes were not Unicode, and were read as Windows-1252.
     pub(crate) guessed_encoding: bool,
 }
@@ -25,6 +22,6 @@ impl Map {
 
     /// Roads as written, each direction counted once.
     pub fn roads(&self) -> u32 {
-        self.roads
+        self.network.roads()
     }
 }

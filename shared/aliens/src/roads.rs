@@ -34,6 +34,7 @@ impl Direction {
 
 /// Where each direction leads from one city.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(16))]
 pub struct Exits(pub [CityId; 4]);
 
 impl Exits {
@@ -44,10 +45,6 @@ impl Exits {
         Some(self.0[direction as usize]).filter(|&to| to != NOWHERE)
     }
 
-    pub fn set(&mut self, direction: Direction, to: CityId) {
-        self.0[direction as usize] = to;
-    }
-
     pub fn iter(self) -> impl Iterator<Item = (Direction, CityId)> {
         Direction::ALL.into_iter().zip(self.0).filter(|&(_, to)| to != NOWHERE)
     }
@@ -56,6 +53,66 @@ impl Exits {
     #[inline]
     pub fn towards(&self, city: CityId) -> u32 {
         (0..4).map(|bit| u32::from(self.0[bit] == city) << bit).sum()
+    }
+}
+
+/// Every city's roads.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Network {
+    exits: Vec<Exits>,
+    /// For each city, its directions in the order of their adding: three bits each, the oldest highest.
+    order: Vec<u16>,
+    roads: u32,
+}
+
+impl Network {
+    /// Marks the three bits of a direction in `order` as being in use.
+    const LISTED: u16 = 0b100;
+
+    pub fn exits(&self) -> &[Exits] {
+        &self.exits
+    }
+
+    pub fn roads(&self) -> u32 {
+        self.roads
+    }
+
+    /// Adds cities without roads.
+    pub fn extend_to(&mut self, cities: usize) {
+        self.exits.resize(cities, Exits::NONE);
+        self.order.resize(cities, 0);
+    }
+
+    /// Adds a road if its direction is free, or else gives the city that it leads to.
+    #[inline]
+    pub fn add(&mut self, from: CityId, direction: Direction, to: CityId) -> Option<CityId> {
+        let (exits, order) = (&mut self.exits[from as usize], &mut self.order[from as usize]);
+        let earlier = exits.get(direction);
+        if earlier.is_none() {
+            exits.0[direction as usize] = to;
+            *order = *order << 3 | Self::LISTED | direction as u16;
+            self.roads += 1;
+        }
+        earlier
+    }
+
+    /// A city's roads, in the order that they were added.
+    #[inline]
+    pub fn in_order(&self, city: CityId) -> impl Iterator<Item = (Direction, CityId)> {
+        let (exits, order) = (&self.exits[city as usize], self.order[city as usize]);
+        let listed = (0..4).rev().map(move |n| order >> (3 * n)).filter(|bits| bits & Self::LISTED != 0);
+        listed.map(|bits| usize::from(bits & 0b11)).map(|n| (Direction::ALL[n], exits.0[n]))
+    }
+
+    /// Gives each road with no road back one in the opposite direction, if that is free. Earlier cities go first.
+    pub fn add_return_roads(&mut self) {
+        for from in 0..self.exits.len() as CityId {
+            for (direction, to) in self.exits[from as usize].iter() {
+                if self.exits[to as usize].towards(from) == 0 {
+                    self.add(to, direction.opposite(), from);
+                }
+            }
+        }
     }
 }
 
@@ -89,17 +146,5 @@ impl OneWayRoads {
 
     pub fn leading_to(&self, city: CityId) -> impl Iterator<Item = &Road> {
         self.0[self.0.partition_point(|road| road.to < city)..].iter().take_while(move |road| road.to == city)
-    }
-}
-
-/// Gives each road with no road back one in the opposite direction, if that is free. Earlier cities go first.
-pub fn add_return_roads(exits: &mut [Exits]) {
-    for from in 0..exits.len() as CityId {
-        for (direction, to) in exits[from as usize].iter() {
-            let back = &mut exits[to as usize];
-            if back.towards(from) == 0 && back.get(direction.opposite()).is_none() {
-                back.set(direction.opposite(), from);
-            }
-        }
     }
 }

@@ -17,8 +17,12 @@ impl Limits {
     /// The most that the engine can hold: it counts a city's aliens in 27 bits, and either takes gigabytes.
     pub const MAX: Self = Self { cities: 100_000_000, aliens: 100_000_000 };
 
+    pub(crate) fn most_cities(&self) -> u32 {
+        self.cities.min(Self::MAX.cities)
+    }
+
     pub(crate) fn check_cities(&self, count: u64) -> Result<(), Error> {
-        check("cities", count, self.cities.min(Self::MAX.cities))
+        check("cities", count, self.most_cities())
     }
 }
 

@@ -8,7 +8,7 @@ pub fn warnings(map: &Map, rules: Rules, one_way: &OneWayRoads) -> Vec<String> {
     let roadless = "the map has no roads, so no alien can move; a road is written like `Foo north=Bar`";
     let all = [
         map.guessed_encoding.then(|| encoding.into()),
-        (map.roads == 0 && map.cities() > 1).then(|| roadless.into()),
+        (map.roads() == 0 && map.cities() > 1).then(|| roadless.into()),
         missing_signs(map),
         one_way_roads(map, rules, one_way),
     ];
@@ -33,11 +33,9 @@ fn one_way_roads(map: &Map, rules: Rules, one_way: &OneWayRoads) -> Option<Strin
 
 /// `Foo north Bar` is a valid name, but more likely a road without its `=`.
 fn missing_signs(map: &Map) -> Option<String> {
-    if !map.names.any_holds(' ') {
-        return None;
-    }
     let is_direction = |word: &str| Direction::ALL.iter().any(|direction| direction.name() == word);
-    let mut odd = map.names.iter().filter(|name| name.split(|c: char| !c.is_alphanumeric()).skip(1).any(is_direction));
+    let mut odd =
+        map.names.with_spaces().filter(|name| name.split(|c: char| !c.is_alphanumeric()).skip(1).any(is_direction));
     let example = odd.next()?;
     let names = counted(1 + odd.count(), "name holds", "names hold");
     Some(format!("{names} a direction, such as `{example}`; a road needs `=`, as in `Foo north=Bar`"))

@@ -2,33 +2,43 @@
 
 use std::io::{self, Write};
 
-use crate::Map;
-use crate::roads::{CityId, Exits};
+use crate::names::{Names, padded};
+use crate::roads::{CityId, Direction, Network};
 use crate::workers::Workers;
 
-/// Cities in one write: about 128 KiB of text.
-const CITIES_PER_BLOCK: usize = 2048;
+/// Cities in one write: about 64 KiB of text.
+const CITIES_PER_BLOCK: usize = 1024;
 
 /// Cities that repay starting a thread.
 const CITIES_PER_THREAD: usize = 16_384;
 
-pub fn write_map(map: &Map, exits: &[Exits], ruined: &[bool], threads: usize, mut out: impl Write) -> io::Result<()> {
-    let block = |n: usize| {
-        let mut text = Vec::with_capacity(80 * CITIES_PER_BLOCK);
-        for city in (n * CITIES_PER_BLOCK..exits.len()).take(CITIES_PER_BLOCK).filter(|&city| !ruined[city]) {
-            text.extend_from_slice(map.names.bytes(city as CityId));
-            for direction in map.written_order[city] {
-                if let Some(to) = exits[city].get(direction).filter(|&to| !ruined[to as usize]) {
-                    text.push(b' ');
-                    text.extend_from_slice(direction.name().as_bytes());
-                    text.push(b'=');
-                    text.extend_from_slice(map.names.bytes(to));
-                }
-            }
-            text.push(b'\n');
+pub fn write_map(
+    names: &Names,
+    network: &Network,
+    ruined: &[bool],
+    threads: usize,
+    mut out: impl Write,
+) -> io::Result<()> {
+    let workers = Workers::new(threads, names.len() / CITIES_PER_THREAD);
+    let mut blocks = workers.map(names.len().div_ceil(CITIES_PER_BLOCK), |n| block(n, names, network, ruined));
+    blocks.try_for_each(|text| out.write_all(&text))
+}
+
+fn block(n: usize, names: &Names, network: &Network, ruined: &[bool]) -> Vec<u8> {
+    // Of one size, since a copy of a fixed length needs no call.
+    let labels = Direction::ALL.map(|direction| format!(" {}=", direction.name()));
+    let labels = labels.map(|label| (padded::<8>(label.as_bytes()), label.len()));
+    let mut text = Vec::with_capacity(80 * CITIES_PER_BLOCK);
+    for city in (n * CITIES_PER_BLOCK..names.len()).take(CITIES_PER_BLOCK).filter(|&city| !ruined[city]) {
+        names.append_to(&mut text, city as CityId);
+        for (direction, to) in network.in_order(city as CityId).filter(|&(_, to)| !ruined[to as usize]) {
+            let (label, length) = &labels[direction as usize];
+            let end = text.len() + length;
+            text.extend_from_slice(label);
+            text.truncate(end);
+            names.append_to(&mut text, to);
         }
-        text
-    };
-    let workers = Workers::new(threads, exits.len() / CITIES_PER_THREAD);
-    workers.map(exits.len().div_ceil(CITIES_PER_BLOCK), block).try_for_each(|text| out.write_all(&text))
+        text.push(b'\n');
+    }
+    text
 }

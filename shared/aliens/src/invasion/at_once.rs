@@ -7,7 +7,7 @@ use std::mem::take;
 
 use rayon::prelude::*;
 
-use super::world::{Alien, City, Round, Step, World, march};
+use super::world::{Alien, BATCH, City, Round, Step, World, march};
 use crate::error::{Cancelled, poll};
 use crate::roads::{CityId, Exits, NOWHERE};
 
@@ -30,22 +30,30 @@ struct Band {
 impl Band {
     fn play(&mut self, first: usize, cities: &mut [City], exits: &[Exits], round: Round) -> Result<(), Cancelled> {
         let exits = &exits[first..][..cities.len()];
-        march(&mut self.aliens, round.cancel, |alien| {
-            let from = alien.city as usize - first;
-            let Some(to) = cities[from].destination(&exits[from], alien.id, round.random) else {
-                self.fallen.push(alien);
-                return None;
-            };
-            cities[from].leave();
-            let Some(there) = cities.get_mut((to as usize).wrapping_sub(first)) else {
-                self.leaving.push(Alien { id: alien.id, city: to });
-                return None;
-            };
-            there.enter();
-            if there.aliens() == round.fight_at {
-                self.crowded.push(to);
+        let mut choices = [NOWHERE; BATCH];
+        march(&mut self.aliens, round.cancel, |batch| {
+            for (to, alien) in choices.iter_mut().zip(&*batch) {
+                let from = alien.city as usize - first;
+                *to = cities[from].destination(&exits[from], alien.id, round.random);
             }
-            Some(to)
+            for (alien, &to) in batch.iter_mut().zip(&choices) {
+                if to == NOWHERE {
+                    self.fallen.push(*alien);
+                    alien.city = NOWHERE;
+                    continue;
+                }
+                cities[alien.city as usize - first].leave();
+                let Some(there) = cities.get_mut((to as usize).wrapping_sub(first)) else {
+                    self.leaving.push(Alien { id: alien.id, city: to });
+                    alien.city = NOWHERE;
+                    continue;
+                };
+                alien.city = to;
+                there.enter();
+                if there.aliens() == round.fight_at {
+                    self.crowded.push(to);
+                }
+            }
         })
     }
 }
@@ -85,8 +93,9 @@ impl Bands {
     /// The turns that [`play`](Self::play) is about to take, in id order. The dead must have been buried.
     pub fn foresee(&self, world: &World, round: Round) -> Vec<Step> {
         let step = |&Alien { id, city }: &Alien| {
-            let to = world.cities[city as usize].destination(&world.roads.exits[city as usize], id, round.random);
-            Step { alien: id, from: city, to: to.unwrap_or(NOWHERE) }
+            let to =
+                world.cities[city as usize].destination(&world.roads.network.exits()[city as usize], id, round.random);
+            Step { alien: id, from: city, to }
         };
         let mut steps: Vec<Step> = self.bands.iter().flat_map(|band| &band.aliens).map(step).collect();
         steps.sort_unstable_by_key(|step| step.alien);
@@ -94,7 +103,7 @@ impl Bands {
     }
 
     pub fn play(&mut self, world: &mut World, round: Round) -> Result<(), Cancelled> {
-        let (exits, width) = (world.roads.exits.as_slice(), self.width);
+        let (exits, width) = (world.roads.network.exits(), self.width);
         let play = |(n, (band, cities)): (usize, (&mut Band, &mut [City]))| band.play(n * width, cities, exits, round);
         if self.bands.len() > 1 && self.count() >= 2 * ALIENS_PER_THREAD {
             self.bands.par_iter_mut().zip(world.cities.par_chunks_mut(width)).enumerate().try_for_each(play)?;

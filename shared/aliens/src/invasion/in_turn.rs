@@ -1,6 +1,6 @@
 //! Rules 1: aliens land and move one at a time, in id order, and fight the moment that enough of them meet.
 
-use super::world::{Alien, Round, Step, World, march};
+use super::world::{Alien, BATCH, City, Round, Step, World, march};
 use crate::error::{Cancelled, poll};
 use crate::roads::{CityId, NOWHERE};
 
@@ -39,25 +39,36 @@ pub fn play(
     mut record: impl FnMut(Step),
 ) -> Result<(), Cancelled> {
     let World { roads, cities, losses, moves } = world;
-    // Equal lengths let one bounds check serve both.
-    let (exits, cities) = (&roads.exits[..cities.len()], cities.as_mut_slice());
-    march(aliens, round.cancel, |Alien { id, city: from }| {
-        let here = &mut cities[from as usize];
-        let Some(to) = here.destination(&exits[from as usize], id, round.random) else {
-            if !here.is_ruin() {
-                record(Step { alien: id, from, to: NOWHERE });
-            }
-            losses.remove(here, id);
-            return None;
-        };
-        record(Step { alien: id, from, to });
-        here.leave();
-        let there = &mut cities[to as usize];
-        there.enter();
-        if there.aliens() >= round.fight_at {
-            losses.destroy(cities, roads, to, round.number);
+    let (exits, cities) = (&roads.network.exits()[..cities.len()], cities.as_mut_slice());
+    let choose = |cities: &[City], Alien { id, city }| {
+        cities[city as usize].destination(&exits[city as usize], id, round.random)
+    };
+    let mut choices = [NOWHERE; BATCH];
+    march(aliens, round.cancel, |batch| {
+        for (to, &alien) in choices.iter_mut().zip(&*batch) {
+            *to = choose(cities, alien);
         }
-        Some(to)
+        // A fight closes roads, so those who come after one choose again.
+        let mut fought = false;
+        for (alien, &choice) in batch.iter_mut().zip(&choices) {
+            let (from, to) = (alien.city, if fought { choose(cities, *alien) } else { choice });
+            alien.city = to;
+            let here = &mut cities[from as usize];
+            if !here.is_ruin() {
+                record(Step { alien: alien.id, from, to });
+            }
+            if to == NOWHERE {
+                losses.remove(here, alien.id);
+                continue;
+            }
+            here.leave();
+            let there = &mut cities[to as usize];
+            there.enter();
+            if there.aliens() >= round.fight_at {
+                losses.destroy(cities, roads, to, round.number);
+                fought = true;
+            }
+        }
     })?;
     *moves += aliens.len() as u64;
     Ok(())

@@ -12,7 +12,7 @@ use std::sync::atomic::AtomicBool;
 use self::at_once::{ALIENS_PER_THREAD, Bands};
 use self::world::{Alien, Round, Step, World};
 use crate::random::Stream;
-use crate::roads::{NOWHERE, add_return_roads};
+use crate::roads::NOWHERE;
 use crate::workers::Workers;
 use crate::{Cancelled, Error, Fight, Limits, Map, Move, Outcome, Rules, Settings};
 
@@ -40,13 +40,13 @@ impl Invasion {
     pub fn new(map: Arc<Map>, settings: Settings, limits: &Limits, threads: usize) -> Result<Self, Error> {
         settings.validate(limits)?;
         let aliens = settings.aliens as u32;
-        let mut exits = map.exits.clone();
+        let mut network = map.network.clone();
         let (army, workers) = match settings.rules {
             Rules::AliensMove => (Army::InTurn(Vec::new()), Workers::new(1, 1)),
             Rules::CitiesMove => {
-                add_return_roads(Arc::make_mut(&mut exits).as_mut_slice());
+                Arc::make_mut(&mut network).add_return_roads();
                 let workers = Workers::new(threads, aliens as usize / ALIENS_PER_THREAD);
-                (Army::AtOnce(Bands::new(exits.len(), workers.count())), workers)
+                (Army::AtOnce(Bands::new(map.cities() as usize, workers.count())), workers)
             }
         };
         let outcome = Outcome {
@@ -61,7 +61,7 @@ impl Invasion {
             trapped: 0,
             survivors: aliens,
         };
-        let (world, workers) = (World::new(exits), Arc::new(workers));
+        let (world, workers) = (World::new(network), Arc::new(workers));
         Ok(Self { map, settings, threads, workers, world, army: Some(army), next_round: 0, outcome })
     }
 
@@ -144,7 +144,7 @@ impl Invasion {
         for ruin in &self.world.losses.ruins[..self.outcome.destroyed as usize] {
             ruined[ruin.city as usize] = true;
         }
-        crate::write::write_map(&self.map, &self.world.roads.exits, &ruined, self.threads, out)
+        crate::write::write_map(&self.map.names, &self.world.roads.network, &ruined, self.threads, out)
     }
 
     fn play(&mut self, rounds: u32, cancel: &AtomicBool, mut log: Option<&mut Vec<Step>>) -> Result<(), Cancelled> {

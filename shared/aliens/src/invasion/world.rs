@@ -8,10 +8,11 @@ use std::sync::atomic::AtomicBool;
 
 use crate::error::{Cancelled, poll};
 use crate::random::Stream;
-use crate::roads::{CityId, Exits, NOWHERE, OneWayRoads};
+use crate::roads::{CityId, Exits, NOWHERE, Network, OneWayRoads};
 
-/// Aliens that move between two looks at the cancel flag: a few milliseconds' worth at the worst.
-const ALIENS_PER_POLL: usize = 1 << 16;
+/// Aliens that all choose their roads before any of them moves. With no write to a city in between, the processor
+/// fetches their cities from memory together, which on a large map is most of the work.
+pub const BATCH: usize = 128;
 
 #[derive(Clone, Copy)]
 pub struct Alien {
@@ -87,11 +88,12 @@ impl City {
         self.0 -= Self::ONE_ALIEN;
     }
 
-    /// Where `alien` goes from here: nowhere from a ruin, or from a city with no road to a standing one.
+    /// Where `alien` goes from here: `NOWHERE` from a ruin, or from a city with no road to a standing one.
     #[inline]
-    pub fn destination(self, exits: &Exits, alien: u32, random: Stream) -> Option<CityId> {
+    pub fn destination(self, exits: &Exits, alien: u32, random: Stream) -> CityId {
         let open = (self.0 & Self::OPEN) as usize;
-        (open != 0).then(|| exits.0[usize::from(DIRECTION_OF_SHARE[open][random.pick(alien.into(), SHARES)] & 3)])
+        let direction = DIRECTION_OF_SHARE[open][random.pick(alien.into(), SHARES)];
+        if open == 0 { NOWHERE } else { exits.0[usize::from(direction & 0b11)] }
     }
 }
 
@@ -122,9 +124,10 @@ impl Losses {
         self.dead.resize((first + count) as usize, 0);
         self.unburied += count;
         cities[city as usize] = City(City::RUIN | (first * City::ONE_ALIEN));
-        let two_way = roads.exits[city as usize].iter().map(|(_, to)| to);
+        let exits = roads.network.exits();
+        let two_way = exits[city as usize].iter().map(|(_, to)| to);
         for neighbour in two_way.chain(roads.one_way.leading_to(city).map(|road| road.from)) {
-            cities[neighbour as usize].0 &= !roads.exits[neighbour as usize].towards(city);
+            cities[neighbour as usize].0 &= !exits[neighbour as usize].towards(city);
         }
     }
 
@@ -143,7 +146,7 @@ impl Losses {
 }
 
 pub struct Roads {
-    pub exits: Arc<Vec<Exits>>,
+    pub network: Arc<Network>,
     pub one_way: OneWayRoads,
 }
 
@@ -155,9 +158,10 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(exits: Arc<Vec<Exits>>) -> Self {
+    pub fn new(network: Arc<Network>) -> Self {
+        let exits = network.exits();
         let cities = exits.iter().map(|exits| City(City::OPEN & !exits.towards(NOWHERE))).collect();
-        let roads = Roads { one_way: OneWayRoads::find(&exits), exits };
+        let roads = Roads { one_way: OneWayRoads::find(exits), network };
         Self { roads, cities, losses: Losses::default(), moves: 0 }
     }
 
@@ -166,32 +170,35 @@ impl World {
         if self.losses.unburied == 0 {
             return Ok(());
         }
-        march(aliens, cancel, |alien| {
-            let city = &mut self.cities[alien.city as usize];
-            if city.is_ruin() {
-                self.losses.remove(city, alien.id);
-                return None;
+        march(aliens, cancel, |batch| {
+            for alien in batch {
+                let city = &mut self.cities[alien.city as usize];
+                if city.is_ruin() {
+                    self.losses.remove(city, alien.id);
+                    alien.city = NOWHERE;
+                }
             }
-            Some(alien.city)
         })
     }
 }
 
-/// Puts each alien, in order, in the city that `turn` gives, and drops those for which it gives none.
-#[inline]
+/// Hands the aliens to `play` in order, a batch at a time, and drops those that it puts `NOWHERE`.
+#[inline(always)]
 pub fn march(
     aliens: &mut Vec<Alien>,
     cancel: &AtomicBool,
-    mut turn: impl FnMut(Alien) -> Option<CityId>,
+    mut play: impl FnMut(&mut [Alien]),
 ) -> Result<(), Cancelled> {
     let all = aliens.as_mut_slice();
     let mut kept = 0;
-    for first in (0..all.len()).step_by(ALIENS_PER_POLL) {
+    for first in (0..all.len()).step_by(BATCH) {
         poll(cancel)?;
-        for n in first..all.len().min(first + ALIENS_PER_POLL) {
+        let batch = first..all.len().min(first + BATCH);
+        play(&mut all[batch.clone()]);
+        for n in batch {
             let alien = all[n];
-            if let Some(city) = turn(alien) {
-                all[kept] = Alien { id: alien.id, city };
+            if alien.city != NOWHERE {
+                all[kept] = alien;
                 kept += 1;
             }
         }

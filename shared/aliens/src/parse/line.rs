@@ -3,11 +3,9 @@
 //! Names may hold spaces, so a line is cut at its `=` signs. The word before each is a direction, and what is left
 //! between them is a name.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use memchr::{memchr, memchr2, memchr3};
-
+use super::marks::Marks;
 use crate::error::excerpt;
 use crate::roads::Direction;
 
@@ -29,7 +27,7 @@ fn is_separator(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b';' | b'"')
 }
 
-#[inline]
+#[inline(always)]
 fn trim_end(text: &[u8], Range { start, mut end }: Span) -> Span {
     while start < end && is_separator(text[end - 1]) {
         end -= 1;
@@ -37,7 +35,7 @@ fn trim_end(text: &[u8], Range { start, mut end }: Span) -> Span {
     start..end
 }
 
-#[inline]
+#[inline(always)]
 fn trim(text: &[u8], Range { mut start, end }: Span) -> Span {
     while start < end && is_separator(text[start]) {
         start += 1;
@@ -45,52 +43,83 @@ fn trim(text: &[u8], Range { mut start, end }: Span) -> Span {
     trim_end(text, start..end)
 }
 
-/// The lines that say something, without their comments.
-pub fn lines(text: &[u8]) -> impl Iterator<Item = Span> {
-    let mut next = 0;
-    std::iter::from_fn(move || {
-        while next < text.len() {
-            let start = next;
-            let mut end = memchr3(b'\n', b'\r', b'#', &text[start..]).map_or(text.len(), |found| start + found);
-            next = end + 1;
-            if text.get(end) == Some(&b'#') {
-                end = memchr2(b'\n', b'\r', &text[end..]).map_or(text.len(), |found| end + found);
-                next = end + 1;
-                end = comment_start(text, start..end);
-            }
-            let line = trim(text, start..end);
-            if !line.is_empty() {
-                return Some(line);
+/// A name, and the direction of the road that follows it on its line, if one does.
+pub type Field = (Span, Option<Direction>);
+
+/// Reads a piece of text from name to name.
+pub struct Reader<'a> {
+    text: &'a str,
+    marks: Marks<'a>,
+    /// The start of what is unread.
+    at: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, marks: Marks::new(text.as_bytes()), at: 0 }
+    }
+
+    /// The first field of the next line that says something. The line before must have been read to its end.
+    #[inline(always)]
+    pub fn next_line(&mut self) -> Result<Option<Field>, Flaw> {
+        while self.at < self.text.len() {
+            let (name, road) = self.field(true)?;
+            if !name.is_empty() || road.is_some() {
+                return Ok(Some((name, road)));
             }
         }
-        None
-    })
+        Ok(None)
+    }
+
+    /// The field after a direction.
+    #[inline(always)]
+    pub fn destination(&mut self, direction: Direction) -> Result<Field, Flaw> {
+        let at = self.at;
+        let (name, road) = self.field(false)?;
+        if name.is_empty() {
+            return Err(Flaw { at, problem: format!("the road {} has no destination", direction.name()) });
+        }
+        Ok((name, road))
+    }
+
+    #[inline(always)]
+    pub fn skip_to_next_line(&mut self) {
+        let text = self.text.as_bytes();
+        self.at = 1 + self.marks.find(|&at| text[at].is_ascii_control()).unwrap_or(text.len());
+    }
+
+    #[inline(always)]
+    fn field(&mut self, first: bool) -> Result<Field, Flaw> {
+        let (text, start) = (self.text.as_bytes(), self.at);
+        loop {
+            let end = self.marks.next().unwrap_or(text.len());
+            self.at = end + 1;
+            match text.get(end) {
+                Some(b'=') => {
+                    let before = trim_end(text, start..end);
+                    let Some((direction, length)) = last_word_as_direction(&text[before.clone()]) else {
+                        return Err(unknown_direction(self.text, before));
+                    };
+                    return Ok((trim(text, start..before.end - length), Some(direction)));
+                }
+                Some(b'#') if !opens_comment(text, start..end, first) => continue,
+                Some(b'#') => self.skip_to_next_line(),
+                _ => {}
+            }
+            return Ok((trim(text, start..end), None));
+        }
+    }
 }
 
 /// A `#` opens a comment at the start of a line, and after a separator unless it is a number sign (`Pier #4`).
 #[cold]
-fn comment_start(text: &[u8], line: Span) -> usize {
-    let Range { start, end } = trim(text, line);
-    let opens =
-        |at: usize| at == start || is_separator(text[at - 1]) && !text.get(at + 1).is_some_and(u8::is_ascii_digit);
-    (start..end).find(|&at| text[at] == b'#' && opens(at)).unwrap_or(end)
+fn opens_comment(text: &[u8], before: Span, first: bool) -> bool {
+    let at = before.end;
+    let after_separator = at > before.start && is_separator(text[at - 1]);
+    first && trim_end(text, before).is_empty() || after_separator && !text.get(at + 1).is_some_and(u8::is_ascii_digit)
 }
 
-/// The name that `rest` of a line starts with and, if a road follows, its direction and what is after its `=`.
-#[inline]
-pub fn cut(text: &str, rest: Span) -> Result<(Span, Option<(Direction, Span)>), Flaw> {
-    let bytes = text.as_bytes();
-    let Some(sign) = memchr(b'=', &bytes[rest.clone()]).map(|found| rest.start + found) else {
-        return Ok((trim(bytes, rest), None));
-    };
-    let before = trim_end(bytes, rest.start..sign);
-    let Some((direction, length)) = last_word_as_direction(&bytes[before.clone()]) else {
-        return Err(unknown_direction(text, before));
-    };
-    Ok((trim(bytes, rest.start..before.end - length), Some((direction, sign + 1..rest.end))))
-}
-
-#[inline]
+#[inline(always)]
 fn last_word_as_direction(text: &[u8]) -> Option<(Direction, usize)> {
     let (before, last) = text.split_last_chunk::<4>()?;
     let starts_with = |letter: u8| before.last().is_some_and(|first| first | 0x20 == letter);
@@ -116,9 +145,9 @@ fn unknown_direction(text: &str, before: Span) -> Flaw {
     Flaw { at, problem }
 }
 
-/// The name at `span`, with each run of spaces and tabs in it as one space.
+/// Checks the name at `span`. If it holds tabs or runs of spaces, gives it with one space for each.
 #[inline]
-pub fn name(text: &str, span: Span) -> Result<Cow<'_, str>, Flaw> {
+pub fn respelt(text: &str, span: Span) -> Result<Option<Box<str>>, Flaw> {
     let flaw = |problem: String| Err(Flaw { at: span.start, problem });
     let name = &text[span.clone()];
     if name.is_empty() {
@@ -128,8 +157,8 @@ pub fn name(text: &str, span: Span) -> Result<Cow<'_, str>, Flaw> {
     } else if name.len() > MOST_NAME_BYTES {
         flaw(format!("a name is longer than {MOST_NAME_BYTES} bytes"))
     } else if name.bytes().any(|byte| byte <= b' ') && (name.contains('\t') || name.contains("  ")) {
-        Ok(name.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into())
+        Ok(Some(name.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into()))
     } else {
-        Ok(name.into())
+        Ok(None)
     }
 }

@@ -4,15 +4,17 @@
 //! numbers of the cities and the first error do not depend on threads.
 
 mod line;
+mod marks;
 mod text;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use self::line::{Flaw, Span};
+use foldhash::fast::RandomState;
+
+use self::line::{Flaw, Reader, Span};
 use self::text::Text;
-use crate::names::{NameHasher, NameIndex};
-use crate::roads::{CityId, Direction, Exits, NOWHERE};
+use crate::names::{Key, NameIndex};
+use crate::roads::{CityId, Direction, NOWHERE, Network};
 use crate::workers::Workers;
 use crate::{Error, Limits, Map};
 
@@ -34,10 +36,10 @@ impl Map {
         if text.pieces.iter().map(|piece| piece.len()).sum::<usize>() > MOST_BYTES {
             return Err(Error::Limit { what: "bytes in the map", limit: MOST_BYTES as u64 });
         }
-        let index = NameIndex::with_capacity(text.lines.min(limits.cities.min(Limits::MAX.cities) as usize));
-        let mut cities = Cities { index, hasher: NameHasher::default(), limits };
-        let owners = cities.number_lines(&text, &workers)?;
-        let map = cities.follow_roads(&text, &owners, &workers)?;
+        let hasher = RandomState::default();
+        let parser = Parser { text, workers, hasher, limits };
+        let (with_lines, owners) = parser.number_lines()?;
+        let map = parser.follow_roads(with_lines, &owners)?;
         if map.cities() == 0 { Err(Error::NoCities) } else { Ok(map) }
     }
 
@@ -62,172 +64,154 @@ impl Map {
     }
 }
 
-/// The cities met so far.
-struct Cities<'a> {
-    index: NameIndex,
-    hasher: NameHasher,
+struct Parser<'a> {
+    text: Text<'a>,
+    workers: Workers,
+    hasher: RandomState,
     limits: &'a Limits,
+}
+
+/// The name that a line starts with, as a thread read it.
+struct Heading {
+    name: Span,
+    respelt: Option<Box<str>>,
+    hash: u32,
 }
 
 /// A road as a thread read it.
 struct Mention {
     from: CityId,
     direction: Direction,
-    /// `NOWHERE` if the destination has no line of its own.
+    /// `NOWHERE` if no line starts with this very name.
     to: CityId,
     hash: u32,
-    start: u32,
-    end: u32,
+    name: std::ops::Range<u32>,
 }
 
 impl Mention {
-    fn span(&self) -> Span {
-        self.start as usize..self.end as usize
+    fn name(&self) -> Span {
+        self.name.start as usize..self.name.end as usize
     }
 }
 
-impl Cities<'_> {
-    fn find_or_add(&mut self, name: &str, hash: u32) -> Result<CityId, Error> {
-        if let Some(city) = self.index.find(name.as_bytes(), hash) {
-            return Ok(city);
-        }
-        self.limits.check_cities(self.index.names().len() as u64 + 1)?;
-        Ok(self.index.add(name, hash))
+#[inline(always)]
+fn key<'a>(piece: &'a str, name: Span, respelt: &'a Option<Box<str>>) -> Key<'a> {
+    match respelt {
+        Some(name) => Key::new(name),
+        None => Key::within(piece, name),
     }
+}
 
-    /// For each piece, the city of each line, up to the first flaw. The second pass reports that, or an earlier one.
-    fn number_lines(&mut self, text: &Text, workers: &Workers) -> Result<Vec<Vec<CityId>>, Error> {
-        let hasher = self.hasher.clone();
-        let mut owners = Vec::with_capacity(text.pieces.len());
-        for names in workers.map(text.pieces.len(), |n| first_names(&text.pieces[n], &hasher)) {
-            let mut cities = Vec::with_capacity(names.len());
-            for batch in names.chunks(LOOKUP_BATCH) {
-                self.index.warm(batch.iter().map(|&(_, hash)| hash));
-                for (name, hash) in batch {
-                    cities.push(self.find_or_add(name, *hash)?);
+impl Parser<'_> {
+    /// The cities that have lines and, piece by piece, the city of each line.
+    fn number_lines(&self) -> Result<(NameIndex, Vec<Vec<CityId>>), Error> {
+        let pieces = &self.text.pieces;
+        let mut index = NameIndex::with_capacity(self.text.lines.min(self.limits.most_cities() as usize));
+        let mut owners = Vec::with_capacity(pieces.len());
+        for (piece, headings) in pieces.iter().zip(self.workers.map(pieces.len(), |n| self.headings(&pieces[n]))) {
+            let mut cities = Vec::with_capacity(headings.len());
+            for batch in headings.chunks(LOOKUP_BATCH) {
+                index.warm(batch.iter().map(|heading| heading.hash));
+                for Heading { name, respelt, hash } in batch {
+                    cities.push(self.find_or_add(&mut index, 0, &key(piece, name.clone(), respelt), *hash)?);
                 }
             }
             owners.push(cities);
         }
-        Ok(owners)
+        Ok((index, owners))
     }
 
-    fn follow_roads(mut self, text: &Text, owners: &[Vec<CityId>], workers: &Workers) -> Result<Map, Error> {
-        let mut roads = Roads::new(self.index.names().len());
-        // Threads share the index, so the cities that turn up only now wait in one of their own.
-        let with_lines = std::mem::replace(&mut self.index, NameIndex::with_capacity(0));
+    /// The city of this name, in an index whose cities are numbered from `first`.
+    #[inline(always)]
+    fn find_or_add(&self, index: &mut NameIndex, first: CityId, key: &Key, hash: u32) -> Result<CityId, Error> {
+        if let Some(city) = index.find(key, hash) {
+            return Ok(first + city);
+        }
+        self.limits.check_cities(u64::from(first) + index.names().len() as u64 + 1)?;
+        Ok(first + index.add(key, hash))
+    }
+
+    /// Stops at the first flaw. The second pass reports that, or an earlier one.
+    fn headings(&self, piece: &str) -> Vec<Heading> {
+        let mut headings = Vec::new();
+        let mut reader = Reader::new(piece);
+        while let Ok(Some((name, road))) = reader.next_line()
+            && let Ok(respelt) = line::respelt(piece, name.clone())
+        {
+            let hash = key(piece, name.clone(), &respelt).hash(&self.hasher);
+            headings.push(Heading { name, respelt, hash });
+            if road.is_some() {
+                reader.skip_to_next_line();
+            }
+        }
+        headings
+    }
+
+    fn follow_roads(&self, with_lines: NameIndex, owners: &[Vec<CityId>]) -> Result<Map, Error> {
+        let pieces = &self.text.pieces;
         let first_without = with_lines.names().len() as CityId;
-        let hasher = self.hasher.clone();
+        let mut network = Network::default();
+        network.extend_to(first_without as usize);
+        // Threads share the first index, so the cities that turn up only now wait in one of their own.
+        let mut without_lines = NameIndex::with_capacity(0);
         let read = |n: usize| {
             let mut mentions = Vec::with_capacity(4 * owners[n].len());
-            let flaw = read_roads(&text.pieces[n], &owners[n], &hasher, &mut mentions).err();
-            look_up(text.pieces[n].as_bytes(), &with_lines, &mut mentions);
+            let flaw = self.mentions(&pieces[n], &owners[n], &mut mentions).err();
+            look_up(&pieces[n], &with_lines, &mut mentions);
             (mentions, flaw)
         };
-        for (n, (mentions, flaw)) in workers.map(text.pieces.len(), read).enumerate() {
-            let located = |Flaw { at, problem }| text.error(n, at, problem);
-            for mention in mentions {
-                let mut to = mention.to;
+        for (n, (mentions, flaw)) in self.workers.map(pieces.len(), read).enumerate() {
+            let located = |Flaw { at, problem }| self.text.error(n, at, problem);
+            for mention @ &Mention { from, direction, mut to, .. } in &mentions {
                 if to == NOWHERE {
-                    let name = line::name(&text.pieces[n], mention.span()).map_err(located)?;
-                    let hash = hasher.hash(name.as_bytes());
-                    to = match with_lines.find(name.as_bytes(), hash) {
+                    let respelt = line::respelt(&pieces[n], mention.name()).map_err(located)?;
+                    let key = key(&pieces[n], mention.name(), &respelt);
+                    let hash = key.hash(&self.hasher);
+                    to = match respelt.as_ref().and_then(|_| with_lines.find(&key, hash)) {
                         Some(city) => city,
-                        None => first_without + self.find_or_add(&name, hash)?,
+                        None => self.find_or_add(&mut without_lines, first_without, &key, hash)?,
                     };
-                    self.limits.check_cities(u64::from(to) + 1)?;
                 }
-                if let Err(earlier) = roads.add(mention.from, mention.direction, to) {
+                if let Some(earlier) = network.add(from, direction, to).filter(|&earlier| earlier != to) {
                     let name = |city: CityId| match city.checked_sub(first_without) {
-                        Some(later) => self.index.names().get(later),
+                        Some(later) => without_lines.names().get(later),
                         None => with_lines.names().get(city),
                     };
-                    let (from, direction) = (name(mention.from), mention.direction.name());
-                    let problem = format!("{from} already has a road {direction}, to {}", name(earlier));
-                    return Err(text.error(n, mention.start as usize, problem));
+                    let problem =
+                        format!("{} already has a road {}, to {}", name(from), direction.name(), name(earlier));
+                    return Err(located(Flaw { at: mention.name().start, problem }));
                 }
             }
             flaw.map(located).map_or(Ok(()), Err)?;
         }
         let mut names = with_lines.into_names();
-        self.index.names().iter().for_each(|name| names.push(name));
-        let Roads { mut exits, mut written_order, count } = roads;
-        exits.resize(names.len(), Exits::NONE);
-        written_order.resize(names.len(), Direction::ALL);
-        Ok(Map { names, exits: Arc::new(exits), written_order, roads: count, guessed_encoding: text.guessed_encoding })
+        without_lines.names().iter().for_each(|name| names.push(&Key::new(name)));
+        network.extend_to(names.len());
+        Ok(Map { names, network: Arc::new(network), guessed_encoding: self.text.guessed_encoding })
     }
-}
 
-/// The name that each line starts with, and its hash.
-fn first_names<'a>(piece: &'a str, hasher: &NameHasher) -> Vec<(Cow<'a, str>, u32)> {
-    let names = line::lines(piece.as_bytes()).map_while(|line| line::name(piece, line::cut(piece, line).ok()?.0).ok());
-    names
-        .map(|name| {
-            let hash = hasher.hash(name.as_bytes());
-            (name, hash)
-        })
-        .collect()
-}
-
-/// Adds the roads of a piece to `mentions`, up to its first flaw.
-fn read_roads(piece: &str, owners: &[CityId], hasher: &NameHasher, mentions: &mut Vec<Mention>) -> Result<(), Flaw> {
-    for (n, line) in line::lines(piece.as_bytes()).enumerate() {
-        let (city, mut road) = line::cut(piece, line)?;
-        let Some(&from) = owners.get(n) else { return line::name(piece, city).map(drop) };
-        while let Some((direction, rest)) = road {
-            let (at, name);
-            at = rest.start;
-            (name, road) = line::cut(piece, rest)?;
-            if name.is_empty() {
-                return Err(Flaw { at, problem: format!("the road {} has no destination", direction.name()) });
+    /// Adds the roads of a piece to `mentions`, up to its first flaw.
+    fn mentions(&self, piece: &str, owners: &[CityId], mentions: &mut Vec<Mention>) -> Result<(), Flaw> {
+        let mut reader = Reader::new(piece);
+        let mut owners = owners.iter();
+        while let Some((mut name, mut road)) = reader.next_line()? {
+            // The first pass stopped at this name, so it has a flaw.
+            let Some(&from) = owners.next() else { return line::respelt(piece, name).map(drop) };
+            while let Some(direction) = road {
+                (name, road) = reader.destination(direction)?;
+                let hash = Key::within(piece, name.clone()).hash(&self.hasher);
+                mentions.push(Mention { from, direction, to: NOWHERE, hash, name: name.start as u32..name.end as u32 });
             }
-            let hash = hasher.hash(&piece.as_bytes()[name.clone()]);
-            mentions.push(Mention {
-                from,
-                direction,
-                to: NOWHERE,
-                hash,
-                start: name.start as u32,
-                end: name.end as u32,
-            });
         }
+        Ok(())
     }
-    Ok(())
 }
 
-fn look_up(piece: &[u8], index: &NameIndex, mentions: &mut [Mention]) {
+fn look_up(piece: &str, index: &NameIndex, mentions: &mut [Mention]) {
     for batch in mentions.chunks_mut(LOOKUP_BATCH) {
         index.warm(batch.iter().map(|mention| mention.hash));
         for mention in batch {
-            mention.to = index.find(&piece[mention.span()], mention.hash).unwrap_or(NOWHERE);
+            mention.to = index.find(&Key::within(piece, mention.name()), mention.hash).unwrap_or(NOWHERE);
         }
-    }
-}
-
-/// The roads read so far.
-struct Roads {
-    exits: Vec<Exits>,
-    written_order: Vec<[Direction; 4]>,
-    count: u32,
-}
-
-impl Roads {
-    fn new(cities: usize) -> Self {
-        Self { exits: vec![Exits::NONE; cities], written_order: vec![Direction::ALL; cities], count: 0 }
-    }
-
-    /// Adds a road unless it is a repeat. Fails with the city that the direction already leads to.
-    #[inline]
-    fn add(&mut self, from: CityId, direction: Direction, to: CityId) -> Result<(), CityId> {
-        let exits = &mut self.exits[from as usize];
-        if let Some(earlier) = exits.get(direction) {
-            return if earlier == to { Ok(()) } else { Err(earlier) };
-        }
-        let order = &mut self.written_order[from as usize];
-        let place = order.iter().position(|&other| other == direction).unwrap_or_default();
-        order.swap(exits.iter().count(), place);
-        exits.set(direction, to);
-        self.count += 1;
-        Ok(())
     }
 }

@@ -10,7 +10,7 @@ use crate::error::excerpt;
 use crate::workers::Workers;
 
 /// Bytes in a piece: with what is parsed from it, one fits a core's own cache.
-pub const PIECE_BYTES: usize = 128 * 1024;
+const PIECE_BYTES: usize = 64 * 1024;
 
 /// UTF-16 as UTF-8, and anything else as it is. Without a byte order mark, a zero byte gives UTF-16 away.
 pub fn from_utf16(bytes: &[u8]) -> Cow<'_, [u8]> {
