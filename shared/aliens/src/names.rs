@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use foldhash::fast::RandomState;
 
+use crate::cache::prefetch;
 use crate::roads::{CityId, NOWHERE};
 
 const CELL_BYTES: usize = 16;
@@ -19,6 +20,17 @@ struct Cell([u8; CELL_BYTES]);
 impl Cell {
     const LONG: usize = CELL_BYTES;
 
+    /// For each length, the bits that a name of that length takes up.
+    const MASKS: [u128; CELL_BYTES] = {
+        let mut masks = [0; CELL_BYTES];
+        let mut length = 0;
+        while length < CELL_BYTES {
+            masks[length] = (1 << (8 * length)) - 1;
+            length += 1;
+        }
+        masks
+    };
+
     #[inline]
     fn new(contents: u128, length: usize) -> Self {
         Self((contents | (length as u128) << (8 * (CELL_BYTES - 1))).to_le_bytes())
@@ -29,12 +41,19 @@ impl Cell {
     fn short(text: &[u8], name: Range<usize>) -> Option<Self> {
         let length = Some(name.end - name.start).filter(|&length| length < CELL_BYTES)?;
         let window = text[name.start..].first_chunk().copied().unwrap_or_else(|| padded(&text[name.start..]));
-        Some(Self::new(u128::from_le_bytes(window) & ((1 << (8 * length)) - 1), length))
+        Some(Self::new(u128::from_le_bytes(window) & Self::MASKS[length], length))
     }
 
     #[inline]
     fn length(&self) -> usize {
         self.0[CELL_BYTES - 1].into()
+    }
+
+    /// Whether this is a short name without a space or a tab.
+    #[inline]
+    fn is_short_word(&self) -> bool {
+        let name = Self::new(u128::from_le_bytes(self.0) & Self::MASKS[CELL_BYTES - 1], 0);
+        name.0.iter().fold(self.length() != Self::LONG, |word, &byte| word & (byte != b' ') & (byte != b'\t'))
     }
 }
 
@@ -72,8 +91,7 @@ impl Names {
     }
 
     pub fn with_spaces(&self) -> impl Iterator<Item = &str> {
-        let may_have_one = |cell: &Cell| cell.0.iter().fold(cell.length() == Cell::LONG, |any, &b| any | (b == b' '));
-        let cities = (0..).zip(&self.cells).filter(move |(_, cell)| may_have_one(cell));
+        let cities = (0..).zip(&self.cells).filter(|(_, cell)| !cell.is_short_word());
         cities.map(|(city, _)| self.get(city)).filter(|name| name.contains(' '))
     }
 
@@ -119,6 +137,11 @@ impl<'a> Key<'a> {
         Self::within(name, 0..name.len())
     }
 
+    #[inline]
+    pub fn is_short_word(&self) -> bool {
+        self.cell.is_some_and(|cell| cell.is_short_word())
+    }
+
     /// The random `state` changes no result: it only keeps a crafted map from making every name collide.
     #[inline(always)]
     pub fn hash(&self, state: &RandomState) -> u32 {
@@ -130,25 +153,21 @@ impl<'a> Key<'a> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Slot {
-    hash: u32,
-    city: CityId,
-}
+/// Slots for each name. With so many free, a look-up seldom meets another name first.
+const SLOTS_PER_NAME: usize = 4;
 
-const EMPTY: Slot = Slot { hash: 0, city: NOWHERE };
-
-/// An open-addressed table, at most half full. Unlike a library's, it lets a caller [`warm`](Self::warm) many slots
-/// at once, and on a large map waiting for memory is most of the cost of a look-up.
+/// An open-addressed table. Unlike a library's, it lets a caller prefetch what a look-up will read.
 pub struct NameIndex {
     names: Names,
-    slots: Vec<Slot>,
+    slots: Vec<CityId>,
+    /// What the hashes that callers pass were made with.
+    state: RandomState,
 }
 
 impl NameIndex {
-    pub fn with_capacity(cities: usize) -> Self {
-        let names = Names { cells: Vec::with_capacity(cities), long: Vec::new() };
-        Self { names, slots: vec![EMPTY; 2 * cities + 2] }
+    pub fn new(capacity: usize, state: &RandomState) -> Self {
+        let names = Names { cells: Vec::with_capacity(capacity), long: Vec::new() };
+        Self { names, slots: vec![NOWHERE; SLOTS_PER_NAME * capacity.max(1)], state: state.clone() }
     }
 
     pub fn names(&self) -> &Names {
@@ -159,63 +178,61 @@ impl NameIndex {
         self.names
     }
 
-    /// Brings the slots of these hashes into the cache. The loads do not depend on each other, so they overlap.
     #[inline]
-    pub fn warm(&self, hashes: impl Iterator<Item = u32>) {
-        std::hint::black_box(hashes.fold(0, |sum, hash| sum ^ self.slots[self.home(hash)].hash));
+    pub fn prefetch_slot(&self, hash: u32) {
+        prefetch(&self.slots, self.home(hash));
+    }
+
+    /// Worth calling once the slot has arrived.
+    #[inline]
+    pub fn prefetch_name(&self, hash: u32) {
+        prefetch(&self.names.cells, (self.slots[self.home(hash)] as usize).min(self.names.len()));
     }
 
     #[inline(always)]
     pub fn find(&self, key: &Key, hash: u32) -> Option<CityId> {
-        let mut at = self.home(hash);
-        loop {
-            let slot = self.slots[at];
-            if slot.city == NOWHERE {
-                return None;
-            }
-            if slot.hash == hash && self.names.matches(slot.city, key) {
-                return Some(slot.city);
-            }
-            at = self.after(at);
-        }
+        let slot = self.probe(hash, |city| self.names.matches(city, key));
+        Some(self.slots[slot]).filter(|&city| city != NOWHERE)
     }
 
     /// Adds a name that [`find`](Self::find) did not find.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, key: &Key, hash: u32) -> CityId {
         let city = self.names.len() as CityId;
-        if 2 * self.names.len() >= self.slots.len() {
+        if SLOTS_PER_NAME * self.names.len() >= self.slots.len() {
             self.grow();
         }
-        self.place(Slot { hash, city });
+        self.place(city, hash);
         self.names.push(key);
         city
     }
 
     #[cold]
     fn grow(&mut self) {
-        let larger = vec![EMPTY; 2 * self.slots.len()];
-        for slot in std::mem::replace(&mut self.slots, larger).into_iter().filter(|slot| slot.city != NOWHERE) {
-            self.place(slot);
+        self.slots = vec![NOWHERE; 2 * self.slots.len()];
+        for city in 0..self.names.len() as CityId {
+            self.place(city, Key::new(self.names.get(city)).hash(&self.state));
         }
     }
 
     #[inline]
-    fn place(&mut self, slot: Slot) {
-        let mut at = self.home(slot.hash);
-        while self.slots[at].city != NOWHERE {
-            at = self.after(at);
+    fn place(&mut self, city: CityId, hash: u32) {
+        let slot = self.probe(hash, |_| false);
+        self.slots[slot] = city;
+    }
+
+    /// The first slot for `hash` that is free or holds a `wanted` city.
+    #[inline(always)]
+    fn probe(&self, hash: u32, wanted: impl Fn(CityId) -> bool) -> usize {
+        let mut slot = self.home(hash);
+        while self.slots[slot] != NOWHERE && !wanted(self.slots[slot]) {
+            slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
         }
-        self.slots[at] = slot;
+        slot
     }
 
     #[inline]
     fn home(&self, hash: u32) -> usize {
         ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
-    }
-
-    #[inline]
-    fn after(&self, at: usize) -> usize {
-        if at + 1 == self.slots.len() { 0 } else { at + 1 }
     }
 }

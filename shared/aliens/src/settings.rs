@@ -7,14 +7,14 @@ use crate::Error;
 /// How much a map or an invasion may hold. Values above [`Limits::MAX`] count as those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// Cities on a map. Each takes about 50 bytes beside the map's text.
+    /// Cities on a map. Each takes about 60 bytes beside the map's text.
     pub cities: u32,
     /// Aliens in an invasion. Each takes about 20 bytes.
     pub aliens: u32,
 }
 
 impl Limits {
-    /// The most that the engine can hold: it counts a city's aliens in 27 bits, and either takes gigabytes.
+    /// The most that the engine can hold: it counts a city's aliens in 28 bits, and either takes gigabytes.
     pub const MAX: Self = Self { cities: 100_000_000, aliens: 100_000_000 };
 
     pub(crate) fn most_cities(&self) -> u32 {

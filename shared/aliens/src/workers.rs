@@ -1,56 +1,45 @@
 //! Threads for work that is large enough to repay starting them.
 
 use std::num::NonZero;
-use std::thread::available_parallelism;
-
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::mpsc::sync_channel;
+use std::thread::{self, available_parallelism};
 
 /// Beyond this, threads only wait for the steps that run in order.
 const MOST_THREADS: usize = 64;
 
-/// Jobs that a thread gets between two in-order steps: enough to even out their lengths, few enough to stay in cache.
-const JOBS_PER_THREAD: usize = 4;
+/// Results that a thread may make ahead of their use: enough to ride out a pause, few enough to stay in cache.
+const RESULTS_AHEAD: usize = 8;
 
-/// A pool, or just the calling thread.
-pub struct Workers(Option<ThreadPool>);
+/// The threads to use when a caller allows `allowed` (0: one for each core) and the work would occupy `useful`.
+pub fn thread_count(allowed: usize, useful: usize) -> usize {
+    match allowed {
+        _ if useful < 2 => 1,
+        0 => available_parallelism().map_or(1, NonZero::get).min(useful).min(MOST_THREADS),
+        allowed => allowed.min(useful).min(MOST_THREADS),
+    }
+}
 
-impl Workers {
-    /// Up to `threads` threads, but no more than there are `jobs`. If none can be started, the caller does the work.
-    pub fn new(threads: usize, jobs: usize) -> Self {
-        let threads = match threads {
-            _ if jobs < 2 => 1,
-            0 => available_parallelism().map_or(1, NonZero::get),
-            threads => threads,
+/// Runs `work` on each of `0..jobs`, on `threads` threads, while the caller's thread gives the results to `take` in
+/// order. Stops at the first error.
+pub fn in_order<R: Send, E>(
+    threads: usize,
+    jobs: usize,
+    work: impl Fn(usize) -> R + Sync,
+    mut take: impl FnMut(usize, R) -> Result<(), E>,
+) -> Result<(), E> {
+    if threads < 2 {
+        return (0..jobs).try_for_each(|job| take(job, work(job)));
+    }
+    let work = &work;
+    thread::scope(|scope| {
+        let start = |first| {
+            let (sender, results) = sync_channel(RESULTS_AHEAD);
+            let run = move || (first..jobs).step_by(threads).all(|job| sender.send(work(job)).is_ok());
+            // If the system refuses a thread, its channel closes and the caller does its jobs.
+            _ = thread::Builder::new().spawn_scoped(scope, run);
+            results
         };
-        let threads = threads.min(jobs).min(MOST_THREADS);
-        Self((threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten())
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.as_ref().map_or(1, ThreadPool::current_num_threads)
-    }
-
-    /// Runs `work` inside the pool, where parallel iterators use it.
-    pub fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        match &self.0 {
-            Some(pool) => pool.install(work),
-            None => work(),
-        }
-    }
-
-    /// Runs `work` on each of `0..jobs`. The results come in order, and only a few are made ahead of their use.
-    pub fn map<R: Send>(&self, jobs: usize, work: impl Fn(usize) -> R + Sync) -> impl Iterator<Item = R> {
-        let batch = self.0.as_ref().map_or(1, |_| self.count() * JOBS_PER_THREAD);
-        (0..jobs).step_by(batch).flat_map(move |first| -> Vec<R> {
-            let jobs = first..jobs.min(first + batch);
-            match &self.0 {
-                Some(pool) => {
-                    let work = &work;
-                    pool.install(|| jobs.into_par_iter().map(work).collect())
-                }
-                None => jobs.map(&work).collect(),
-            }
-        })
-    }
+        let results: Vec<_> = (0..threads).map(start).collect();
+        (0..jobs).try_for_each(|job| take(job, results[job % threads].recv().unwrap_or_else(|_| work(job))))
+    })
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::names::{Names, padded};
 use crate::roads::{CityId, Direction, Network};
-use crate::workers::Workers;
+use crate::workers::{in_order, thread_count};
 
 /// Cities in one write: about 64 KiB of text.
 const CITIES_PER_BLOCK: usize = 1024;
@@ -19,9 +19,9 @@ pub fn write_map(
     threads: usize,
     mut out: impl Write,
 ) -> io::Result<()> {
-    let workers = Workers::new(threads, names.len() / CITIES_PER_THREAD);
-    let mut blocks = workers.map(names.len().div_ceil(CITIES_PER_BLOCK), |n| block(n, names, network, ruined));
-    blocks.try_for_each(|text| out.write_all(&text))
+    let threads = thread_count(threads, names.len() / CITIES_PER_THREAD);
+    let blocks = names.len().div_ceil(CITIES_PER_BLOCK);
+    in_order(threads, blocks, |n| block(n, names, network, ruined), |_, text| out.write_all(&text))
 }
 
 fn block(n: usize, names: &Names, network: &Network, ruined: &[bool]) -> Vec<u8> {

@@ -8,8 +8,9 @@ use std::mem::take;
 use rayon::prelude::*;
 
 use super::world::{Alien, BATCH, City, Round, Step, World, march};
+use crate::cache::prefetch;
 use crate::error::{Cancelled, poll};
-use crate::roads::{CityId, Exits, NOWHERE};
+use crate::roads::{CityId, NOWHERE};
 
 /// Aliens that repay handing a round to another thread.
 pub const ALIENS_PER_THREAD: usize = 2048;
@@ -28,13 +29,19 @@ struct Band {
 }
 
 impl Band {
-    fn play(&mut self, first: usize, cities: &mut [City], exits: &[Exits], round: Round) -> Result<(), Cancelled> {
-        let exits = &exits[first..][..cities.len()];
+    fn play(&mut self, first: usize, cities: &mut [City], round: Round) -> Result<(), Cancelled> {
+        if round.number % 1024 == 1 {
+            self.aliens.sort_unstable_by_key(|a| a.city);
+        }
         let mut choices = [NOWHERE; BATCH];
         march(&mut self.aliens, round.cancel, |batch| {
+            for alien in &*batch {
+                prefetch(cities, alien.city as usize - first);
+            }
             for (to, alien) in choices.iter_mut().zip(&*batch) {
                 let from = alien.city as usize - first;
-                *to = cities[from].destination(&exits[from], alien.id, round.random);
+                *to = cities[from].destination(alien.id, round.random);
+                prefetch(cities, (*to as usize).wrapping_sub(first));
             }
             for (alien, &to) in batch.iter_mut().zip(&choices) {
                 if to == NOWHERE {
@@ -93,8 +100,7 @@ impl Bands {
     /// The turns that [`play`](Self::play) is about to take, in id order. The dead must have been buried.
     pub fn foresee(&self, world: &World, round: Round) -> Vec<Step> {
         let step = |&Alien { id, city }: &Alien| {
-            let to =
-                world.cities[city as usize].destination(&world.roads.network.exits()[city as usize], id, round.random);
+            let to = world.cities[city as usize].destination(id, round.random);
             Step { alien: id, from: city, to }
         };
         let mut steps: Vec<Step> = self.bands.iter().flat_map(|band| &band.aliens).map(step).collect();
@@ -103,8 +109,8 @@ impl Bands {
     }
 
     pub fn play(&mut self, world: &mut World, round: Round) -> Result<(), Cancelled> {
-        let (exits, width) = (world.roads.network.exits(), self.width);
-        let play = |(n, (band, cities)): (usize, (&mut Band, &mut [City]))| band.play(n * width, cities, exits, round);
+        let width = self.width;
+        let play = |(n, (band, cities)): (usize, (&mut Band, &mut [City]))| band.play(n * width, cities, round);
         if self.bands.len() > 1 && self.count() >= 2 * ALIENS_PER_THREAD {
             self.bands.par_iter_mut().zip(world.cities.par_chunks_mut(width)).enumerate().try_for_each(play)?;
         } else {
@@ -147,7 +153,7 @@ impl Bands {
             crowded.dedup();
             for city in crowded.drain(..) {
                 poll(round.cancel)?;
-                world.losses.destroy(&mut world.cities, &world.roads, city, round.number);
+                world.losses.destroy(&mut world.cities, &world.one_way, city, round.number);
             }
         }
         Ok(())

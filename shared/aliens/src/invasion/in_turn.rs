@@ -1,6 +1,7 @@
 //! Rules 1: aliens land and move one at a time, in id order, and fight the moment that enough of them meet.
 
 use super::world::{Alien, BATCH, City, Round, Step, World, march};
+use crate::cache::prefetch;
 use crate::error::{Cancelled, poll};
 use crate::roads::{CityId, NOWHERE};
 
@@ -25,7 +26,7 @@ pub fn land(
         aliens.push(Alien { id, city });
         world.cities[city as usize].enter();
         if world.cities[city as usize].aliens() >= round.fight_at {
-            world.losses.destroy(&mut world.cities, &world.roads, city, round.number);
+            world.losses.destroy(&mut world.cities, &world.one_way, city, round.number);
             standing.swap_remove(place);
         }
     }
@@ -38,15 +39,17 @@ pub fn play(
     round: Round,
     mut record: impl FnMut(Step),
 ) -> Result<(), Cancelled> {
-    let World { roads, cities, losses, moves } = world;
-    let (exits, cities) = (&roads.network.exits()[..cities.len()], cities.as_mut_slice());
-    let choose = |cities: &[City], Alien { id, city }| {
-        cities[city as usize].destination(&exits[city as usize], id, round.random)
-    };
+    let World { one_way, cities, losses, moves } = world;
+    let cities = cities.as_mut_slice();
+    let choose = |cities: &[City], Alien { id, city }| cities[city as usize].destination(id, round.random);
     let mut choices = [NOWHERE; BATCH];
     march(aliens, round.cancel, |batch| {
+        for alien in &*batch {
+            prefetch(cities, alien.city as usize);
+        }
         for (to, &alien) in choices.iter_mut().zip(&*batch) {
             *to = choose(cities, alien);
+            prefetch(cities, *to as usize);
         }
         // A fight closes roads, so those who come after one choose again.
         let mut fought = false;
@@ -65,7 +68,7 @@ pub fn play(
             let there = &mut cities[to as usize];
             there.enter();
             if there.aliens() >= round.fight_at {
-                losses.destroy(cities, roads, to, round.number);
+                losses.destroy(cities, one_way, to, round.number);
                 fought = true;
             }
         }

@@ -9,11 +9,13 @@ use std::ops::{Bound, Range, RangeBounds};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
 use self::at_once::{ALIENS_PER_THREAD, Bands};
 use self::world::{Alien, Round, Step, World};
 use crate::random::Stream;
-use crate::roads::NOWHERE;
-use crate::workers::Workers;
+use crate::roads::{NOWHERE, Network};
+use crate::workers::thread_count;
 use crate::{Cancelled, Error, Fight, Limits, Map, Move, Outcome, Rules, Settings};
 
 /// The living aliens, kept as their rules need them.
@@ -25,9 +27,12 @@ enum Army {
 /// A game in progress. What it tells is always as of the end of the last slice that was played in full.
 pub struct Invasion {
     map: Arc<Map>,
+    /// The map's roads, with any that the rules add.
+    network: Arc<Network>,
     settings: Settings,
     threads: usize,
-    workers: Arc<Workers>,
+    /// For the rounds of rules 2. Slices run inside it, where handing work over takes no system call.
+    pool: Option<Arc<ThreadPool>>,
     world: World,
     /// None once a slice has been cancelled, since that leaves a round half played.
     army: Option<Army>,
@@ -41,12 +46,14 @@ impl Invasion {
         settings.validate(limits)?;
         let aliens = settings.aliens as u32;
         let mut network = map.network.clone();
-        let (army, workers) = match settings.rules {
-            Rules::AliensMove => (Army::InTurn(Vec::new()), Workers::new(1, 1)),
+        let (army, pool) = match settings.rules {
+            Rules::AliensMove => (Army::InTurn(Vec::new()), None),
             Rules::CitiesMove => {
                 Arc::make_mut(&mut network).add_return_roads();
-                let workers = Workers::new(threads, aliens as usize / ALIENS_PER_THREAD);
-                (Army::AtOnce(Bands::new(map.cities() as usize, workers.count())), workers)
+                let threads = thread_count(threads, aliens as usize / ALIENS_PER_THREAD);
+                let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten();
+                let bands = Bands::new(map.cities() as usize, if pool.is_some() { threads } else { 1 });
+                (Army::AtOnce(bands), pool.map(Arc::new))
             }
         };
         let outcome = Outcome {
@@ -61,13 +68,13 @@ impl Invasion {
             trapped: 0,
             survivors: aliens,
         };
-        let (world, workers) = (World::new(network), Arc::new(workers));
-        Ok(Self { map, settings, threads, workers, world, army: Some(army), next_round: 0, outcome })
+        let world = World::new(network.exits());
+        Ok(Self { map, network, settings, threads, pool, world, army: Some(army), next_round: 0, outcome })
     }
 
     /// One sentence for each kind of oddity that the map has under these rules.
     pub fn warnings(&self) -> Vec<String> {
-        crate::warnings::warnings(&self.map, self.settings.rules, &self.world.roads.one_way)
+        crate::warnings::warnings(&self.map, self.settings.rules, &self.world.one_way)
     }
 
     pub fn outcome(&self) -> Outcome {
@@ -144,14 +151,15 @@ impl Invasion {
         for ruin in &self.world.losses.ruins[..self.outcome.destroyed as usize] {
             ruined[ruin.city as usize] = true;
         }
-        crate::write::write_map(&self.map.names, &self.world.roads.network, &ruined, self.threads, out)
+        crate::write::write_map(&self.map.names, &self.network, &ruined, self.threads, out)
     }
 
     fn play(&mut self, rounds: u32, cancel: &AtomicBool, mut log: Option<&mut Vec<Step>>) -> Result<(), Cancelled> {
         let mut army = self.army.take().ok_or(Cancelled)?;
         let end = self.next_round.saturating_add(rounds).min(self.settings.max_moves + 1);
         let mut number = self.next_round;
-        self.workers.clone().install(|| {
+        let pool = self.pool.clone();
+        let mut slice = || {
             while number < end && self.survivors() > 0 {
                 let random = Stream(self.settings.seed).fork(u64::from(number) + 1);
                 let round = Round { number, random, fight_at: self.settings.fight_at, cancel };
@@ -162,7 +170,11 @@ impl Invasion {
                 Army::InTurn(aliens) => self.world.bury_all(aliens, cancel),
                 Army::AtOnce(bands) => bands.groups().try_for_each(|aliens| self.world.bury_all(aliens, cancel)),
             }
-        })?;
+        };
+        match pool {
+            Some(pool) => pool.install(slice)?,
+            None => slice()?,
+        }
         self.army = Some(army);
         self.next_round = number;
         self.outcome = Outcome {

@@ -1,18 +1,18 @@
 //! What both rules share: the state of the cities, an alien's choice of road, and fights.
 //!
-//! A city counts its aliens but does not list them, which keeps a move down to three memory accesses. So a fight
+//! A city counts its aliens but does not list them, which keeps a move cheap. So a fight
 //! only reserves room for its dead. Each of them is entered there when it is next due to move, and finds a ruin.
 
-use std::sync::Arc;
+use std::mem::replace;
 use std::sync::atomic::AtomicBool;
 
 use crate::error::{Cancelled, poll};
 use crate::random::Stream;
-use crate::roads::{CityId, Exits, NOWHERE, Network, OneWayRoads};
+use crate::roads::{CityId, Exits, NOWHERE, OneWayRoads};
 
 /// Aliens that all choose their roads before any of them moves. With no write to a city in between, the processor
 /// fetches their cities from memory together, which on a large map is most of the work.
-pub const BATCH: usize = 128;
+pub const BATCH: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct Alien {
@@ -39,61 +39,61 @@ pub struct Round<'a> {
     pub cancel: &'a AtomicBool,
 }
 
-/// From the lowest bit: four for the directions that lead to standing cities, one for a ruin, and 27 for the number
-/// of aliens here. In a ruin, that number is instead the place of its next alien among the dead.
+/// All that a move needs to know of a city, side by side, so that it waits for memory only once.
 #[derive(Clone, Copy)]
-pub struct City(u32);
-
-/// Any number of roads from 1 to 4 divides this, so one draw from it picks evenly among them.
-const SHARES: usize = 12;
-
-/// For each set of open directions, the direction that each share goes to. Rows are padded to a power of two.
-static DIRECTION_OF_SHARE: [[u8; 16]; 16] = {
-    let mut table = [[0; 16]; 16];
-    let mut cell = SHARES;
-    while cell < 16 * SHARES {
-        let (open, share) = (cell / SHARES, cell % SHARES);
-        let (mut rest, mut skip) = (open, share * open.count_ones() as usize / SHARES);
-        while skip > 0 {
-            rest &= rest - 1;
-            skip -= 1;
-        }
-        table[open][share] = rest.trailing_zeros() as u8;
-        cell += 1;
-    }
-    table
-};
+pub struct City {
+    /// The standing cities that its roads lead to, clockwise from north, and then `NOWHERE`.
+    open: [CityId; 4],
+    /// From the lowest bit: three for the number of open roads, one for a ruin, and 28 for the number of aliens
+    /// here. In a ruin, that number is instead the place of its next alien among the dead.
+    state: u32,
+}
 
 impl City {
-    const OPEN: u32 = 0b1111;
-    const RUIN: u32 = 1 << 4;
-    const ONE_ALIEN: u32 = 1 << 5;
+    const ROADS: u32 = 0b111;
+    const RUIN: u32 = 1 << 3;
+    const ONE_ALIEN: u32 = 1 << 4;
 
-    pub fn is_ruin(self) -> bool {
-        self.0 & Self::RUIN != 0
+    #[inline]
+    fn new(destinations: impl Iterator<Item = CityId>, aliens: u32) -> Self {
+        let mut city = Self { open: [NOWHERE; 4], state: aliens * Self::ONE_ALIEN };
+        for (open, to) in city.open.iter_mut().zip(destinations) {
+            *open = to;
+            city.state += 1;
+        }
+        city
+    }
+
+    fn close_roads_to(&mut self, ruin: CityId) {
+        if !self.is_ruin() {
+            *self = Self::new(self.open.into_iter().filter(|&to| to != ruin && to != NOWHERE), self.aliens());
+        }
     }
 
     #[inline]
-    pub fn aliens(self) -> u32 {
-        self.0 / Self::ONE_ALIEN
+    pub fn is_ruin(&self) -> bool {
+        self.state & Self::RUIN != 0
+    }
+
+    #[inline]
+    pub fn aliens(&self) -> u32 {
+        self.state / Self::ONE_ALIEN
     }
 
     #[inline]
     pub fn enter(&mut self) {
-        self.0 += Self::ONE_ALIEN;
+        self.state += Self::ONE_ALIEN;
     }
 
     #[inline]
     pub fn leave(&mut self) {
-        self.0 -= Self::ONE_ALIEN;
+        self.state -= Self::ONE_ALIEN;
     }
 
     /// Where `alien` goes from here: `NOWHERE` from a ruin, or from a city with no road to a standing one.
     #[inline]
-    pub fn destination(self, exits: &Exits, alien: u32, random: Stream) -> CityId {
-        let open = (self.0 & Self::OPEN) as usize;
-        let direction = DIRECTION_OF_SHARE[open][random.pick(alien.into(), SHARES)];
-        if open == 0 { NOWHERE } else { exits.0[usize::from(direction & 0b11)] }
+    pub fn destination(&self, alien: u32, random: Stream) -> CityId {
+        self.open[random.pick(alien.into(), (self.state & Self::ROADS) as usize) % 4]
     }
 }
 
@@ -118,16 +118,15 @@ pub struct Losses {
 impl Losses {
     /// Destroys a city and closes the roads into it.
     #[cold]
-    pub fn destroy(&mut self, cities: &mut [City], roads: &Roads, city: CityId, round: u32) {
+    pub fn destroy(&mut self, cities: &mut [City], one_way: &OneWayRoads, city: CityId, round: u32) {
         let (first, count) = (self.dead.len() as u32, cities[city as usize].aliens());
         self.ruins.push(Ruin { round, city, dead: first..first + count });
         self.dead.resize((first + count) as usize, 0);
         self.unburied += count;
-        cities[city as usize] = City(City::RUIN | (first * City::ONE_ALIEN));
-        let exits = roads.network.exits();
-        let two_way = exits[city as usize].iter().map(|(_, to)| to);
-        for neighbour in two_way.chain(roads.one_way.leading_to(city).map(|road| road.from)) {
-            cities[neighbour as usize].0 &= !exits[neighbour as usize].towards(city);
+        let ruin = City { open: [NOWHERE; 4], state: City::RUIN | (first * City::ONE_ALIEN) };
+        let two_way = replace(&mut cities[city as usize], ruin).open.into_iter().filter(|&to| to != NOWHERE);
+        for neighbour in two_way.chain(one_way.leading_to(city).map(|road| road.from)) {
+            cities[neighbour as usize].close_roads_to(city);
         }
     }
 
@@ -145,24 +144,17 @@ impl Losses {
     }
 }
 
-pub struct Roads {
-    pub network: Arc<Network>,
-    pub one_way: OneWayRoads,
-}
-
 pub struct World {
-    pub roads: Roads,
+    pub one_way: OneWayRoads,
     pub cities: Vec<City>,
     pub losses: Losses,
     pub moves: u64,
 }
 
 impl World {
-    pub fn new(network: Arc<Network>) -> Self {
-        let exits = network.exits();
-        let cities = exits.iter().map(|exits| City(City::OPEN & !exits.towards(NOWHERE))).collect();
-        let roads = Roads { one_way: OneWayRoads::find(exits), network };
-        Self { roads, cities, losses: Losses::default(), moves: 0 }
+    pub fn new(exits: &[Exits]) -> Self {
+        let cities = exits.iter().map(|exits| City::new(exits.iter().map(|(_, to)| to), 0)).collect();
+        Self { one_way: OneWayRoads::find(exits), cities, losses: Losses::default(), moves: 0 }
     }
 
     /// Buries those of `aliens` that lie in ruins, without waiting for their turns.

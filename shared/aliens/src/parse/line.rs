@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::marks::Marks;
 use crate::error::excerpt;
+use crate::names::Key;
 use crate::roads::Direction;
 
 /// Bytes in a name: more than any real one has, and few enough to quote.
@@ -146,8 +147,14 @@ fn unknown_direction(text: &str, before: Span) -> Flaw {
 }
 
 /// Checks the name at `span`. If it holds tabs or runs of spaces, gives it with one space for each.
-#[inline]
+#[inline(always)]
 pub fn respelt(text: &str, span: Span) -> Result<Option<Box<str>>, Flaw> {
+    let usual =
+        !span.is_empty() && text.as_bytes()[span.start] != b'#' && Key::within(text, span.clone()).is_short_word();
+    if usual { Ok(None) } else { respelt_in_full(text, span) }
+}
+
+fn respelt_in_full(text: &str, span: Span) -> Result<Option<Box<str>>, Flaw> {
     let flaw = |problem: String| Err(Flaw { at: span.start, problem });
     let name = &text[span.clone()];
     if name.is_empty() {
@@ -156,7 +163,7 @@ pub fn respelt(text: &str, span: Span) -> Result<Option<Box<str>>, Flaw> {
         flaw("a name cannot start with `#`, which opens a comment".into())
     } else if name.len() > MOST_NAME_BYTES {
         flaw(format!("a name is longer than {MOST_NAME_BYTES} bytes"))
-    } else if name.bytes().any(|byte| byte <= b' ') && (name.contains('\t') || name.contains("  ")) {
+    } else if name.as_bytes().windows(2).any(|pair| pair[0] == b'\t' || pair == b"  ") {
         Ok(Some(name.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into()))
     } else {
         Ok(None)

@@ -15,7 +15,7 @@ use self::line::{Flaw, Reader, Span};
 use self::text::Text;
 use crate::names::{Key, NameIndex};
 use crate::roads::{CityId, Direction, NOWHERE, Network};
-use crate::workers::Workers;
+use crate::workers::{in_order, thread_count};
 use crate::{Error, Limits, Map};
 
 /// Bytes of text, since names are found by 32-bit offsets.
@@ -24,20 +24,20 @@ const MOST_BYTES: usize = u32::MAX as usize;
 /// Bytes of text that repay starting a thread.
 const BYTES_PER_THREAD: usize = 1 << 20;
 
-/// Look-ups whose waits for memory are overlapped.
-const LOOKUP_BATCH: usize = 64;
+/// Look-ups between a prefetch and its use: about as many as fit in one wait for memory.
+const AHEAD: usize = 16;
 
 impl Map {
     /// Reads a map in any of the forms that `docs/aliens.md` lists.
     pub fn parse(bytes: &[u8], limits: &Limits, threads: usize) -> Result<Self, Error> {
         let bytes = text::from_utf16(bytes);
-        let workers = Workers::new(threads, bytes.len() / BYTES_PER_THREAD);
-        let text = Text::new(&bytes, &workers)?;
+        let threads = thread_count(threads, bytes.len() / BYTES_PER_THREAD);
+        let text = Text::new(&bytes, threads)?;
         if text.pieces.iter().map(|piece| piece.len()).sum::<usize>() > MOST_BYTES {
             return Err(Error::Limit { what: "bytes in the map", limit: MOST_BYTES as u64 });
         }
         let hasher = RandomState::default();
-        let parser = Parser { text, workers, hasher, limits };
+        let parser = Parser { text, threads, hasher, limits };
         let (with_lines, owners) = parser.number_lines()?;
         let map = parser.follow_roads(with_lines, &owners)?;
         if map.cities() == 0 { Err(Error::NoCities) } else { Ok(map) }
@@ -66,7 +66,7 @@ impl Map {
 
 struct Parser<'a> {
     text: Text<'a>,
-    workers: Workers,
+    threads: usize,
     hasher: RandomState,
     limits: &'a Limits,
 }
@@ -106,18 +106,21 @@ impl Parser<'_> {
     /// The cities that have lines and, piece by piece, the city of each line.
     fn number_lines(&self) -> Result<(NameIndex, Vec<Vec<CityId>>), Error> {
         let pieces = &self.text.pieces;
-        let mut index = NameIndex::with_capacity(self.text.lines.min(self.limits.most_cities() as usize));
+        let mut index = NameIndex::new(self.text.lines.min(self.limits.most_cities() as usize), &self.hasher);
         let mut owners = Vec::with_capacity(pieces.len());
-        for (piece, headings) in pieces.iter().zip(self.workers.map(pieces.len(), |n| self.headings(&pieces[n]))) {
+        let number = |n: usize, headings: Vec<Heading>| {
             let mut cities = Vec::with_capacity(headings.len());
-            for batch in headings.chunks(LOOKUP_BATCH) {
-                index.warm(batch.iter().map(|heading| heading.hash));
-                for Heading { name, respelt, hash } in batch {
-                    cities.push(self.find_or_add(&mut index, 0, &key(piece, name.clone(), respelt), *hash)?);
+            for (line, Heading { name, respelt, hash }) in headings.iter().enumerate() {
+                if let Some([near, .., far]) = headings[line..].get(AHEAD..2 * AHEAD) {
+                    index.prefetch_slot(far.hash);
+                    index.prefetch_name(near.hash);
                 }
+                cities.push(self.find_or_add(&mut index, 0, &key(&pieces[n], name.clone(), respelt), *hash)?);
             }
             owners.push(cities);
-        }
+            Ok(())
+        };
+        in_order(self.threads, pieces.len(), |n| self.headings(&pieces[n]), number)?;
         Ok((index, owners))
     }
 
@@ -153,14 +156,14 @@ impl Parser<'_> {
         let mut network = Network::default();
         network.extend_to(first_without as usize);
         // Threads share the first index, so the cities that turn up only now wait in one of their own.
-        let mut without_lines = NameIndex::with_capacity(0);
+        let mut without_lines = NameIndex::new(0, &self.hasher);
         let read = |n: usize| {
             let mut mentions = Vec::with_capacity(4 * owners[n].len());
             let flaw = self.mentions(&pieces[n], &owners[n], &mut mentions).err();
             look_up(&pieces[n], &with_lines, &mut mentions);
             (mentions, flaw)
         };
-        for (n, (mentions, flaw)) in self.workers.map(pieces.len(), read).enumerate() {
+        in_order(self.threads, pieces.len(), read, |n, (mentions, flaw)| {
             let located = |Flaw { at, problem }| self.text.error(n, at, problem);
             for mention @ &Mention { from, direction, mut to, .. } in &mentions {
                 if to == NOWHERE {
@@ -182,8 +185,8 @@ impl Parser<'_> {
                     return Err(located(Flaw { at: mention.name().start, problem }));
                 }
             }
-            flaw.map(located).map_or(Ok(()), Err)?;
-        }
+            flaw.map(located).map_or(Ok(()), Err)
+        })?;
         let mut names = with_lines.into_names();
         without_lines.names().iter().for_each(|name| names.push(&Key::new(name)));
         network.extend_to(names.len());
@@ -208,10 +211,12 @@ impl Parser<'_> {
 }
 
 fn look_up(piece: &str, index: &NameIndex, mentions: &mut [Mention]) {
-    for batch in mentions.chunks_mut(LOOKUP_BATCH) {
-        index.warm(batch.iter().map(|mention| mention.hash));
-        for mention in batch {
-            mention.to = index.find(&Key::within(piece, mention.name()), mention.hash).unwrap_or(NOWHERE);
+    for n in 0..mentions.len() {
+        if let Some([near, .., far]) = mentions[n..].get(AHEAD..2 * AHEAD) {
+            index.prefetch_slot(far.hash);
+            index.prefetch_name(near.hash);
         }
+        let mention = &mut mentions[n];
+        mention.to = index.find(&Key::within(piece, mention.name()), mention.hash).unwrap_or(NOWHERE);
     }
 }

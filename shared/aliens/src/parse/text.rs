@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr2, memchr2_iter, memrchr2};
+use memchr::{memchr_iter, memchr2, memchr2_iter, memrchr2};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::Error;
 use crate::error::excerpt;
-use crate::workers::Workers;
+use crate::workers::in_order;
 
 /// Bytes in a piece: with what is parsed from it, one fits a core's own cache.
 const PIECE_BYTES: usize = 64 * 1024;
@@ -34,20 +34,16 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub fn new(bytes: &'a [u8], workers: &Workers) -> Result<Self, Error> {
+    pub fn new(bytes: &'a [u8], threads: usize) -> Result<Self, Error> {
         let raw = split(bytes);
         let guessed_encoding = is_legacy(bytes);
         let mut text = Self { pieces: Vec::with_capacity(raw.len()), lines: 1, guessed_encoding };
-        for (piece, flaw, lines) in workers.map(raw.len(), |n| {
-            let (piece, flaw) = clean(raw[n], guessed_encoding);
-            (piece, flaw, memchr::memchr_iter(b'\n', raw[n]).count())
-        }) {
+        let read = |n: usize| (clean(raw[n], guessed_encoding), memchr_iter(b'\n', raw[n]).count());
+        in_order(threads, raw.len(), read, |n, ((piece, flaw), lines)| {
             text.pieces.push(piece);
             text.lines += lines;
-            if let Some((at, problem)) = flaw {
-                return Err(text.error(text.pieces.len() - 1, at, problem));
-            }
-        }
+            flaw.map_or(Ok(()), |(at, problem)| Err(text.error(n, at, problem)))
+        })?;
         Ok(text)
     }
 
