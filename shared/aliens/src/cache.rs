@@ -1,12 +1,12 @@
 //! A hint to the processor. On a large map, waiting for memory is most of the cost of a move or a look-up.
 
-/// Starts fetching `items[index]` into the cache, without waiting for it. Any index will do.
+/// Starts fetching `item` into the cache, without waiting for it.
 #[inline(always)]
 #[allow(unsafe_code)]
-pub fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
+pub fn prefetch<T>(item: &T) {
+    let address = std::ptr::from_ref(item);
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has the instruction, which changes nothing and faults on no address.
+    // SAFETY: every x86-64 processor has the instruction, which changes nothing.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(address.cast());

@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use foldhash::fast::RandomState;
 
+use crate::Limits;
 use crate::cache::prefetch;
-use crate::roads::{CityId, NOWHERE};
+use crate::roads::CityId;
 
 const CELL_BYTES: usize = 16;
 
@@ -52,8 +53,12 @@ impl Cell {
     /// Whether this is a short name without a space or a tab.
     #[inline]
     fn is_short_word(&self) -> bool {
-        let name = Self::new(u128::from_le_bytes(self.0) & Self::MASKS[CELL_BYTES - 1], 0);
-        name.0.iter().fold(self.length() != Self::LONG, |word, &byte| word & (byte != b' ') & (byte != b'\t'))
+        const ONES: u128 = u128::MAX / 0xff;
+        Self::MASKS.get(self.length()).is_some_and(|mask| {
+            // The subtraction turns on the top bit of a byte up to the space, and of no other before it.
+            let name = u128::from_le_bytes(self.0);
+            name.wrapping_sub(ONES * u128::from(b'!')) & !name & mask & ONES << 7 == 0
+        })
     }
 }
 
@@ -156,10 +161,30 @@ impl<'a> Key<'a> {
 /// Slots for each name. With so many free, a look-up seldom meets another name first.
 const SLOTS_PER_NAME: usize = 4;
 
+/// A city's number, and above it five bits of its name's hash, which spare most comparisons with other names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Slot(u32);
+
+impl Slot {
+    const FREE: Self = Self(u32::MAX);
+    const CITY_BITS: u32 = 27;
+
+    #[inline]
+    fn new(city: CityId, hash: u32) -> Self {
+        const { assert!(Limits::MAX.cities < (1 << Self::CITY_BITS) - 1) };
+        Self(hash << Self::CITY_BITS | city)
+    }
+
+    #[inline]
+    fn city(self) -> CityId {
+        self.0 & ((1 << Self::CITY_BITS) - 1)
+    }
+}
+
 /// An open-addressed table. Unlike a library's, it lets a caller prefetch what a look-up will read.
 pub struct NameIndex {
     names: Names,
-    slots: Vec<CityId>,
+    slots: Vec<Slot>,
     /// What the hashes that callers pass were made with.
     state: RandomState,
 }
@@ -167,7 +192,7 @@ pub struct NameIndex {
 impl NameIndex {
     pub fn new(capacity: usize, state: &RandomState) -> Self {
         let names = Names { cells: Vec::with_capacity(capacity), long: Vec::new() };
-        Self { names, slots: vec![NOWHERE; SLOTS_PER_NAME * capacity.max(1)], state: state.clone() }
+        Self { names, slots: vec![Slot::FREE; SLOTS_PER_NAME * capacity.max(1)], state: state.clone() }
     }
 
     pub fn names(&self) -> &Names {
@@ -179,20 +204,14 @@ impl NameIndex {
     }
 
     #[inline]
-    pub fn prefetch_slot(&self, hash: u32) {
-        prefetch(&self.slots, self.home(hash));
-    }
-
-    /// Worth calling once the slot has arrived.
-    #[inline]
-    pub fn prefetch_name(&self, hash: u32) {
-        prefetch(&self.names.cells, (self.slots[self.home(hash)] as usize).min(self.names.len()));
+    pub fn prefetch(&self, hash: u32) {
+        prefetch(&self.slots[self.home(hash)]);
     }
 
     #[inline(always)]
     pub fn find(&self, key: &Key, hash: u32) -> Option<CityId> {
-        let slot = self.probe(hash, |city| self.names.matches(city, key));
-        Some(self.slots[slot]).filter(|&city| city != NOWHERE)
+        let wanted = |slot: Slot| slot == Slot::new(slot.city(), hash) && self.names.matches(slot.city(), key);
+        Some(self.slots[self.probe(hash, wanted)]).filter(|&slot| slot != Slot::FREE).map(Slot::city)
     }
 
     /// Adds a name that [`find`](Self::find) did not find.
@@ -209,7 +228,7 @@ impl NameIndex {
 
     #[cold]
     fn grow(&mut self) {
-        self.slots = vec![NOWHERE; 2 * self.slots.len()];
+        self.slots = vec![Slot::FREE; 2 * self.slots.len()];
         for city in 0..self.names.len() as CityId {
             self.place(city, Key::new(self.names.get(city)).hash(&self.state));
         }
@@ -218,14 +237,14 @@ impl NameIndex {
     #[inline]
     fn place(&mut self, city: CityId, hash: u32) {
         let slot = self.probe(hash, |_| false);
-        self.slots[slot] = city;
+        self.slots[slot] = Slot::new(city, hash);
     }
 
-    /// The first slot for `hash` that is free or holds a `wanted` city.
+    /// The first slot for `hash` that is free or `wanted`.
     #[inline(always)]
-    fn probe(&self, hash: u32, wanted: impl Fn(CityId) -> bool) -> usize {
+    fn probe(&self, hash: u32, wanted: impl Fn(Slot) -> bool) -> usize {
         let mut slot = self.home(hash);
-        while self.slots[slot] != NOWHERE && !wanted(self.slots[slot]) {
+        while self.slots[slot] != Slot::FREE && !wanted(self.slots[slot]) {
             slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
         }
         slot

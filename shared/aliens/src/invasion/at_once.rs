@@ -7,8 +7,7 @@ use std::mem::take;
 
 use rayon::prelude::*;
 
-use super::world::{Alien, BATCH, City, Round, Step, World, march};
-use crate::cache::prefetch;
+use super::world::{Alien, City, Round, Step, World, march};
 use crate::error::{Cancelled, poll};
 use crate::roads::{CityId, NOWHERE};
 
@@ -33,34 +32,23 @@ impl Band {
         if round.number % 1024 == 1 {
             self.aliens.sort_unstable_by_key(|a| a.city);
         }
-        let mut choices = [NOWHERE; BATCH];
-        march(&mut self.aliens, round.cancel, |batch| {
-            for alien in &*batch {
-                prefetch(cities, alien.city as usize - first);
+        march(&mut self.aliens, cities, first, round, |alien, cities| {
+            let here = &mut cities[alien.city as usize - first];
+            let to = here.destination(alien.id, round.random);
+            if to == NOWHERE {
+                self.fallen.push(alien);
+                return None;
             }
-            for (to, alien) in choices.iter_mut().zip(&*batch) {
-                let from = alien.city as usize - first;
-                *to = cities[from].destination(alien.id, round.random);
-                prefetch(cities, (*to as usize).wrapping_sub(first));
+            here.leave();
+            let Some(there) = cities.get_mut((to as usize).wrapping_sub(first)) else {
+                self.leaving.push(Alien { id: alien.id, city: to });
+                return None;
+            };
+            there.enter();
+            if there.aliens() == round.fight_at {
+                self.crowded.push(to);
             }
-            for (alien, &to) in batch.iter_mut().zip(&choices) {
-                if to == NOWHERE {
-                    self.fallen.push(*alien);
-                    alien.city = NOWHERE;
-                    continue;
-                }
-                cities[alien.city as usize - first].leave();
-                let Some(there) = cities.get_mut((to as usize).wrapping_sub(first)) else {
-                    self.leaving.push(Alien { id: alien.id, city: to });
-                    alien.city = NOWHERE;
-                    continue;
-                };
-                alien.city = to;
-                there.enter();
-                if there.aliens() == round.fight_at {
-                    self.crowded.push(to);
-                }
-            }
+            Some(to)
         })
     }
 }

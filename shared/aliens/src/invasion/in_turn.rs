@@ -1,7 +1,6 @@
 //! Rules 1: aliens land and move one at a time, in id order, and fight the moment that enough of them meet.
 
-use super::world::{Alien, BATCH, City, Round, Step, World, march};
-use crate::cache::prefetch;
+use super::world::{Alien, Round, Step, World, march};
 use crate::error::{Cancelled, poll};
 use crate::roads::{CityId, NOWHERE};
 
@@ -40,38 +39,23 @@ pub fn play(
     mut record: impl FnMut(Step),
 ) -> Result<(), Cancelled> {
     let World { one_way, cities, losses, moves } = world;
-    let cities = cities.as_mut_slice();
-    let choose = |cities: &[City], Alien { id, city }| cities[city as usize].destination(id, round.random);
-    let mut choices = [NOWHERE; BATCH];
-    march(aliens, round.cancel, |batch| {
-        for alien in &*batch {
-            prefetch(cities, alien.city as usize);
+    march(aliens, cities, 0, round, |Alien { id, city: from }, cities| {
+        let here = &mut cities[from as usize];
+        let to = here.destination(id, round.random);
+        if !here.is_ruin() {
+            record(Step { alien: id, from, to });
         }
-        for (to, &alien) in choices.iter_mut().zip(&*batch) {
-            *to = choose(cities, alien);
-            prefetch(cities, *to as usize);
+        if to == NOWHERE {
+            losses.remove(here, id);
+            return None;
         }
-        // A fight closes roads, so those who come after one choose again.
-        let mut fought = false;
-        for (alien, &choice) in batch.iter_mut().zip(&choices) {
-            let (from, to) = (alien.city, if fought { choose(cities, *alien) } else { choice });
-            alien.city = to;
-            let here = &mut cities[from as usize];
-            if !here.is_ruin() {
-                record(Step { alien: alien.id, from, to });
-            }
-            if to == NOWHERE {
-                losses.remove(here, alien.id);
-                continue;
-            }
-            here.leave();
-            let there = &mut cities[to as usize];
-            there.enter();
-            if there.aliens() >= round.fight_at {
-                losses.destroy(cities, one_way, to, round.number);
-                fought = true;
-            }
+        here.leave();
+        let there = &mut cities[to as usize];
+        there.enter();
+        if there.aliens() >= round.fight_at {
+            losses.destroy(cities, one_way, to, round.number);
         }
+        Some(to)
     })?;
     *moves += aliens.len() as u64;
     Ok(())

@@ -6,13 +6,16 @@
 use std::mem::replace;
 use std::sync::atomic::AtomicBool;
 
+use crate::cache::prefetch;
 use crate::error::{Cancelled, poll};
 use crate::random::Stream;
 use crate::roads::{CityId, Exits, NOWHERE, OneWayRoads};
 
-/// Aliens that all choose their roads before any of them moves. With no write to a city in between, the processor
-/// fetches their cities from memory together, which on a large map is most of the work.
-pub const BATCH: usize = 64;
+/// Aliens that move between two looks at the cancel flag: a few milliseconds' worth at the worst.
+const ALIENS_PER_POLL: usize = 1 << 14;
+
+/// Turns between the prefetch of an alien's city and its move: about as many as fit in one wait for memory.
+const AHEAD: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Alien {
@@ -41,6 +44,7 @@ pub struct Round<'a> {
 
 /// All that a move needs to know of a city, side by side, so that it waits for memory only once.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct City {
     /// The standing cities that its roads lead to, clockwise from north, and then `NOWHERE`.
     open: [CityId; 4],
@@ -88,6 +92,13 @@ impl City {
     #[inline]
     pub fn leave(&mut self) {
         self.state -= Self::ONE_ALIEN;
+    }
+
+    /// Both ends, as it may lie across two cache lines.
+    #[inline]
+    fn prefetch(&self) {
+        prefetch(&self.open);
+        prefetch(&self.state);
     }
 
     /// Where `alien` goes from here: `NOWHERE` from a ruin, or from a city with no road to a standing one.
@@ -162,37 +173,46 @@ impl World {
         if self.losses.unburied == 0 {
             return Ok(());
         }
-        march(aliens, cancel, |batch| {
-            for alien in batch {
-                let city = &mut self.cities[alien.city as usize];
-                if city.is_ruin() {
-                    self.losses.remove(city, alien.id);
-                    alien.city = NOWHERE;
-                }
+        aliens.retain(|alien| {
+            let city = &mut self.cities[alien.city as usize];
+            let dead = poll(cancel).is_ok() && city.is_ruin();
+            if dead {
+                self.losses.remove(city, alien.id);
             }
-        })
+            !dead
+        });
+        poll(cancel)
     }
 }
 
-/// Hands the aliens to `play` in order, a batch at a time, and drops those that it puts `NOWHERE`.
+/// Puts each alien, in order, in the city that `turn` gives, and drops those for which it gives none.
+/// `cities` are those that the aliens are in, starting with number `first`.
 #[inline(always)]
 pub fn march(
     aliens: &mut Vec<Alien>,
-    cancel: &AtomicBool,
-    mut play: impl FnMut(&mut [Alien]),
+    cities: &mut [City],
+    first: usize,
+    round: Round,
+    mut turn: impl FnMut(Alien, &mut [City]) -> Option<CityId>,
 ) -> Result<(), Cancelled> {
     let all = aliens.as_mut_slice();
     let mut kept = 0;
-    for first in (0..all.len()).step_by(BATCH) {
-        poll(cancel)?;
-        let batch = first..all.len().min(first + BATCH);
-        play(&mut all[batch.clone()]);
-        for n in batch {
-            let alien = all[n];
-            if alien.city != NOWHERE {
-                all[kept] = alien;
-                kept += 1;
+    for n in 0..all.len() {
+        if n % ALIENS_PER_POLL == 0 {
+            poll(round.cancel)?;
+        }
+        if let Some(later) = all.get(n + 2 * AHEAD) {
+            cities[later.city as usize - first].prefetch();
+            let sooner = all[n + AHEAD];
+            let to = cities[sooner.city as usize - first].destination(sooner.id, round.random);
+            if let Some(there) = cities.get((to as usize).wrapping_sub(first)) {
+                prefetch(&there.state);
             }
+        }
+        let alien = all[n];
+        if let Some(city) = turn(alien, cities) {
+            all[kept] = Alien { id: alien.id, city };
+            kept += 1;
         }
     }
     aliens.truncate(kept);

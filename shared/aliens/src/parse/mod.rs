@@ -25,7 +25,7 @@ const MOST_BYTES: usize = u32::MAX as usize;
 const BYTES_PER_THREAD: usize = 1 << 20;
 
 /// Look-ups between a prefetch and its use: about as many as fit in one wait for memory.
-const AHEAD: usize = 16;
+const AHEAD: usize = 32;
 
 impl Map {
     /// Reads a map in any of the forms that `docs/aliens.md` lists.
@@ -111,9 +111,8 @@ impl Parser<'_> {
         let number = |n: usize, headings: Vec<Heading>| {
             let mut cities = Vec::with_capacity(headings.len());
             for (line, Heading { name, respelt, hash }) in headings.iter().enumerate() {
-                if let Some([near, .., far]) = headings[line..].get(AHEAD..2 * AHEAD) {
-                    index.prefetch_slot(far.hash);
-                    index.prefetch_name(near.hash);
+                if let Some(later) = headings.get(line + AHEAD) {
+                    index.prefetch(later.hash);
                 }
                 cities.push(self.find_or_add(&mut index, 0, &key(&pieces[n], name.clone(), respelt), *hash)?);
             }
@@ -159,7 +158,7 @@ impl Parser<'_> {
         let mut without_lines = NameIndex::new(0, &self.hasher);
         let read = |n: usize| {
             let mut mentions = Vec::with_capacity(4 * owners[n].len());
-            let flaw = self.mentions(&pieces[n], &owners[n], &mut mentions).err();
+            let flaw = self.mentions(&pieces[n], &owners[n], &with_lines, &mut mentions).err();
             look_up(&pieces[n], &with_lines, &mut mentions);
             (mentions, flaw)
         };
@@ -194,7 +193,13 @@ impl Parser<'_> {
     }
 
     /// Adds the roads of a piece to `mentions`, up to its first flaw.
-    fn mentions(&self, piece: &str, owners: &[CityId], mentions: &mut Vec<Mention>) -> Result<(), Flaw> {
+    fn mentions(
+        &self,
+        piece: &str,
+        owners: &[CityId],
+        index: &NameIndex,
+        mentions: &mut Vec<Mention>,
+    ) -> Result<(), Flaw> {
         let mut reader = Reader::new(piece);
         let mut owners = owners.iter();
         while let Some((mut name, mut road)) = reader.next_line()? {
@@ -203,6 +208,7 @@ impl Parser<'_> {
             while let Some(direction) = road {
                 (name, road) = reader.destination(direction)?;
                 let hash = Key::within(piece, name.clone()).hash(&self.hasher);
+                index.prefetch(hash);
                 mentions.push(Mention { from, direction, to: NOWHERE, hash, name: name.start as u32..name.end as u32 });
             }
         }
@@ -211,12 +217,7 @@ impl Parser<'_> {
 }
 
 fn look_up(piece: &str, index: &NameIndex, mentions: &mut [Mention]) {
-    for n in 0..mentions.len() {
-        if let Some([near, .., far]) = mentions[n..].get(AHEAD..2 * AHEAD) {
-            index.prefetch_slot(far.hash);
-            index.prefetch_name(near.hash);
-        }
-        let mention = &mut mentions[n];
+    for mention in mentions {
         mention.to = index.find(&Key::within(piece, mention.name()), mention.hash).unwrap_or(NOWHERE);
     }
 }

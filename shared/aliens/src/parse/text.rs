@@ -1,6 +1,7 @@
 //! From bytes as people save them to plain text, in pieces that threads can read on their own.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use memchr::{memchr_iter, memchr2, memchr2_iter, memrchr2};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
@@ -36,14 +37,15 @@ pub struct Text<'a> {
 impl<'a> Text<'a> {
     pub fn new(bytes: &'a [u8], threads: usize) -> Result<Self, Error> {
         let raw = split(bytes);
-        let guessed_encoding = is_legacy(bytes);
-        let mut text = Self { pieces: Vec::with_capacity(raw.len()), lines: 1, guessed_encoding };
-        let read = |n: usize| (clean(raw[n], guessed_encoding), memchr_iter(b'\n', raw[n]).count());
+        let legacy = LazyLock::new(|| is_legacy(bytes));
+        let mut text = Self { pieces: Vec::with_capacity(raw.len()), lines: 1, guessed_encoding: false };
+        let read = |n: usize| (clean(raw[n], || *legacy), memchr_iter(b'\n', raw[n]).count());
         in_order(threads, raw.len(), read, |n, ((piece, flaw), lines)| {
             text.pieces.push(piece);
             text.lines += lines;
             flaw.map_or(Ok(()), |(at, problem)| Err(text.error(n, at, problem)))
         })?;
+        text.guessed_encoding = LazyLock::get(&legacy) == Some(&true);
         Ok(text)
     }
 
@@ -78,18 +80,16 @@ fn split(mut bytes: &[u8]) -> Vec<&[u8]> {
 
 /// Whether there are bytes beyond ASCII and the first of them are not UTF-8.
 fn is_legacy(bytes: &[u8]) -> bool {
-    let Some(block) = bytes.chunks(PIECE_BYTES).position(|block| !block.is_ascii()) else { return false };
-    let rest = &bytes[block * PIECE_BYTES..];
-    let first = rest.iter().position(|byte| !byte.is_ascii()).unwrap_or_default();
-    rest[first..rest.len().min(first + 4)].utf8_chunks().next().is_some_and(|chunk| chunk.valid().is_empty())
+    let Some(first) = bytes.iter().position(|byte| !byte.is_ascii()) else { return false };
+    bytes[first..bytes.len().min(first + 4)].utf8_chunks().next().is_some_and(|chunk| chunk.valid().is_empty())
 }
 
 /// A piece as plain text, with the place and the description of the first thing in it that is not text.
-fn clean(bytes: &[u8], legacy: bool) -> (Cow<'_, str>, Option<(usize, String)>) {
+fn clean(bytes: &[u8], legacy: impl Fn() -> bool) -> (Cow<'_, str>, Option<(usize, String)>) {
     let text = match str::from_utf8(bytes) {
         // No early exit, so that the test compiles to vector instructions.
         Ok(text) if bytes.iter().fold(true, |plain, &byte| plain & is_plain(byte)) => return (text.into(), None),
-        _ if legacy => bytes.iter().copied().map(windows_1252).collect(),
+        _ if legacy() => bytes.iter().copied().map(windows_1252).collect(),
         Ok(text) => Cow::Borrowed(text),
         Err(_) => String::from_utf8_lossy(bytes),
     };
