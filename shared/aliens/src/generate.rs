@@ -71,7 +71,7 @@ impl Generator {
                     let (dx, dy) = direction.step();
                     let neighbour = rows[(1 + dy) as usize].get((x + dx) as usize);
                     if let Some(name) = neighbour.filter(|_| self.has_road(x, y, direction)) {
-                        text.extend([" ", direction.name(), "=", name]);
+                        text.extend([direction.label(), name]);
                     }
                 }
                 text.push('\n');

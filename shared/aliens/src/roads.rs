@@ -19,7 +19,14 @@ impl Direction {
     pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
     pub fn name(self) -> &'static str {
-        ["north", "east", "south", "west"][self as usize]
+        let label = self.label();
+        &label[1..label.len() - 1]
+    }
+
+    /// What is written between two names.
+    #[inline]
+    pub fn label(self) -> &'static str {
+        [" north=", " east=", " south=", " west="][self as usize]
     }
 
     pub fn opposite(self) -> Self {

@@ -26,8 +26,7 @@ pub fn write_map(
 
 fn block(n: usize, names: &Names, network: &Network, ruined: &[bool]) -> Vec<u8> {
     // Of one size, since a copy of a fixed length needs no call.
-    let labels = Direction::ALL.map(|direction| format!(" {}=", direction.name()));
-    let labels = labels.map(|label| (padded::<8>(label.as_bytes()), label.len()));
+    let labels = Direction::ALL.map(Direction::label).map(|label| (padded::<8>(label.as_bytes()), label.len()));
     let mut text = Vec::with_capacity(80 * CITIES_PER_BLOCK);
     for city in (n * CITIES_PER_BLOCK..names.len()).take(CITIES_PER_BLOCK).filter(|&city| !ruined[city]) {
         names.append_to(&mut text, city as CityId);

@@ -23,9 +23,18 @@ pub struct Flaw {
 }
 
 /// What may stand around a name or a direction. Quotes and semicolons come from spreadsheets.
-#[inline]
+#[inline(always)]
 fn is_separator(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b',' | b';' | b'"')
+    static TABLE: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0;
+        while byte < table.len() {
+            table[byte] = matches!(byte as u8, b' ' | b'\t' | b',' | b';' | b'"');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 #[inline(always)]
@@ -86,7 +95,12 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub fn skip_to_next_line(&mut self) {
         let text = self.text.as_bytes();
-        self.at = 1 + self.marks.find(|&at| text[at].is_ascii_control()).unwrap_or(text.len());
+        self.at = loop {
+            match self.marks.next() {
+                Some(at) if text[at] == b'=' || text[at] == b'#' => {}
+                end => break end.unwrap_or(text.len()) + 1,
+            }
+        };
     }
 
     #[inline(always)]
@@ -97,11 +111,7 @@ impl<'a> Reader<'a> {
             self.at = end + 1;
             match text.get(end) {
                 Some(b'=') => {
-                    let before = trim_end(text, start..end);
-                    let Some((direction, length)) = last_word_as_direction(&text[before.clone()]) else {
-                        return Err(unknown_direction(self.text, before));
-                    };
-                    return Ok((trim(text, start..before.end - length), Some(direction)));
+                    return usual_field(text, start..end).map_or_else(|| any_field(self.text, start..end), Ok);
                 }
                 Some(b'#') if !opens_comment(text, start..end, first) => continue,
                 Some(b'#') => self.skip_to_next_line(),
@@ -120,30 +130,34 @@ fn opens_comment(text: &[u8], before: Span, first: bool) -> bool {
     first && trim_end(text, before).is_empty() || after_separator && !text.get(at + 1).is_some_and(u8::is_ascii_digit)
 }
 
+/// What stands before an `=`, if it is as programs write it: a name, one space, and a direction in lower case.
 #[inline(always)]
-fn last_word_as_direction(text: &[u8]) -> Option<(Direction, usize)> {
-    let (before, last) = text.split_last_chunk::<4>()?;
-    let starts_with = |letter: u8| before.last().is_some_and(|first| first | 0x20 == letter);
-    // Setting this bit lowers the case of a letter, and makes a letter of nothing else.
-    let (direction, length) = match &last.map(|byte| byte | 0x20) {
-        b"orth" if starts_with(b'n') => (Direction::North, 5),
-        b"outh" if starts_with(b's') => (Direction::South, 5),
-        b"east" => (Direction::East, 4),
-        b"west" => (Direction::West, 4),
-        _ => return None,
+fn usual_field(text: &[u8], field: Span) -> Option<Field> {
+    let last = u64::from_be_bytes(*text[..=field.end].last_chunk()?);
+    let ends_with = |word: &[u8]| {
+        let number = word.iter().fold(0, |number, &byte| number << 8 | u64::from(byte));
+        (last ^ number) << (64 - 8 * word.len()) == 0
     };
-    text[..text.len() - length].last().is_none_or(|&byte| is_separator(byte)).then_some((direction, length))
+    let direction = Direction::ALL.into_iter().find(|direction| ends_with(direction.label().as_bytes()))?;
+    let name = field.start..field.end - (direction.label().len() - 1);
+    let bytes = text.get(name.clone())?;
+    (!is_separator(*bytes.first()?) && !is_separator(*bytes.last()?)).then_some((name, Some(direction)))
 }
 
-#[cold]
-fn unknown_direction(text: &str, before: Span) -> Flaw {
-    let length = text[before.clone()].bytes().rev().take_while(|&byte| !is_separator(byte)).count();
-    let at = before.end - length;
-    let problem = match &text[at..before.end] {
+/// What stands before an `=`, in any form.
+#[inline(never)]
+fn any_field(text: &str, field: Span) -> Result<Field, Flaw> {
+    let Range { start, end } = trim_end(text.as_bytes(), field);
+    let at = end - text[start..end].bytes().rev().take_while(|&byte| !is_separator(byte)).count();
+    let word = &text[at..end];
+    if let Some(direction) = Direction::ALL.into_iter().find(|direction| word.eq_ignore_ascii_case(direction.name())) {
+        return Ok((trim(text.as_bytes(), start..at), Some(direction)));
+    }
+    let problem = match word {
         "" => "`=` has no direction before it".into(),
         word => format!("unknown direction `{}` (use north, south, east or west)", excerpt(word, 0)),
     };
-    Flaw { at, problem }
+    Err(Flaw { at, problem })
 }
 
 /// Checks the name at `span`. If it holds tabs or runs of spaces, gives it with one space for each.

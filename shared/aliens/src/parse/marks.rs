@@ -1,5 +1,7 @@
 //! Finds the bytes that give a map its shape. They are so close together that one search for each would be slow.
 
+use wide::u8x16;
+
 use crate::names::padded;
 
 const BLOCK_BYTES: usize = u64::BITS as usize;
@@ -34,14 +36,12 @@ impl Iterator for Marks<'_> {
     }
 }
 
-/// Written so that the comparisons compile to vector instructions.
+#[inline(always)]
 fn first_block(text: &[u8]) -> u64 {
     let block: [u8; BLOCK_BYTES] = text.first_chunk().copied().unwrap_or_else(|| padded(text));
-    let mut flags = [0; BLOCK_BYTES];
-    for (flag, byte) in flags.iter_mut().zip(block) {
-        *flag = u8::from(byte == b'=') | u8::from(byte == b'#') | u8::from(byte == b'\r') | u8::from(byte == b'\n');
-    }
-    // The product gathers the lowest bits of eight bytes in its highest byte.
-    let gather = |flags: [u8; 8]| u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |bits, &flags| bits << 8 | gather(flags))
+    let marks = |bytes: [u8; 16]| {
+        let is = |mark| u8x16::from_array(bytes).simd_eq(u8x16::splat(mark));
+        u64::from((is(b'=') | is(b'#') | is(b'\r') | is(b'\n')).to_bitmask())
+    };
+    (0..).zip(block.as_chunks().0).map(|(n, &bytes)| marks(bytes) << (16 * n)).fold(0, |all, bits| all | bits)
 }

@@ -158,8 +158,8 @@ impl Parser<'_> {
         let mut without_lines = NameIndex::new(0, &self.hasher);
         let read = |n: usize| {
             let mut mentions = Vec::with_capacity(4 * owners[n].len());
-            let flaw = self.mentions(&pieces[n], &owners[n], &with_lines, &mut mentions).err();
-            look_up(&pieces[n], &with_lines, &mut mentions);
+            let flaw = self.mentions(&pieces[n], &owners[n], &mut mentions).err();
+            look_up(&pieces[n], &with_lines, &self.hasher, &mut mentions);
             (mentions, flaw)
         };
         in_order(self.threads, pieces.len(), read, |n, (mentions, flaw)| {
@@ -193,13 +193,8 @@ impl Parser<'_> {
     }
 
     /// Adds the roads of a piece to `mentions`, up to its first flaw.
-    fn mentions(
-        &self,
-        piece: &str,
-        owners: &[CityId],
-        index: &NameIndex,
-        mentions: &mut Vec<Mention>,
-    ) -> Result<(), Flaw> {
+    #[inline(never)]
+    fn mentions(&self, piece: &str, owners: &[CityId], mentions: &mut Vec<Mention>) -> Result<(), Flaw> {
         let mut reader = Reader::new(piece);
         let mut owners = owners.iter();
         while let Some((mut name, mut road)) = reader.next_line()? {
@@ -207,16 +202,25 @@ impl Parser<'_> {
             let Some(&from) = owners.next() else { return line::respelt(piece, name).map(drop) };
             while let Some(direction) = road {
                 (name, road) = reader.destination(direction)?;
-                let hash = Key::within(piece, name.clone()).hash(&self.hasher);
-                index.prefetch(hash);
-                mentions.push(Mention { from, direction, to: NOWHERE, hash, name: name.start as u32..name.end as u32 });
+                mentions.push(Mention {
+                    from,
+                    direction,
+                    to: NOWHERE,
+                    hash: 0,
+                    name: name.start as u32..name.end as u32,
+                });
             }
         }
         Ok(())
     }
 }
 
-fn look_up(piece: &str, index: &NameIndex, mentions: &mut [Mention]) {
+#[inline(never)]
+fn look_up(piece: &str, index: &NameIndex, hasher: &RandomState, mentions: &mut [Mention]) {
+    for mention in &mut *mentions {
+        mention.hash = Key::within(piece, mention.name()).hash(hasher);
+        index.prefetch(mention.hash);
+    }
     for mention in mentions {
         mention.to = index.find(&Key::within(piece, mention.name()), mention.hash).unwrap_or(NOWHERE);
     }

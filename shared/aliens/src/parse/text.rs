@@ -13,6 +13,9 @@ use crate::workers::in_order;
 /// Bytes in a piece: with what is parsed from it, one fits a core's own cache.
 const PIECE_BYTES: usize = 64 * 1024;
 
+/// The pieces of a small map are smaller, as fresh memory for their results would cost as much as reading them.
+const FEWEST_PIECES: usize = 64;
+
 /// UTF-16 as UTF-8, and anything else as it is. Without a byte order mark, a zero byte gives UTF-16 away.
 pub fn from_utf16(bytes: &[u8]) -> Cow<'_, [u8]> {
     let unit = match bytes {
@@ -67,9 +70,10 @@ fn line_ends(text: &[u8]) -> usize {
 
 /// Cuts after line ends, never between CR and LF.
 fn split(mut bytes: &[u8]) -> Vec<&[u8]> {
+    let size = PIECE_BYTES.min(bytes.len() / FEWEST_PIECES);
     let mut pieces = Vec::new();
-    while let Some(found) = bytes.get(PIECE_BYTES..).and_then(|rest| memchr2(b'\n', b'\r', rest)) {
-        let end = PIECE_BYTES + found;
+    while let Some(found) = bytes.get(size..).and_then(|rest| memchr2(b'\n', b'\r', rest)) {
+        let end = size + found;
         let (piece, rest) = bytes.split_at(end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 });
         pieces.push(piece);
         bytes = rest;
