@@ -11,12 +11,15 @@ use crate::Limits;
 use crate::cache::prefetch;
 use crate::roads::CityId;
 
+/// Bytes in a name: more than any real one has, and few enough to quote.
+pub const MOST_NAME_BYTES: usize = 256;
+
 const CELL_BYTES: usize = 16;
 
 /// A short name, zeros, and its length in the last byte. Or the index of a long name, and `LONG` in the last byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(16))]
-struct Cell([u8; CELL_BYTES]);
+pub struct Cell([u8; CELL_BYTES]);
 
 impl Cell {
     const LONG: usize = CELL_BYTES;
@@ -100,19 +103,28 @@ impl Names {
         cities.map(|(city, _)| self.get(city)).filter(|name| name.contains(' '))
     }
 
+    #[inline]
+    pub fn cell(&self, city: CityId) -> Cell {
+        self.cells[city as usize]
+    }
+
+    /// Copies a name to the start of `out`, which must have room for any, and gives its length.
     #[inline(always)]
-    pub fn append_to(&self, text: &mut Vec<u8>, city: CityId) {
-        let cell = &self.cells[city as usize];
+    pub fn copy(&self, cell: &Cell, out: &mut [u8]) -> usize {
         if cell.length() == Cell::LONG {
-            return text.extend_from_slice(self.bytes(city));
+            let name = self.spelling(cell);
+            out[..name.len()].copy_from_slice(name);
+            return name.len();
         }
-        let end = text.len() + cell.length();
-        text.extend_from_slice(&cell.0);
-        text.truncate(end);
+        out[..CELL_BYTES].copy_from_slice(&cell.0);
+        cell.length()
     }
 
     fn bytes(&self, city: CityId) -> &[u8] {
-        let cell = &self.cells[city as usize];
+        self.spelling(&self.cells[city as usize])
+    }
+
+    fn spelling<'a>(&'a self, cell: &'a Cell) -> &'a [u8] {
         match cell.length() {
             Cell::LONG => &self.long[u128::from_le_bytes(cell.0) as u32 as usize],
             length => &cell.0[..length],

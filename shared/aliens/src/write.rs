@@ -2,15 +2,20 @@
 
 use std::io::{self, Write};
 
-use crate::names::{Names, padded};
+use crate::names::{MOST_NAME_BYTES, Names, padded};
 use crate::roads::{CityId, Direction, Network};
 use crate::workers::{in_order, thread_count};
 
-/// Cities in one write: about 64 KiB of text.
-const CITIES_PER_BLOCK: usize = 1024;
+/// Cities in one write: about 32 KiB of text.
+const CITIES_PER_BLOCK: usize = 512;
 
 /// Cities that repay starting a thread.
 const CITIES_PER_THREAD: usize = 16_384;
+
+/// A label is padded to this, since a copy of a fixed length needs no call.
+const LABEL_BYTES: usize = 8;
+
+const MOST_LINE_BYTES: usize = 5 * (MOST_NAME_BYTES + LABEL_BYTES);
 
 pub fn write_map(
     names: &Names,
@@ -25,19 +30,29 @@ pub fn write_map(
 }
 
 fn block(n: usize, names: &Names, network: &Network, ruined: &[bool]) -> Vec<u8> {
-    // Of one size, since a copy of a fixed length needs no call.
-    let labels = Direction::ALL.map(Direction::label).map(|label| (padded::<8>(label.as_bytes()), label.len()));
-    let mut text = Vec::with_capacity(80 * CITIES_PER_BLOCK);
+    let labels =
+        Direction::ALL.map(Direction::label).map(|label| (padded::<LABEL_BYTES>(label.as_bytes()), label.len()));
+    let (mut text, mut end) = (vec![0; 64 * CITIES_PER_BLOCK], 0);
     for city in (n * CITIES_PER_BLOCK..names.len()).take(CITIES_PER_BLOCK).filter(|&city| !ruined[city]) {
-        names.append_to(&mut text, city as CityId);
-        for (direction, to) in network.in_order(city as CityId).filter(|&(_, to)| !ruined[to as usize]) {
-            let (label, length) = &labels[direction as usize];
-            let end = text.len() + length;
-            text.extend_from_slice(label);
-            text.truncate(end);
-            names.append_to(&mut text, to);
+        if text.len() < end + MOST_LINE_BYTES {
+            text.resize(end + 4 * MOST_LINE_BYTES, 0);
         }
-        text.push(b'\n');
+        // All reads come before the writes, so that they overlap. A road that is gone is written too, and then
+        // written over, which is quicker than a branch that cannot be foreseen.
+        let own = names.cell(city as CityId);
+        let mut roads = [(&labels[0], own, false); 4];
+        for (road, (direction, to)) in roads.iter_mut().zip(network.in_order(city as CityId)) {
+            *road = (&labels[direction as usize], names.cell(to), !ruined[to as usize]);
+        }
+        end += names.copy(&own, &mut text[end..]);
+        for ((label, length), name, open) in &roads {
+            text[end..][..LABEL_BYTES].copy_from_slice(label);
+            let road = length + names.copy(name, &mut text[end + length..]);
+            end += road * usize::from(*open);
+        }
+        text[end] = b'\n';
+        end += 1;
     }
+    text.truncate(end);
     text
 }

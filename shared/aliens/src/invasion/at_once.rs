@@ -32,23 +32,22 @@ impl Band {
         if round.number % 1024 == 1 {
             self.aliens.sort_unstable_by_key(|a| a.city);
         }
-        march(&mut self.aliens, cities, first, round, |alien, cities| {
+        march(&mut self.aliens, cities, first, round, |alien, to, cities| {
             let here = &mut cities[alien.city as usize - first];
-            let to = here.destination(alien.id, round.random);
             if to == NOWHERE {
                 self.fallen.push(alien);
-                return None;
+                return false;
             }
             here.leave();
             let Some(there) = cities.get_mut((to as usize).wrapping_sub(first)) else {
                 self.leaving.push(Alien { id: alien.id, city: to });
-                return None;
+                return false;
             };
             there.enter();
             if there.aliens() == round.fight_at {
                 self.crowded.push(to);
             }
-            Some(to)
+            true
         })
     }
 }

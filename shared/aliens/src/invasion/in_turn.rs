@@ -39,15 +39,14 @@ pub fn play(
     mut record: impl FnMut(Step),
 ) -> Result<(), Cancelled> {
     let World { one_way, cities, losses, moves } = world;
-    march(aliens, cities, 0, round, |Alien { id, city: from }, cities| {
+    march(aliens, cities, 0, round, |Alien { id, city: from }, to, cities| {
         let here = &mut cities[from as usize];
-        let to = here.destination(id, round.random);
         if !here.is_ruin() {
             record(Step { alien: id, from, to });
         }
         if to == NOWHERE {
             losses.remove(here, id);
-            return None;
+            return false;
         }
         here.leave();
         let there = &mut cities[to as usize];
@@ -55,7 +54,7 @@ pub fn play(
         if there.aliens() >= round.fight_at {
             losses.destroy(cities, one_way, to, round.number);
         }
-        Some(to)
+        true
     })?;
     *moves += aliens.len() as u64;
     Ok(())

@@ -11,11 +11,9 @@ use crate::error::{Cancelled, poll};
 use crate::random::Stream;
 use crate::roads::{CityId, Exits, NOWHERE, OneWayRoads};
 
-/// Aliens that move between two looks at the cancel flag: a few milliseconds' worth at the worst.
-const ALIENS_PER_POLL: usize = 1 << 14;
-
-/// Turns between the prefetch of an alien's city and its move: about as many as fit in one wait for memory.
-const AHEAD: usize = 16;
+/// Aliens that all choose their roads before any of them moves. With no write to a city in between, the processor
+/// overlaps the choices, and has the time to fetch the cities that come next.
+const BATCH: usize = 32;
 
 #[derive(Clone, Copy)]
 pub struct Alien {
@@ -75,6 +73,11 @@ impl City {
     }
 
     #[inline]
+    fn roads(&self) -> u32 {
+        self.state & Self::ROADS
+    }
+
+    #[inline]
     pub fn is_ruin(&self) -> bool {
         self.state & Self::RUIN != 0
     }
@@ -104,7 +107,7 @@ impl City {
     /// Where `alien` goes from here: `NOWHERE` from a ruin, or from a city with no road to a standing one.
     #[inline]
     pub fn destination(&self, alien: u32, random: Stream) -> CityId {
-        self.open[random.pick(alien.into(), (self.state & Self::ROADS) as usize) % 4]
+        self.open[random.pick(alien.into(), self.roads() as usize) % 4]
     }
 }
 
@@ -185,36 +188,49 @@ impl World {
     }
 }
 
-/// Puts each alien, in order, in the city that `turn` gives, and drops those for which it gives none.
-/// `cities` are those that the aliens are in, starting with number `first`.
+/// Gives `turn` each alien, in order, with its [destination](City::destination), and keeps there those that it says
+/// have arrived. `cities` are those that the aliens are in, starting with number `first`.
 #[inline(always)]
 pub fn march(
     aliens: &mut Vec<Alien>,
     cities: &mut [City],
     first: usize,
     round: Round,
-    mut turn: impl FnMut(Alien, &mut [City]) -> Option<CityId>,
+    mut turn: impl FnMut(Alien, CityId, &mut [City]) -> bool,
 ) -> Result<(), Cancelled> {
     let all = aliens.as_mut_slice();
-    let mut kept = 0;
-    for n in 0..all.len() {
-        if n % ALIENS_PER_POLL == 0 {
-            poll(round.cancel)?;
-        }
-        if let Some(later) = all.get(n + 2 * AHEAD) {
-            cities[later.city as usize - first].prefetch();
-            let sooner = all[n + AHEAD];
-            let to = cities[sooner.city as usize - first].destination(sooner.id, round.random);
-            if let Some(there) = cities.get((to as usize).wrapping_sub(first)) {
+    let home = |alien: Alien| alien.city as usize - first;
+    let mut choices = [(NOWHERE, 0); BATCH];
+    let (mut start, mut kept) = (0, 0);
+    while start < all.len() {
+        poll(round.cancel)?;
+        let batch = start..all.len().min(start + BATCH);
+        for (n, choice) in batch.clone().zip(&mut choices) {
+            let here = &cities[home(all[n])];
+            *choice = (here.destination(all[n].id, round.random), here.roads());
+            if let Some(there) = cities.get((choice.0 as usize).wrapping_sub(first)) {
                 prefetch(&there.state);
             }
+            if let Some(&later) = all.get(n + BATCH) {
+                cities[home(later)].prefetch();
+            }
         }
-        let alien = all[n];
-        if let Some(city) = turn(alien, cities) {
-            all[kept] = Alien { id: alien.id, city };
-            kept += 1;
+        for (n, &(to, roads)) in batch.zip(&choices) {
+            let (alien, here) = (all[n], &cities[home(all[n])]);
+            // A fight may have closed a road since the choice.
+            let to = if here.roads() == roads { to } else { choose_again(here, alien, round) };
+            if turn(alien, to, cities) {
+                all[kept] = Alien { id: alien.id, city: to };
+                kept += 1;
+            }
         }
+        start += BATCH;
     }
     aliens.truncate(kept);
     Ok(())
+}
+
+#[cold]
+fn choose_again(here: &City, alien: Alien, round: Round) -> CityId {
+    here.destination(alien.id, round.random)
 }

@@ -7,11 +7,8 @@ use std::ops::Range;
 
 use super::marks::Marks;
 use crate::error::excerpt;
-use crate::names::Key;
+use crate::names::{Key, MOST_NAME_BYTES};
 use crate::roads::Direction;
-
-/// Bytes in a name: more than any real one has, and few enough to quote.
-const MOST_NAME_BYTES: usize = 256;
 
 /// Bytes of a piece of text.
 pub type Span = Range<usize>;
