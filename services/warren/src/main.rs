@@ -1,6 +1,7 @@
 //! Warren's command line.
 
 mod life;
+mod aliens;
 mod output_file;
 mod terminal;
 
@@ -21,11 +22,15 @@ enum Command {
     /// The Game of Life
     #[command(subcommand)]
     Life(life::Command),
+    /// The alien invasion
+    #[command(subcommand)]
+    Aliens(aliens::Command),
 }
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
         Command::Life(command) => life::run(command),
+        Command::Aliens(command) => aliens::run(command),
     }
 }
 

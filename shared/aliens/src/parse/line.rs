@@ -1,0 +1,182 @@
+//! The grammar of a line: `City direction=City direction=City`.
+//!
+//! Names may hold spaces, so a line is cut at its `=` signs. The word before each is a direction, and what is left
+//! between them is a name.
+
+use std::ops::Range;
+
+use super::marks::Marks;
+use crate::error::excerpt;
+use crate::names::{Key, MOST_NAME_BYTES};
+use crate::roads::Direction;
+
+/// Bytes of a piece of text.
+pub type Span = Range<usize>;
+
+/// Something wrong at a byte of a piece of text.
+pub struct Flaw {
+    pub at: usize,
+    pub problem: String,
+}
+
+/// What may stand around a name or a direction. Quotes and semicolons come from spreadsheets.
+#[inline(always)]
+fn is_separator(byte: u8) -> bool {
+    static TABLE: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0;
+        while byte < table.len() {
+            table[byte] = matches!(byte as u8, b' ' | b'\t' | b',' | b';' | b'"');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
+#[inline(always)]
+fn trim_end(text: &[u8], Range { start, mut end }: Span) -> Span {
+    while start < end && is_separator(text[end - 1]) {
+        end -= 1;
+    }
+    start..end
+}
+
+#[inline(always)]
+fn trim(text: &[u8], Range { mut start, end }: Span) -> Span {
+    while start < end && is_separator(text[start]) {
+        start += 1;
+    }
+    trim_end(text, start..end)
+}
+
+/// A name, and the direction of the road that follows it on its line, if one does.
+pub type Field = (Span, Option<Direction>);
+
+/// Reads a piece of text from name to name.
+pub struct Reader<'a> {
+    text: &'a str,
+    marks: Marks<'a>,
+    /// The start of what is unread.
+    at: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, marks: Marks::new(text.as_bytes()), at: 0 }
+    }
+
+    /// The first field of the next line that says something. The line before must have been read to its end.
+    #[inline(always)]
+    pub fn next_line(&mut self) -> Result<Option<Field>, Flaw> {
+        while self.at < self.text.len() {
+            let (name, road) = self.field(true)?;
+            if !name.is_empty() || road.is_some() {
+                return Ok(Some((name, road)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The field after a direction.
+    #[inline(always)]
+    pub fn destination(&mut self, direction: Direction) -> Result<Field, Flaw> {
+        let at = self.at;
+        let (name, road) = self.field(false)?;
+        if name.is_empty() {
+            return Err(Flaw { at, problem: format!("the road {} has no destination", direction.name()) });
+        }
+        Ok((name, road))
+    }
+
+    #[inline(always)]
+    pub fn skip_to_next_line(&mut self) {
+        let text = self.text.as_bytes();
+        self.at = loop {
+            match self.marks.next() {
+                Some(at) if text[at] == b'=' || text[at] == b'#' => {}
+                end => break end.unwrap_or(text.len()) + 1,
+            }
+        };
+    }
+
+    #[inline(always)]
+    fn field(&mut self, first: bool) -> Result<Field, Flaw> {
+        let (text, start) = (self.text.as_bytes(), self.at);
+        loop {
+            let end = self.marks.next().unwrap_or(text.len());
+            self.at = end + 1;
+            match text.get(end) {
+                Some(b'=') => {
+                    return usual_field(text, start..end).map_or_else(|| any_field(self.text, start..end), Ok);
+                }
+                Some(b'#') if !opens_comment(text, start..end, first) => continue,
+                Some(b'#') => self.skip_to_next_line(),
+                _ => {}
+            }
+            return Ok((trim(text, start..end), None));
+        }
+    }
+}
+
+/// A `#` opens a comment at the start of a line, and after a separator unless it is a number sign (`Pier #4`).
+#[cold]
+fn opens_comment(text: &[u8], before: Span, first: bool) -> bool {
+    let at = before.end;
+    let after_separator = at > before.start && is_separator(text[at - 1]);
+    first && trim_end(text, before).is_empty() || after_separator && !text.get(at + 1).is_some_and(u8::is_ascii_digit)
+}
+
+/// What stands before an `=`, if it is as programs write it: a name, one space, and a direction in lower case.
+#[inline(always)]
+fn usual_field(text: &[u8], field: Span) -> Option<Field> {
+    let last = u64::from_be_bytes(*text[..=field.end].last_chunk()?);
+    let ends_with = |word: &[u8]| {
+        let number = word.iter().fold(0, |number, &byte| number << 8 | u64::from(byte));
+        (last ^ number) << (64 - 8 * word.len()) == 0
+    };
+    let direction = Direction::ALL.into_iter().find(|direction| ends_with(direction.label().as_bytes()))?;
+    let name = field.start..field.end - (direction.label().len() - 1);
+    let bytes = text.get(name.clone())?;
+    (!is_separator(*bytes.first()?) && !is_separator(*bytes.last()?)).then_some((name, Some(direction)))
+}
+
+/// What stands before an `=`, in any form.
+#[inline(never)]
+fn any_field(text: &str, field: Span) -> Result<Field, Flaw> {
+    let Range { start, end } = trim_end(text.as_bytes(), field);
+    let at = end - text[start..end].bytes().rev().take_while(|&byte| !is_separator(byte)).count();
+    let word = &text[at..end];
+    if let Some(direction) = Direction::ALL.into_iter().find(|direction| word.eq_ignore_ascii_case(direction.name())) {
+        return Ok((trim(text.as_bytes(), start..at), Some(direction)));
+    }
+    let problem = match word {
+        "" => "`=` has no direction before it".into(),
+        word => format!("unknown direction `{}` (use north, south, east or west)", excerpt(word, 0)),
+    };
+    Err(Flaw { at, problem })
+}
+
+/// Checks the name at `span`. If it holds tabs or runs of spaces, gives it with one space for each.
+#[inline(always)]
+pub fn respelt(text: &str, span: Span) -> Result<Option<Box<str>>, Flaw> {
+    let usual =
+        !span.is_empty() && text.as_bytes()[span.start] != b'#' && Key::within(text, span.clone()).is_short_word();
+    if usual { Ok(None) } else { respelt_in_full(text, span) }
+}
+
+fn respelt_in_full(text: &str, span: Span) -> Result<Option<Box<str>>, Flaw> {
+    let flaw = |problem: String| Err(Flaw { at: span.start, problem });
+    let name = &text[span.clone()];
+    if name.is_empty() {
+        flaw("the line must start with a city's name".into())
+    } else if name.starts_with('#') {
+        flaw("a name cannot start with `#`, which opens a comment".into())
+    } else if name.len() > MOST_NAME_BYTES {
+        flaw(format!("a name is longer than {MOST_NAME_BYTES} bytes"))
+    } else if name.as_bytes().windows(2).any(|pair| pair[0] == b'\t' || pair == b"  ") {
+        Ok(Some(name.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into()))
+    } else {
+        Ok(None)
+    }
+}
