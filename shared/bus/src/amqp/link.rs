@@ -1,0 +1,128 @@
+//! Keeps a session with the broker open, whatever happens to it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use backon::{BackoffBuilder, ExponentialBuilder};
+use lapin::uri::AMQPUri;
+use parking_lot::Mutex;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tracing::{info, warn};
+
+use super::AmqpSettings;
+use super::session::Session;
+use crate::{BusError, Queue};
+
+/// Short, so that a dead peer's messages return to their queues within seconds.
+const HEARTBEAT_SECONDS: u16 = 3;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+
+pub struct Link {
+    /// The open session, or why there is none.
+    current: watch::Sender<Result<Arc<Session>, BusError>>,
+    /// Declared again in each session, since the broker may have come back empty.
+    queues: Mutex<HashMap<String, Queue>>,
+    pub closing: CancellationToken,
+    supervisor: TaskTracker,
+}
+
+impl Link {
+    pub fn start(settings: AmqpSettings) -> Result<Arc<Self>, String> {
+        let nodes = settings.urls.iter().map(|url| parse(url)).collect::<Result<Vec<_>, _>>()?;
+        let link = Arc::new(Self {
+            current: watch::Sender::new(Err(BusError::Unavailable("not connected yet".into()))),
+            queues: Mutex::default(),
+            closing: CancellationToken::new(),
+            supervisor: TaskTracker::new(),
+        });
+        link.supervisor.spawn(link.clone().supervise(nodes, settings.client_name));
+        link.supervisor.close();
+        Ok(link)
+    }
+
+    pub fn remember(&self, queue: &Queue) {
+        self.queues.lock().entry(queue.name.clone()).or_insert_with(|| queue.clone());
+    }
+
+    pub fn session(&self) -> Result<Arc<Session>, BusError> {
+        self.current.borrow().clone()
+    }
+
+    /// Waits for a session that has not ended. `None` once the bus is closed.
+    pub async fn live_session(&self) -> Option<Arc<Session>> {
+        let mut current = self.current.subscribe();
+        let live = current.wait_for(|session| session.as_ref().is_ok_and(|session| !session.ended.is_cancelled()));
+        self.closing.run_until_cancelled(live).await?.ok()?.clone().ok()
+    }
+
+    pub async fn close(&self) {
+        self.closing.cancel();
+        self.supervisor.wait().await;
+    }
+
+    async fn supervise(self: Arc<Self>, nodes: Vec<AMQPUri>, name: String) {
+        let backoff = ExponentialBuilder::new()
+            .with_min_delay(Duration::from_millis(100))
+            .with_max_delay(LONGEST_PAUSE)
+            .without_max_times();
+        let mut pauses = backoff.build();
+        let mut reported = HashMap::new();
+        for node in nodes.iter().cycle() {
+            let address = format!("{}:{}", node.authority.host, node.authority.port);
+            let opening = tokio::time::timeout(CONNECT_TIMEOUT, self.open(node, &name));
+            let Some(opened) = self.closing.run_until_cancelled(opening).await else { return };
+            let error = match opened.unwrap_or_else(|_| Err(BusError::Unavailable("it does not answer".into()))) {
+                Ok(session) => {
+                    info!(%address, "connected to RabbitMQ");
+                    (pauses, reported) = (backoff.build(), HashMap::new());
+                    self.serve(session).await
+                }
+                Err(error) => error,
+            };
+            self.current.send_modify(|current| *current = Err(error.clone()));
+            if self.closing.is_cancelled() {
+                return;
+            }
+            if reported.insert(address.clone(), error.clone()).as_ref() != Some(&error) {
+                info!(%address, "waiting for the broker. {error}");
+            }
+            self.closing.run_until_cancelled(tokio::time::sleep(pauses.next().unwrap_or(LONGEST_PAUSE))).await;
+        }
+    }
+
+    async fn open(&self, node: &AMQPUri, name: &str) -> Result<Arc<Session>, BusError> {
+        let session = Session::open(node, name).await?;
+        let queues: Vec<Queue> = self.queues.lock().values().cloned().collect();
+        for queue in &queues {
+            // One queue of the wrong kind should not keep all the others from working.
+            if let Err(error) = session.declare(queue).await {
+                warn!(queue = queue.name, "{error}");
+            }
+        }
+        Ok(session)
+    }
+
+    async fn serve(&self, session: Arc<Session>) -> BusError {
+        self.current.send_modify(|current| *current = Ok(session.clone()));
+        if self.closing.run_until_cancelled(session.broken()).await.is_some() {
+            warn!("lost the connection to RabbitMQ");
+        }
+        session.close().await;
+        Session::lost()
+    }
+}
+
+/// The error never quotes the URL, which holds a password.
+fn parse(url: &str) -> Result<AMQPUri, String> {
+    let mut uri: AMQPUri = url.trim().parse().map_err(|_| "expected amqp://USER:PASSWORD@HOST:PORT, or amqps://…")?;
+    if uri.vhost.is_empty() {
+        // By the letter a trailing slash names the empty virtual host, which nobody means.
+        uri.vhost = "/".into();
+    }
+    uri.query.heartbeat.get_or_insert(HEARTBEAT_SECONDS);
+    Ok(uri)
+}

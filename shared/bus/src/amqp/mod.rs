@@ -1,0 +1,120 @@
+//! The bus on RabbitMQ.
+//!
+//! lapin's own recovery gives up after a while and leaves closed channels closed, so [`link`] supervises the
+//! connections instead: any failure ends the whole [`session`], and a new one is opened, without end.
+
+mod consumer;
+mod link;
+mod session;
+mod wire;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use futures::stream::BoxStream;
+use lapin::options::{BasicGetOptions, BasicPublishOptions, QueuePurgeOptions};
+use tokio::sync::oneshot;
+
+use self::link::Link;
+use crate::{Bus, BusError, Delivery, Depth, EXCHANGE, Message, Queue, Route, Subscription};
+
+#[derive(Clone)]
+pub struct AmqpSettings {
+    /// `amqp://` or `amqps://` URLs of the nodes of one broker, tried in turn.
+    pub urls: Vec<String>,
+    /// Shown beside the connections in the RabbitMQ UI.
+    pub client_name: String,
+}
+
+pub struct AmqpBus {
+    link: Arc<Link>,
+}
+
+impl AmqpBus {
+    /// Returns at once, and connects in the background.
+    pub fn start(settings: AmqpSettings) -> Result<Self, String> {
+        Ok(Self { link: Link::start(settings)? })
+    }
+}
+
+impl Drop for AmqpBus {
+    fn drop(&mut self) {
+        self.link.closing.cancel();
+    }
+}
+
+#[async_trait]
+impl Bus for AmqpBus {
+    async fn declare(&self, queue: &Queue) -> Result<Depth, BusError> {
+        self.link.remember(queue);
+        self.link.session()?.declare(queue).await
+    }
+
+    async fn publish(&self, route: &Route, message: Message) -> Result<(), BusError> {
+        let (exchange, key) = match route {
+            Route::Queue(name) => ("", name),
+            Route::Topic(key) => (EXCHANGE, key),
+        };
+        let session = self.link.session()?;
+        let properties = wire::properties(&message).with_delivery_mode(wire::PERSISTENT);
+        let options = BasicPublishOptions::default();
+        let sent =
+            session.confirmed.basic_publish(exchange.into(), wire::short(key), options, &message.body, properties);
+        let confirmation = session.bounded(async { sent.await?.await }).await?;
+        if confirmation.is_ack() { Ok(()) } else { Err(BusError::Full) }
+    }
+
+    fn consume(&self, queue: &Queue, prefetch: u16) -> BoxStream<'static, Delivery> {
+        self.link.remember(queue);
+        consumer::consume(self.link.clone(), queue.clone(), prefetch)
+    }
+
+    async fn request(&self, queue: &str, message: Message, timeout: Duration) -> Result<Message, BusError> {
+        let session = self.link.session()?;
+        let (sender, answer) = oneshot::channel();
+        session.askers.lock().insert(message.id.clone(), sender);
+        let _forget = scopeguard::guard((), |()| drop(session.askers.lock().remove(&message.id)));
+        let properties = wire::properties(&message)
+            .with_reply_to(session::REPLY_TO.into())
+            .with_expiration(timeout.as_millis().to_string().into());
+        session.send_unconfirmed(queue, &message.body, properties).await?;
+        let answer = session.while_alive(tokio::time::timeout(timeout, answer)).await?;
+        answer.ok().and_then(Result::ok).ok_or(BusError::NoAnswer)
+    }
+
+    async fn reply(&self, request: &Message, answer: Message) -> Result<(), BusError> {
+        let Some(asker) = &request.reply_to else { return Ok(()) };
+        let answer = Message { correlation_id: request.id.clone(), ..answer };
+        self.link.session()?.send_unconfirmed(asker, &answer.body, wire::properties(&answer)).await
+    }
+
+    async fn take(&self, queue: &str) -> Result<Option<Delivery>, BusError> {
+        let session = self.link.session()?;
+        let channel = session.chores().await?;
+        let taken = session.bounded(channel.basic_get(wire::short(queue), BasicGetOptions::default())).await?;
+        Ok(taken.map(|taken| wire::delivery(taken.delivery, &channel)))
+    }
+
+    async fn purge(&self, queue: &str) -> Result<(), BusError> {
+        let session = self.link.session()?;
+        let channel = session.chores().await?;
+        session.bounded(channel.queue_purge(wire::short(queue), QueuePurgeOptions::default())).await.map(drop)
+    }
+
+    fn subscribe(&self) -> (Box<dyn Subscription>, BoxStream<'static, Message>) {
+        consumer::subscribe(self.link.clone())
+    }
+
+    fn is_connected(&self) -> bool {
+        self.link.session().is_ok()
+    }
+
+    fn name(&self) -> &'static str {
+        "rabbitmq"
+    }
+
+    async fn close(&self) {
+        self.link.close().await;
+    }
+}

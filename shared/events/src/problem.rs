@@ -1,0 +1,89 @@
+//! Why something was not done, in words for the person who asked.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+/// What a caller branches on: the first five are refusals, the others may go through on another try.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ProblemKind {
+    BadInput,
+    NotFound,
+    /// Not allowed in the game's present state.
+    Conflict,
+    PastLimit,
+    /// A mistake of Warren's own.
+    Internal,
+    Overloaded,
+    /// A part of Warren is down.
+    Unavailable,
+    /// The work was cut short: its time ran out, or it was no longer wanted.
+    Interrupted,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "camelCase")]
+#[error("{detail}")]
+pub struct Problem {
+    pub kind: ProblemKind,
+    pub detail: String,
+    /// A game that goes on despite the problem.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game_id: Option<Uuid>,
+}
+
+impl Problem {
+    pub fn new(kind: ProblemKind, detail: impl ToString) -> Self {
+        Self { kind, detail: detail.to_string(), game_id: None }
+    }
+
+    pub fn bad_input(detail: impl ToString) -> Self {
+        Self::new(ProblemKind::BadInput, detail)
+    }
+
+    pub fn conflict(detail: impl ToString) -> Self {
+        Self::new(ProblemKind::Conflict, detail)
+    }
+
+    pub fn past_limit(detail: impl ToString) -> Self {
+        Self::new(ProblemKind::PastLimit, detail)
+    }
+
+    pub fn internal(detail: impl ToString) -> Self {
+        Self::new(ProblemKind::Internal, detail)
+    }
+
+    pub fn unavailable(detail: impl ToString) -> Self {
+        Self::new(ProblemKind::Unavailable, detail)
+    }
+
+    pub fn interrupted() -> Self {
+        Self::new(ProblemKind::Interrupted, "the work took longer than a request may (WARREN_REQUEST_SECONDS)")
+    }
+
+    pub fn no_game(game_id: Uuid) -> Self {
+        Self::new(ProblemKind::NotFound, format!("there is no game {game_id}"))
+    }
+
+    pub fn is_passing(&self) -> bool {
+        matches!(self.kind, ProblemKind::Overloaded | ProblemKind::Unavailable | ProblemKind::Interrupted)
+    }
+}
+
+/// Like `serde_json::from_value`, but the error names the field at fault.
+pub fn from_value<T: DeserializeOwned>(value: serde_json::Value) -> Result<T, Problem> {
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let (path, cause) = (error.path().to_string(), error.inner().to_string());
+        let names_itself = path == "." || cause.starts_with("unknown field");
+        Problem::bad_input(excerpt(&if names_itself { cause } else { format!("`{path}`: {cause}") }, 400))
+    })
+}
+
+/// Someone's text, made fit to quote in an error: bounded, and without control characters.
+pub fn excerpt(text: &str, most_chars: usize) -> String {
+    let mut chars = text.chars().map(|char| if char.is_control() { '\u{fffd}' } else { char });
+    let mut shown: String = chars.by_ref().take(most_chars).collect();
+    shown.extend(chars.next().map(|_| '…'));
+    shown
+}
