@@ -1,0 +1,20 @@
+use std::process::ExitCode;
+
+use clap::Parser;
+use warren_ledger::LedgerArgs;
+use warren_service::ServiceArgs;
+
+/// Warren's ledger: compares, appends and publishes every game's events.
+#[derive(Parser)]
+#[command(name = "ledger", version)]
+struct Cli {
+    #[command(flatten)]
+    ledger: LedgerArgs,
+    #[command(flatten)]
+    service: ServiceArgs,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    warren_service::launch("ledger", cli.service, async |node| warren_ledger::run(node, &cli.ledger).await)
+}

@@ -1,0 +1,132 @@
+//! Group commit: whatever has arrived during one commit goes into the next, and shares its sync to disk.
+
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, LazyLock};
+
+use futures::StreamExt;
+use futures::future::join_all;
+use prometheus::{HistogramVec, IntCounterVec};
+use tracing::{debug, error, info};
+use warren_bus::Delivery;
+use warren_events::ledger::{Change, Verdict};
+use warren_events::{Problem, time};
+use warren_service::{admin, topology};
+
+use crate::Ledger;
+use crate::batch::{self, Batch, Outcome};
+use crate::game_row::Moment;
+use crate::store::unavailable;
+
+const LARGEST_BATCH: u16 = 256;
+/// Two ledgers that create the same game at once collide on a key, and the loser only has to look again.
+const COMMIT_TRIES: u32 = 3;
+
+static EVENTS: LazyLock<IntCounterVec> =
+    LazyLock::new(|| admin::counter("warren_events_total", "Events appended", &["game"]));
+static COMMIT_SECONDS: LazyLock<HistogramVec> =
+    LazyLock::new(|| admin::seconds("warren_commit_seconds", "Group commits, and how long they took", &[]));
+
+pub async fn run(ledger: &Arc<Ledger>) {
+    let queue = topology::ledger_append();
+    // Twice a batch, so that the next one fills while this one is acknowledged.
+    let mut batches = Box::pin(ledger.node.deliveries(&queue, 2 * LARGEST_BATCH).ready_chunks(LARGEST_BATCH.into()));
+    let settling = tokio_util::task::TaskTracker::new();
+    while let Some(arrived) = batches.next().await {
+        let (mut deliveries, mut changes) = (Vec::new(), Vec::new());
+        for delivery in arrived {
+            match read(&delivery) {
+                Ok(change) => {
+                    changes.push((change, delivery.message.reply_to.is_some()));
+                    deliveries.push(delivery);
+                }
+                Err(problem) => {
+                    let (node, queue) = (ledger.node.clone(), queue.name.clone());
+                    settling.spawn(async move { node.dead_letter(&queue, delivery, &problem.detail).await });
+                }
+            }
+        }
+        let verdicts = match ledger.commit(&changes).await {
+            Ok(verdicts) => verdicts,
+            Err(problem) => {
+                ledger.node.pause().await;
+                // Those who wait are told. The others go back to the queue, until the database is well again.
+                deliveries.retain(|delivery| delivery.message.reply_to.is_some());
+                vec![Err(problem); deliveries.len()]
+            }
+        };
+        let node = ledger.node.clone();
+        settling.spawn(async move {
+            join_all(deliveries.into_iter().zip(verdicts).map(|(delivery, verdict)| node.settle(delivery, verdict)))
+                .await
+        });
+    }
+    settling.close();
+    settling.wait().await;
+}
+
+fn read(delivery: &Delivery) -> Result<Change, Problem> {
+    let change = serde_json::from_slice(&delivery.message.body).map_err(Problem::bad_input)?;
+    batch::check(&change).map(|()| change)
+}
+
+/// For each change, its verdict if one was wanted.
+type Verdicts = Vec<Result<Option<Verdict>, Problem>>;
+
+impl Ledger {
+    /// Applies the changes in one transaction. Beside each is whether anyone wants its verdict.
+    pub(crate) async fn commit(&self, changes: &[(Change, bool)]) -> Result<Verdicts, Problem> {
+        if changes.is_empty() {
+            return Ok(vec![]);
+        }
+        let mut outcome = self.try_commit(changes).await;
+        for _ in 1..COMMIT_TRIES {
+            if let Err(sqlx::Error::Database(_)) = outcome {
+                outcome = self.try_commit(changes).await;
+            }
+        }
+        let outcome = outcome.map_err(unavailable);
+        if self.node.set_trouble(outcome.as_ref().err().map(Problem::to_string)) {
+            match &outcome {
+                Ok(_) => info!("the database is taking writes again"),
+                Err(problem) => error!("{problem}"),
+            }
+        }
+        outcome
+    }
+
+    async fn try_commit(&self, changes: &[(Change, bool)]) -> sqlx::Result<Verdicts> {
+        let _timer = COMMIT_SECONDS.with_label_values::<&str>(&[]).start_timer();
+        let (transaction, loaded) = self.store.begin(changes.iter().map(|(change, _)| change)).await?;
+        let moment = Moment { now: time::now(), timing: &self.node.timing, sealed: vec![], announcements: vec![] };
+        let room = self.args.max_running_games.saturating_sub(self.running.load(Ordering::Relaxed));
+        let mut batch = Batch::new(loaded, moment, room);
+        let judge = |(change, wanted): &(Change, bool)| {
+            let outcome = batch.apply(change.clone())?;
+            Ok(wanted.then(|| match outcome {
+                Outcome::Accepted(game_id) => match batch.loaded.games.get(&game_id) {
+                    Some(Some(row)) => Verdict::Accepted(Box::new(row.record())),
+                    _ => Verdict::Deleted,
+                },
+                Outcome::Stale => Verdict::Stale,
+                Outcome::Deleted => Verdict::Deleted,
+            }))
+        };
+        let verdicts = changes.iter().map(judge).collect();
+        transaction.commit(&batch).await?;
+
+        self.running.fetch_add(batch.started, Ordering::Relaxed);
+        let mut taken_up_to = self.taken_up_to.lock();
+        for (queue, sent_at) in batch.taken {
+            let latest = taken_up_to.entry(queue).or_default();
+            *latest = sent_at.max(*latest);
+        }
+        for event in &batch.moment.sealed {
+            debug!(game_id = %event.game_id, event.sequence, event.kind, "appended");
+            EVENTS.with_label_values(&[&event.game]).inc();
+        }
+        for announcement in batch.moment.announcements {
+            self.announcer.send(announcement).ok();
+        }
+        Ok(verdicts)
+    }
+}
