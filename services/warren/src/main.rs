@@ -1,10 +1,12 @@
 //! Warren's command line.
 
-mod life;
 mod aliens;
+mod life;
 mod output_file;
+mod serve;
 mod terminal;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -19,6 +21,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run every service in this one process (the default)
+    Serve(Box<serve::ServeArgs>),
     /// The Game of Life
     #[command(subcommand)]
     Life(life::Command),
@@ -29,13 +33,24 @@ enum Command {
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
+        Command::Serve(args) => serve::run(&args).map(|()| ExitCode::SUCCESS),
         Command::Life(command) => life::run(command),
         Command::Aliens(command) => aliens::run(command),
     }
 }
 
+/// `warren` alone, or with only flags, is `warren serve`.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let is_serve_flag = |word: &str| word.starts_with("--") && !["--help", "--version"].contains(&word);
+    if arguments.get(1).is_none_or(|first| first.to_str().is_some_and(is_serve_flag)) {
+        arguments.insert(1.min(arguments.len()), "serve".into());
+    }
+    arguments
+}
+
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    match run(Cli::parse_from(arguments())) {
         Ok(code) => code,
         Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

@@ -4,7 +4,7 @@ mod arguments;
 mod destination;
 mod report;
 mod start;
-pub mod watch;
+mod watch;
 
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
@@ -69,6 +69,15 @@ fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
     options.cancel.store(false, Ordering::Relaxed);
     finish(run.pattern(), &Outcome::of_run(&run), seed, destination, &args.common)?;
     Ok(if run.ending().is_some() { ExitCode::SUCCESS } else { ExitCode::from(INTERRUPTED) })
+}
+
+/// Shows a pattern until Ctrl-C, past any dead end.
+pub fn watch_endlessly(pattern: Pattern, interval: Duration) -> anyhow::Result<()> {
+    let options = Options::default();
+    cancel_on_ctrl_c(&options)?;
+    let run =
+        watch::animate(pattern, &watch::Show { interval, limit: 0, detection: false, on_stderr: false }, &options)?;
+    report::print(&Outcome::of_run(&run))
 }
 
 /// Runs to the ending, or until cancelled.

@@ -1,0 +1,26 @@
+use std::process::ExitCode;
+
+use clap::Parser;
+use warren_alien_sim::AlienArgs;
+use warren_service::ServiceArgs;
+use warren_service::worker::WorkerArgs;
+
+/// Plays alien invasions: takes turns, commands and queries from its queues.
+#[derive(Parser)]
+#[command(name = "alien-sim", version)]
+struct Cli {
+    #[command(flatten)]
+    aliens: AlienArgs,
+    #[command(flatten)]
+    worker: WorkerArgs,
+    #[command(flatten)]
+    service: ServiceArgs,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    warren_service::launch("alien-sim", cli.service, async |node| {
+        warren_alien_sim::run(node, &cli.aliens, &cli.worker).await;
+        Ok(())
+    })
+}

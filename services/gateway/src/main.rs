@@ -1,0 +1,22 @@
+use std::process::ExitCode;
+
+use clap::Parser;
+use warren_gateway::{GatewayArgs, Listeners};
+use warren_service::ServiceArgs;
+
+/// Warren's HTTP gateway: turns requests into messages, and serves the web page.
+#[derive(Parser)]
+#[command(name = "gateway", version)]
+struct Cli {
+    #[command(flatten)]
+    gateway: GatewayArgs,
+    #[command(flatten)]
+    service: ServiceArgs,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    warren_service::launch("gateway", cli.service, async |node| {
+        warren_gateway::run(node, Listeners::bind(&cli.gateway).await?, &cli.gateway).await
+    })
+}

@@ -1,0 +1,287 @@
+//! Creating a game, and its controls.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use warren_api::Decimal;
+use warren_api::classic::DEFAULT_GAME;
+use warren_api::life::{CellEdits, Command, Jump, LifeChanges, NewLife, Randomize};
+use warren_events::ledger::{Decision, Next};
+use warren_events::{Payload, Problem, Status, time};
+use warren_life::{BoardSize, BuiltIn, Pattern, Rule};
+use warren_service::{Context, Standing};
+
+use crate::board::{self, Board, generation_after};
+use crate::happening::{Happening, Opening, Origin, Soup};
+use crate::state::{History, JumpUnderWay, State};
+use crate::{Life, classic, problem};
+
+const PACES_MS: RangeInclusive<u32> = 10..=6_000;
+/// The edits are recorded in an event, and an event should stay a small message.
+const MOST_CELLS: usize = 20_000;
+const USUAL_SOUP: BoardSize = BoardSize { width: 160, height: 90 };
+/// No name of a built-in pattern is longer.
+const LONGEST_NAME: usize = 64;
+
+pub fn decide(
+    life: &Life,
+    command: Command,
+    game: Option<Standing<State>>,
+    context: &Context,
+) -> Result<Option<Decision>, Problem> {
+    let controls = |game| {
+        if context.game_id == DEFAULT_GAME {
+            return Err(Problem::conflict("the default game is controlled by POST /start, /stop and /reset"));
+        }
+        Ok(Controls::new(life, context.existing(game)?, context))
+    };
+    match command {
+        Command::Create { settings, file } => create(life, settings, file, context).map(Some),
+        Command::Classic(command) => classic::decide(life, command, game, context).map(Some),
+        Command::Start => controls(game)?.start(),
+        Command::Stop => controls(game)?.stop(),
+        Command::Step => controls(game)?.step().map(Some),
+        Command::Reset => controls(game)?.reset().map(Some),
+        Command::Randomize(wanted) => controls(game)?.randomize(wanted).map(Some),
+        Command::Cells(edits) => controls(game)?.edit(edits),
+        Command::Jump(jump) => controls(game)?.jump(jump).map(Some),
+        Command::Change(changes) => controls(game)?.change(changes),
+    }
+}
+
+fn create(life: &Life, settings: NewLife, file: Option<Payload>, context: &Context) -> Result<Decision, Problem> {
+    let (generations, interval_ms) =
+        (settings.generations.unwrap_or_default(), pace(settings.interval_ms.unwrap_or(0))?);
+    let start = settings.start.unwrap_or(true);
+    if settings.jump.is_some() && (generations.0 > 0 || interval_ms > 0 || !start) {
+        return Err(Problem::bad_input(
+            "`jump` goes straight to its end, and takes no `generations`, `intervalMs` or `start`",
+        ));
+    }
+    let rule = settings.rule.as_deref().map(board::rule).transpose()?;
+    let (origin, pattern) = match (file, &settings.random) {
+        (None, Some(size)) => {
+            let soup = Soup::new(size.parse().map_err(problem)?, settings.density, settings.seed);
+            let pattern = soup.pattern(rule.unwrap_or_default(), &life.limits)?;
+            (Origin::Random(soup), pattern)
+        }
+        (Some(_), None) if settings.density.is_some() || settings.seed.is_some() => {
+            return Err(Problem::bad_input("`density` and `seed` are for a `random` board, not for a pattern"));
+        }
+        (Some(file), None) => {
+            let pattern = read(life, &context.unpack(&file)?, rule)?;
+            (Origin::File { board: context.archive.store(pattern.to_bytes().into())? }, pattern)
+        }
+        (Some(_), Some(_)) => return Err(Problem::bad_input("give a pattern or `random`, not both")),
+        (None, None) => {
+            return Err(Problem::bad_input(
+                "give a pattern file as the body, or `pattern`, or `random` such as 160x90",
+            ));
+        }
+    };
+    let opening = Opening {
+        origin,
+        rule: pattern.rule.to_string(),
+        generations,
+        interval_ms,
+        jump: settings.jump,
+        endless: false,
+    };
+    let board = Board::opened_with(life, &opening, pattern, context)?;
+    let mut state = State::opened(&opening, &board, context)?;
+    state.due_at = time::now();
+    let next = if start { Next::Turn(state.turn()) } else { Next::Pause { reason: None } };
+    state.decision(&[Happening::StartGame(opening)], Some(board.outcome()), next)
+}
+
+fn read(life: &Life, file: &[u8], rule: Option<Rule>) -> Result<Pattern, Problem> {
+    let name = str::from_utf8(file).ok().filter(|_| file.len() <= LONGEST_NAME);
+    match name.and_then(|name| BuiltIn::find(name.trim())) {
+        Some(built_in) => built_in.pattern(rule),
+        None => warren_life::read(file, rule, &life.limits),
+    }
+    .map_err(problem)
+}
+
+pub fn pace(interval_ms: u32) -> Result<u32, Problem> {
+    let (least, most) = (PACES_MS.start(), PACES_MS.end());
+    let refusal =
+        || Problem::bad_input(format!("`intervalMs` is from {least} to {most}, or 0 for flat out, not {interval_ms}"));
+    (interval_ms == 0 || PACES_MS.contains(&interval_ms)).then_some(interval_ms).ok_or_else(refusal)
+}
+
+pub struct Controls<'a> {
+    life: &'a Life,
+    context: &'a Context<'a>,
+    pub state: State,
+    pub status: Status,
+}
+
+impl<'a> Controls<'a> {
+    pub fn new(life: &'a Life, game: Standing<State>, context: &'a Context<'a>) -> Self {
+        let (mut state, status) = (game.state, game.summary.status);
+        // A jump that failed is over, unless the game is retried.
+        state.jump.take_if(|_| status != Status::Running);
+        Self { life, context, state, status }
+    }
+
+    pub fn start(mut self) -> Result<Option<Decision>, Problem> {
+        if self.status == Status::Running {
+            return Ok(None);
+        }
+        (self.status, self.state.due_at) = (Status::Running, time::now());
+        let start = Happening::Start { generation: self.state.generation };
+        if self.state.ended { self.record_on_board(start) } else { self.record(start) }.map(Some)
+    }
+
+    /// Never touches the board, so that it answers at once whatever is running.
+    pub fn stop(mut self) -> Result<Option<Decision>, Problem> {
+        if self.status != Status::Running {
+            return Ok(None);
+        }
+        (self.status, self.state.jump) = (Status::Paused, None);
+        let stop = Happening::Stop { generation: self.state.generation, reason: None };
+        self.record(stop).map(Some)
+    }
+
+    fn step(mut self) -> Result<Decision, Problem> {
+        let (mut board, generation) = (self.board()?, self.state.generation);
+        let mut happenings = Vec::new();
+        if self.state.ended {
+            happenings.push(Happening::Start { generation });
+            board.apply(&happenings[0])?;
+        }
+        happenings.push(board.advance(1)?);
+        if !board.has_ended() && (self.status == Status::Running || self.state.ended) {
+            happenings.push(Happening::Stop { generation: Decimal(board.generation()), reason: None });
+        }
+        self.status = Status::Paused;
+        self.finish(&happenings, &board)
+    }
+
+    fn reset(mut self) -> Result<Decision, Problem> {
+        self.status = Status::Paused;
+        let reset = Happening::Reset { rule: self.state.rule.clone() };
+        self.begin_again(reset)
+    }
+
+    fn randomize(self, wanted: Randomize) -> Result<Decision, Problem> {
+        let size = match (&wanted.random, board::rule(&self.state.rule)?.grid.size()) {
+            (Some(size), _) => size.parse().map_err(problem)?,
+            (None, (width, height)) => {
+                let side = |side, usual| if side == 0 { usual } else { side };
+                BoardSize { width: side(width, USUAL_SOUP.width), height: side(height, USUAL_SOUP.height) }
+            }
+        };
+        let randomize =
+            Happening::Randomize { rule: self.state.rule.clone(), soup: Soup::new(size, wanted.density, wanted.seed) };
+        self.begin_again(randomize)
+    }
+
+    /// For what replaces the board, which then need not be loaded.
+    pub fn begin_again(mut self, happening: Happening) -> Result<Decision, Problem> {
+        if self.state.jump.take().is_some() {
+            self.status = Status::Paused;
+        }
+        let mut board = self.state.board_of(Pattern::default(), self.life, self.context);
+        board.apply(&happening)?;
+        self.state.history = History::default();
+        self.finish(&[happening], &board)
+    }
+
+    fn edit(self, edits: CellEdits) -> Result<Option<Decision>, Problem> {
+        match edits.alive.len() + edits.dead.len() + edits.toggle.len() {
+            0 => Ok(None),
+            count if count > MOST_CELLS => {
+                Err(Problem::past_limit(format!("one request sets at most {MOST_CELLS} cells, not {count}")))
+            }
+            _ => {
+                let generation = self.state.generation;
+                self.record_on_board(Happening::Cells { generation, edits }).map(Some)
+            }
+        }
+    }
+
+    fn jump(mut self, jump: Jump) -> Result<Decision, Problem> {
+        self.refuse_during_jump()?;
+        let generation = self.state.generation;
+        let to = match (jump.generations, jump.to) {
+            (Some(generations), None) => Decimal(generation_after(generation.0, generations.0)?),
+            (None, Some(to)) if to >= generation => to,
+            (None, Some(_)) => {
+                let detail = format!(
+                    "the game is at generation {}; for an earlier board, ask for `board?generation=`",
+                    generation.0
+                );
+                return Err(Problem::conflict(detail));
+            }
+            _ => return Err(Problem::bad_input("give either `generations` or `to`")),
+        };
+        (self.status, self.state.jump) = (Status::Running, Some(JumpUnderWay { to, finishes: false }));
+        self.record(Happening::Jump { generation, to })
+    }
+
+    fn change(mut self, changes: LifeChanges) -> Result<Option<Decision>, Problem> {
+        self.refuse_during_jump()?;
+        let rule = changes.rule.as_deref().map(board::rule).transpose()?.map(|rule| rule.to_string());
+        let rule = rule.filter(|rule| *rule != self.state.rule);
+        let interval_ms = changes.interval_ms.map(pace).transpose()?.filter(|&pace| pace != self.state.interval_ms);
+        let generations = changes.generations.filter(|&limit| limit != self.state.limit);
+        if let Some(interval_ms) = interval_ms {
+            let one_interval_on = time::after(time::now(), Duration::from_millis(interval_ms.into()));
+            (self.state.interval_ms, self.state.due_at) =
+                (interval_ms, self.state.due_at.clamp(time::now(), one_interval_on));
+        }
+        let on_board = rule.is_some() || generations.is_some();
+        let change = Happening::Change { generation: self.state.generation, interval_ms, generations, rule };
+        match (on_board, interval_ms) {
+            (true, _) => self.record_on_board(change).map(Some),
+            (false, Some(_)) => self.record(change).map(Some),
+            (false, None) => Ok(None),
+        }
+    }
+
+    fn refuse_during_jump(&self) -> Result<(), Problem> {
+        match self.state.jump {
+            Some(jump) => {
+                Err(Problem::conflict(format!("the game is jumping to generation {}: wait, or stop it", jump.to.0)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn board(&self) -> Result<Board, Problem> {
+        self.refuse_during_jump()?;
+        self.state.board(self.life, self.context)
+    }
+
+    fn record(mut self, happening: Happening) -> Result<Decision, Problem> {
+        let next = self.next();
+        self.state.decision(&[happening], None, next)
+    }
+
+    fn record_on_board(self, happening: Happening) -> Result<Decision, Problem> {
+        let mut board = self.board()?;
+        board.apply(&happening)?;
+        self.finish(&[happening], &board)
+    }
+
+    fn finish(mut self, happenings: &[Happening], board: &Board) -> Result<Decision, Problem> {
+        self.state.checkpoint(board, self.context)?;
+        self.status = match self.status {
+            Status::Running => Status::Running,
+            _ if board.has_ended() => Status::Finished,
+            _ => Status::Paused,
+        };
+        let next = self.next();
+        self.state.decision(happenings, Some(board.outcome()), next)
+    }
+
+    pub fn next(&self) -> Next {
+        match self.status {
+            Status::Running => Next::Turn(self.state.turn()),
+            Status::Finished => Next::Finish,
+            _ => Next::Pause { reason: None },
+        }
+    }
+}

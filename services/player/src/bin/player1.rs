@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    warren_player::main(warren_three::Player::One)
+}
