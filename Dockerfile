@@ -1,0 +1,33 @@
+# One image holds every binary. By default it runs them all in one process; docker-compose.yml runs one in each container.
+ARG BUILD_IMAGE=rust:1.95-slim-bookworm
+ARG RUNTIME_IMAGE=debian:bookworm-slim
+
+# The workspace with its code taken out, so that the compiled dependencies stay cached when only the code changes.
+FROM ${BUILD_IMAGE} AS outline
+WORKDIR /src
+COPY . .
+RUN find . -type f ! -name 'Cargo.*' ! -name lib.rs ! -name main.rs ! -path '*/src/bin/*' -delete \
+    && find . -type d -empty -delete \
+    && find . -name '*.rs' -exec sh -c 'echo "pub fn main() {}" >"$1"' sh {} \;
+
+FROM ${BUILD_IMAGE} AS build
+WORKDIR /src
+COPY --from=outline /src .
+RUN cargo build --release --locked --workspace --exclude warren-integration-tests
+COPY . .
+RUN find services shared -name '*.rs' -exec touch {} + \
+    && cargo build --release --locked --workspace --exclude warren-integration-tests \
+    && mkdir /out \
+    && cd target/release \
+    && mv warren gateway ledger life-worker player1 player2 alien-sim /out
+
+FROM ${RUNTIME_IMAGE}
+RUN useradd --uid 10001 --user-group --no-create-home warren && install -d -o warren -g warren /data
+# For amqps:// and https://.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+COPY --from=build /out/ /src/docker/is-ready /usr/local/bin/
+USER 10001:10001
+ENV WARREN_LISTEN=0.0.0.0:8080 WARREN_DATABASE_URL=sqlite:///data/warren.db
+EXPOSE 8080
+HEALTHCHECK --interval=5s --timeout=4s --start-period=60s CMD ["is-ready", "8080"]
+CMD ["warren"]
