@@ -1,0 +1,25 @@
+//! The real binaries, through HTTP: mostly once as the single process, and once as separate services on RabbitMQ.
+
+mod access;
+mod aliens;
+mod classic;
+mod games;
+mod life;
+mod limits;
+mod services;
+mod three;
+
+use serde_json::Value;
+
+const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
+const R_PENTOMINO: &str = "x = 3, y = 3\nb2o$2o$bo!\n";
+
+/// One field of each item.
+fn column(items: &[Value], field: &str) -> Value {
+    items.iter().map(|item| item[field].clone()).collect()
+}
+
+/// A soup that never settles.
+fn endless(interval_ms: u32) -> Value {
+    serde_json::json!({"random": "160x90", "rule": "B34/S34", "seed": 3, "intervalMs": interval_ms})
+}
