@@ -56,7 +56,8 @@ fn a_pipe_gets_the_fights_and_then_the_map() {
 #[test]
 fn json_is_the_result_with_the_fights_and_the_map() {
     let expected = json!({"seed": "5", "rules": 1, "cities": 1, "roads": 0, "aliens": 3, "rounds": 0, "moves": 0,
-        "destroyed": 1, "trapped": 1, "survivors": 0, "fights": [{"round": 0, "city": "Ash", "aliens": [1, 2]}], "map": ""});
+        "destroyed": 1, "trapped": 1, "survivors": 0,
+        "fights": [{"round": 0, "city": "Ash", "aliens": [1, 2]}], "map": ""});
     assert_eq!(result("run - --aliens 3 --seed 5", "Ash\n"), expected);
 }
 

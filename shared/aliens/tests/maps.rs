@@ -78,9 +78,10 @@ fn odd_names_are_kept() {
 
 #[test]
 fn cities_with_lines_come_first() {
-    assert_eq!(rewritten("A west=D north=C east=B\nB\nA south=E\n", Rules::AliensMove), {
+    assert_eq!(
+        rewritten("A west=D north=C east=B\nB\nA south=E\n", Rules::AliensMove),
         "A west=D north=C east=B south=E\nB\nD\nC\nE\n"
-    });
+    );
 }
 
 #[test]
@@ -150,7 +151,8 @@ fn joined_lines_are_never_misread() {
 #[test]
 fn each_oddity_gets_one_warning() {
     let text = "Ash north=Birch east=Damson\nBirch south=Cedar\n";
-    let one_way = "3 roads are one-way, such as `Ash north=Birch`; rules 1 take roads as written, and rules 2 add the return roads";
+    let one_way = "3 roads are one-way, such as `Ash north=Birch`; \
+        rules 1 take roads as written, and rules 2 add the return roads";
     let blocked =
         "1 road is one-way, such as `Ash north=Birch`: no return road can be added, as Birch has another road south";
     assert_eq!(warnings(text, Rules::AliensMove), [one_way]);
@@ -169,7 +171,8 @@ fn each_oddity_gets_one_warning() {
 fn noise() -> impl Strategy<Value = Vec<u8>> {
     let tokens =
         ["=", "#", "#4", "\n", "\r", " ", "\t", ",", "\"", " west=", "north", "\u{308}", "\u{200b}", "\0", "東"];
-    prop_oneof![6 => select(tokens.to_vec()).prop_map(Vec::from), 1 => vec(any::<u8>(), 0..3), 1 => Just(vec![b'x'; 13])]
+    let token = select(tokens.to_vec()).prop_map(Vec::from);
+    prop_oneof![6 => token, 1 => vec(any::<u8>(), 0..3), 1 => Just(vec![b'x'; 13])]
 }
 
 proptest! {
@@ -180,7 +183,8 @@ proptest! {
         utf16 in proptest::bool::weighted(0.1),
         edits in vec((any::<Index>(), 0..6usize, noise()), 1..6),
     ) {
-        let mut bytes: Vec<u8> = if utf16 { CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect() } else { CLEAN.into() };
+        let mut bytes: Vec<u8> =
+            if utf16 { CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect() } else { CLEAN.into() };
         for (at, removed, inserted) in edits {
             let at = at.index(bytes.len() + 1);
             bytes.splice(at..bytes.len().min(at + removed), inserted);

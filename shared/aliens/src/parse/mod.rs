@@ -18,7 +18,7 @@ use crate::roads::{CityId, Direction, NOWHERE, Network};
 use crate::workers::{in_order, thread_count};
 use crate::{Error, Limits, Map};
 
-/// Bytes of text, since names are found by 32-bit offsets.
+/// Bytes of text, since a road's place in it is kept in 32 bits.
 const MOST_BYTES: usize = u32::MAX as usize;
 
 /// Bytes of text that repay starting a thread.
@@ -202,19 +202,15 @@ impl Parser<'_> {
             let Some(&from) = owners.next() else { return line::respelt(piece, name).map(drop) };
             while let Some(direction) = road {
                 (name, road) = reader.destination(direction)?;
-                mentions.push(Mention {
-                    from,
-                    direction,
-                    to: NOWHERE,
-                    hash: 0,
-                    name: name.start as u32..name.end as u32,
-                });
+                let name = name.start as u32..name.end as u32;
+                mentions.push(Mention { from, direction, to: NOWHERE, hash: 0, name });
             }
         }
         Ok(())
     }
 }
 
+/// In two loops, so that every slot is on its way from memory before the first is needed.
 #[inline(never)]
 fn look_up(piece: &str, index: &NameIndex, hasher: &RandomState, mentions: &mut [Mention]) {
     for mention in &mut *mentions {
