@@ -48,7 +48,7 @@ impl Map {
     /// A map without line ends is accepted only if each name is one capitalised word, where a join would show.
     pub fn parse_upload(bytes: &[u8], limits: &Limits, threads: usize) -> Result<Self, Error> {
         let map = Self::parse(bytes, limits, threads);
-        if bytes.is_empty() || memchr::memchr2(b'\n', b'\r', bytes).is_some() {
+        if bytes.is_empty() || bytes.iter().any(text::is_line_end) {
             return map;
         }
         let is_one_word = |name: &str| {

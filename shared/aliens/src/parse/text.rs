@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use memchr::{memchr_iter, memchr2, memchr2_iter, memrchr2};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::Error;
@@ -42,7 +41,7 @@ impl<'a> Text<'a> {
         let raw = split(bytes);
         let legacy = LazyLock::new(|| is_legacy(bytes));
         let mut text = Self { pieces: Vec::with_capacity(raw.len()), lines: 1, guessed_encoding: false };
-        let read = |n: usize| (clean(raw[n], || *legacy), memchr_iter(b'\n', raw[n]).count());
+        let read = |n: usize| (clean(raw[n], || *legacy), line_feeds(raw[n]));
         in_order(threads, raw.len(), read, |n, ((piece, flaw), lines)| {
             text.pieces.push(piece);
             text.lines += lines;
@@ -56,23 +55,32 @@ impl<'a> Text<'a> {
     pub fn error(&self, piece: usize, at: usize, problem: String) -> Error {
         let (before, after) = self.pieces[piece].split_at(at);
         let earlier = self.pieces[..piece].iter().map(|piece| &**piece).chain([before]);
-        let line = 1 + earlier.map(|text| line_ends(text.as_bytes())).sum::<usize>();
-        let start = memrchr2(b'\n', b'\r', before.as_bytes()).map_or(0, |end| end + 1);
-        let end = at + memchr2(b'\n', b'\r', after.as_bytes()).unwrap_or(after.len());
+        let line = 1 + earlier.map(|text| line_ends(text)).sum::<usize>();
+        let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
+        let end = at + after.find(['\n', '\r']).unwrap_or(after.len());
         let focus = before[start..].chars().count();
         Error::Line { line, column: focus + 1, problem, excerpt: excerpt(&self.pieces[piece][start..end], focus) }
     }
 }
 
-fn line_ends(text: &[u8]) -> usize {
-    memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n")).count()
+pub fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+/// Summed in bytes, which compiles to vector instructions.
+fn line_feeds(text: &[u8]) -> usize {
+    text.chunks(128).map(|block| usize::from(block.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>())).sum()
+}
+
+fn line_ends(text: &str) -> usize {
+    line_feeds(text.as_bytes()) + text.split('\r').skip(1).filter(|after| !after.starts_with('\n')).count()
 }
 
 /// Cuts after line ends, never between CR and LF.
 fn split(mut bytes: &[u8]) -> Vec<&[u8]> {
     let size = PIECE_BYTES.min(bytes.len() / FEWEST_PIECES);
     let mut pieces = Vec::new();
-    while let Some(found) = bytes.get(size..).and_then(|rest| memchr2(b'\n', b'\r', rest)) {
+    while let Some(found) = bytes.get(size..).and_then(|rest| rest.iter().position(is_line_end)) {
         let end = size + found;
         let (piece, rest) = bytes.split_at(end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 });
         pieces.push(piece);
