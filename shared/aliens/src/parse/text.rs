@@ -55,7 +55,7 @@ impl<'a> Text<'a> {
     pub fn error(&self, piece: usize, at: usize, problem: String) -> Error {
         let (before, after) = self.pieces[piece].split_at(at);
         let earlier = self.pieces[..piece].iter().map(|piece| &**piece).chain([before]);
-        let line = 1 + earlier.map(|text| line_ends(text)).sum::<usize>();
+        let line = 1 + earlier.map(line_ends).sum::<usize>();
         let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
         let end = at + after.find(['\n', '\r']).unwrap_or(after.len());
         let focus = before[start..].chars().count();
