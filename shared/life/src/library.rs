@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::{Error, Limits, Pattern, Rule};
 
-/// A pattern that comes with Warren. Serialises as its name, title, kind and description.
+/// A pattern that comes with Warren. Serialises as its name, title, kind, description and RLE.
 #[derive(Debug, Serialize)]
 pub struct BuiltIn {
     pub name: &'static str,
@@ -12,7 +12,7 @@ pub struct BuiltIn {
     /// `still-life`, `oscillator`, `spaceship`, `methuselah`, `gun` or `growth`.
     pub kind: &'static str,
     pub description: &'static str,
-    #[serde(skip)]
+    /// With no header.
     rle: &'static str,
 }
 

@@ -48,7 +48,7 @@ async fn create_life(State(gateway): Shared, mut input: Input) -> Result<Respons
 
 /// The built-in patterns
 #[utoipa::path(get, path = "/api/v1/patterns", tag = "life", responses(
-    (status = 200, description = "The `name`, `title`, `kind` and `description` of each", body = Vec<Object>),
+    (status = 200, description = "The `name`, `title`, `kind`, `description` and `rle` of each", body = Vec<Object>),
 ))]
 async fn list_patterns(State(gateway): Shared) -> Result<Response, Failure> {
     gateway.query(GAME, None, Query::Patterns).await
