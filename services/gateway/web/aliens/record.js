@@ -1,0 +1,87 @@
+// What the API tells of one invasion: its layout and fights, which are kept, and its moves, a round at a time.
+
+import { json } from "../lib/api.js";
+import { World } from "./world.js";
+
+/** @import { AliensSummary, Fight, Move } from "../lib/types.js" */
+/** @import { Walker } from "./paint.js" */
+
+/** A layout takes about 70 bytes a city, and past this a city has no pixel of its own. */
+export const MOST_CITIES = 250_000;
+/** Their moves are fetched for every round that is shown. */
+export const MOST_ALIENS = 20_000;
+const FIGHTS_PAGE = 100_000;
+/** The slider stops at each round until this many, and then at every tenth part more: most cities fall early. */
+const SINGLE_ROUNDS = 20;
+
+export class InvasionRecord {
+  /** @type {World | undefined} Undefined for a map that is too large to draw. */
+  world;
+  /** @type {Fight[]} */
+  fights = [];
+  /** The rounds worth showing, from -1, which is before the landing. */
+  stops = [-1];
+  /** @type {number[]} For each fight, the aliens that have died in fights up to it. */
+  #killed = [];
+  #aliens = 0;
+  #path;
+  #signal;
+
+  /**
+   * @param {string} id
+   * @param {AbortSignal} signal
+   */
+  constructor(id, signal) {
+    this.#path = `/aliens/${id}`;
+    this.#signal = signal;
+  }
+
+  /** @param {AliensSummary} summary */
+  async catchUp({ sequence, settings, result }) {
+    const signal = this.#signal;
+    if (result.cities <= MOST_CITIES) this.world ??= new World(await json(`${this.#path}/layout`, { signal }));
+    while (this.fights.length < Math.min(result.destroyed, MOST_CITIES)) {
+      /** @type {Fight[]} */
+      const page = await json(`${this.#path}/fights`, {
+        query: { offset: this.fights.length, limit: FIGHTS_PAGE },
+        signal,
+      });
+      if (!page.length) break;
+      for (const fight of page) this.#killed.push((this.#killed.at(-1) ?? 0) + fight.aliens.length);
+      this.fights = this.fights.concat(page);
+      this.world?.record(page);
+    }
+    this.#aliens = settings.aliens;
+    this.stops = [-1];
+    for (let round = 0; round < result.rounds; round += round < SINGLE_ROUNDS ? 1 : Math.ceil(round / 10))
+      this.stops.push(round);
+    if (sequence > 0) this.stops.push(result.rounds);
+  }
+
+  /**
+   * How many fights there had been by the end of a round.
+   * @param {number} round
+   */
+  fightsBy(round) {
+    return this.fights.findLastIndex((fight) => fight.round <= round) + 1;
+  }
+
+  /**
+   * The aliens that took a road in a round, and how many of them lived through it. Undefined if they are too many.
+   * @param {number} round
+   * @returns {Promise<{walkers: Walker[], alive: number} | undefined>}
+   */
+  async movesIn(round) {
+    const { world } = this;
+    if (round < 0) return { walkers: [], alive: this.#aliens };
+    const limit = this.#aliens - (this.#killed[this.fightsBy(round - 1) - 1] ?? 0);
+    if (!world || limit > MOST_ALIENS) return undefined;
+    /** @type {Move[]} */
+    const moves = limit ? await json(`${this.#path}/moves`, { query: { round, limit }, signal: this.#signal }) : [];
+    const walkers = moves.flatMap((move) => {
+      const to = move.round === round && move.to !== null ? world.byName.get(move.to) : undefined;
+      return to ? { from: move.from === null ? undefined : world.byName.get(move.from), to } : [];
+    });
+    return { walkers, alive: walkers.filter(({ to }) => to.fight?.round !== round).length };
+  }
+}

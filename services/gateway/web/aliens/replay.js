@@ -1,0 +1,190 @@
+// One invasion, played back round by round, or followed while it runs.
+
+import { file, json, save } from "../lib/api.js";
+import { fill, h, prefersStillness, whenChanged } from "../lib/dom.js";
+import { brief, counted, exact, shortId } from "../lib/format.js";
+import { chainLink, isPremiere, reasonNotice } from "../lib/game.js";
+import { icon } from "../lib/icons.js";
+import { follow } from "../lib/live.js";
+import { refresher, sleep } from "../lib/pacing.js";
+import { button, errorLine, figure } from "../lib/widgets.js";
+import { describeRound, fightLog } from "./log.js";
+import { mapCanvas } from "./map.js";
+import { InvasionRecord, MOST_ALIENS, MOST_CITIES } from "./record.js";
+
+/** @import { AliensSummary, Route } from "../lib/types.js" */
+
+/** Playback begins slowly, and quickens as the fights thin out. */
+const [FIRST_STOP_MS, LAST_STOP_MS, QUICKENING] = [900, 160, 0.9];
+const CATCH_UP_EVERY_MS = 500;
+
+/**
+ * @param {string} id
+ * @param {Route} route
+ */
+export function replay(id, route) {
+  const { signal } = route;
+  const record = new InvasionRecord(id, signal);
+  /** @type {AliensSummary | undefined} */
+  let summary;
+  let playing = isPremiere(id) && !prefersStillness();
+  /** The stop that is wanted. Past the last one, it follows the game. */
+  let stop = playing ? 0 : Infinity;
+  let shownRound = -1;
+
+  const [errors, notice, chain, map] = [errorLine(), reasonNotice(), chainLink(), mapCanvas(signal)];
+  const log = fightLog(map.visit);
+  const figures = {
+    round: figure("Round"),
+    standing: figure("Standing"),
+    destroyed: figure("Destroyed"),
+    aliens: figure("Aliens"),
+  };
+  const slider = h("input", { type: "range", min: 0, max: 0, "aria-label": "Replay" });
+  const [story, warnings] = [h("strong", { role: "status" }), h("ul", { class: "warnings" })];
+  const lastStop = () => record.stops.length - 1;
+
+  /** @type {{round: number, moves: ReturnType<InvasionRecord["movesIn"]>} | undefined} Fetched while a round plays. */
+  let ahead;
+  const advance = refresher(
+    async () => {
+      const at = Math.min(stop, lastStop());
+      const round = record.stops[at] ?? -1;
+      const fetching = ahead?.round === round ? ahead.moves : record.movesIn(round);
+      ahead = undefined;
+      const moves = await fetching;
+      const milliseconds = playing && round > shownRound ? Math.max(FIRST_STOP_MS * QUICKENING ** at, LAST_STOP_MS) : 0;
+      map.show({ round, walkers: moves?.walkers ?? [], since: shownRound, milliseconds });
+      shownRound = round;
+      if (Math.min(stop, lastStop()) === at) slider.value = `${at}`;
+      showCounts(round, moves?.alive);
+      const next = record.stops[at + 1];
+      if (!playing) return;
+      if (next === undefined) return seek(Infinity, false);
+      ahead = { round: next, moves: record.movesIn(next) };
+      // Its failure is met where it is awaited.
+      ahead.moves.catch(() => {});
+      await sleep(milliseconds || LAST_STOP_MS, signal);
+      if (playing && stop === at) seek(at + 1, true);
+    },
+    { signal, onError: errors.show },
+  );
+
+  /** @type {(to: number, play: boolean) => void} */
+  function seek(to, play) {
+    [stop, playing] = [to, play];
+    showPlay();
+    advance();
+  }
+
+  /** @type {(round: number, alive: number | undefined) => void} */
+  function showCounts(round, alive) {
+    if (!summary) return;
+    const { result, settings } = summary;
+    const [isLast, fights] = [round === result.rounds, record.fightsBy(round)];
+    const isKnown = fights < record.fights.length || fights === result.destroyed;
+    const destroyed = isLast ? result.destroyed : isKnown ? fights : undefined;
+    figures.round.set(round < 0 ? undefined : round, `of ${brief(result.rounds)}`);
+    figures.standing.set(destroyed === undefined ? undefined : result.cities - destroyed, `of ${brief(result.cities)}`);
+    figures.destroyed.set(destroyed);
+    figures.aliens.set(isLast ? result.survivors : alive, `of ${brief(settings.aliens)}`);
+    slider.ariaValueText = describeRound(round);
+    log.show(record.fights, fights);
+    tell(isLast ? describeOutcome(summary) : "");
+  }
+  const tell = whenChanged((/** @type {string} */ text) => fill(story, text));
+
+  const play = button("Replay", { kind: "primary", onClick: () => seek(stop >= lastStop() ? 0 : stop, !playing) });
+  play.classList.add("play");
+  const label = whenChanged((/** @type {string} */ text) =>
+    fill(play, icon(text === "Pause" ? "pause" : "play"), h("span", {}, text)),
+  );
+  const showPlay = () => label(playing ? "Pause" : stop >= lastStop() ? "Replay" : "Play");
+  slider.addEventListener("input", () =>
+    seek(slider.valueAsNumber < lastStop() ? slider.valueAsNumber : Infinity, false),
+  );
+
+  const download = button("What is left", {
+    icon: "download",
+    onClick: () =>
+      errors.attempt(async () => save(await file(`/aliens/${id}/map`), `map-${shortId(id)}.txt`), download),
+  });
+  download.title = "Download the cities that are left, as a map";
+  const cancel = button("End now", {
+    onClick: () => errors.attempt(async () => accept(await json(`/aliens/${id}/cancel`, { method: "POST" })), cancel),
+  });
+  cancel.hidden = true;
+
+  const catchUp = refresher(
+    async () => {
+      if (!summary) return;
+      const isFirst = !record.world;
+      await record.catchUp(summary);
+      if (isFirst && record.world) map.open(record.world);
+      slider.max = `${lastStop()}`;
+      // Before the landing has been recorded there is nothing to play yet.
+      if (lastStop() > 0 || !playing) seek(stop, playing);
+    },
+    { signal, onError: errors.show, everyMs: CATCH_UP_EVERY_MS },
+  );
+  const facts = h("span");
+  const accept = follow(id, route, {
+    game: "aliens",
+    onSummary: (/** @type {AliensSummary} */ latest) => {
+      summary = latest;
+      const { rules, seed, fightAt } = latest.settings;
+      facts.textContent = `Rules ${rules} · ${fightAt} to a fight · seed ${seed}`;
+      fill(warnings, ...caveats(latest).map((warning) => h("li", {}, icon("warning"), h("span", {}, warning))));
+      cancel.hidden = latest.status !== "running";
+      notice.update(latest);
+      chain.update(latest);
+      catchUp();
+    },
+  });
+  showPlay();
+
+  const legend = h(
+    "ul",
+    { class: "legend" },
+    ...["City", "Alien", "Destroyed"].map((name) => h("li", { class: name.toLowerCase() }, name)),
+  );
+  return {
+    stage: [
+      h("h1", { class: "unseen" }, "The alien invasion"),
+      h(
+        "div",
+        { class: "toolbar" },
+        h("div", { class: "transport" }, play, download, cancel),
+        h("div", { class: "tools" }, legend, map.zoomButtons),
+      ),
+      errors.element,
+      notice.element,
+      warnings,
+      map.element,
+      h(
+        "footer",
+        {},
+        h("dl", { class: "figures" }, ...Object.values(figures).map(({ element }) => element)),
+        h("div", { class: "rounds" }, slider, h("p", {}, facts, story)),
+      ),
+    ],
+    aside: [log.element, chain.element],
+  };
+}
+
+/** @param {AliensSummary} summary */
+function describeOutcome({ status, result }) {
+  if (status !== "finished") return "";
+  const left = result.survivors ? `${counted(result.survivors, "alien")} left` : "no alien left";
+  const trapped = result.trapped ? `, ${exact(result.trapped)} trapped` : "";
+  return `${result.cancelled ? "Ended early" : "Over"} after ${counted(result.rounds, "round")}: ${left}${trapped}`;
+}
+
+/** @param {AliensSummary} summary */
+function caveats({ settings, result }) {
+  if (result.cities > MOST_CITIES) {
+    return [...settings.warnings, `a map of more than ${exact(MOST_CITIES)} cities is not drawn`];
+  }
+  const crowd = `aliens are drawn once no more than ${exact(MOST_ALIENS)} are left`;
+  return settings.aliens > MOST_ALIENS ? [...settings.warnings, crowd] : settings.warnings;
+}

@@ -1,0 +1,203 @@
+// Any game's chain, event by event, and what can be done with it: verify, export and delete.
+
+import { json, request, save } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { counted, exact, shortId } from "../lib/format.js";
+import { reasonNotice, statusPill } from "../lib/game.js";
+import { icon } from "../lib/icons.js";
+import { follow } from "../lib/live.js";
+import { refresher } from "../lib/pacing.js";
+import { button, errorLine, linkButton, openDialog, row } from "../lib/widgets.js";
+import { describeGame, gist, TITLES } from "./describe.js";
+
+/** @import { GameEvent, Route, Summary } from "../lib/types.js" */
+
+const PAGE = 50;
+const EXPORT_PAGE = 10_000;
+const CLOCK = new Intl.DateTimeFormat("en-GB", {
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  fractionalSecondDigits: 3,
+});
+
+/**
+ * @param {string} id
+ * @param {Route} route
+ */
+export function showChain(id, route) {
+  const { signal } = route;
+  const [errors, notice] = [errorLine(), reasonNotice()];
+  const [title, standing] = [h("h1"), h("p")];
+  const verdict = h("div", { class: "verdict", role: "status" });
+  const events = eventPages(id, errors.show, signal);
+
+  const check = async () => {
+    fill(verdict);
+    /** @type {{valid: boolean, events: number, sequence?: number, reason?: string}} */
+    const { valid, events: sound, sequence = 0, reason } = await json(`/games/${id}/verify`, { signal });
+    verdict.classList.toggle("broken", !valid);
+    const [headline, detail] = valid
+      ? [
+          "The chain is sound.",
+          `${counted(sound, "event")}: every link and hash holds, and replaying the rules gives the same game.`,
+        ]
+      : [`Event ${exact(sequence)} is bad:`, reason];
+    fill(verdict, icon(valid ? "shield" : "warning"), h("span", {}, h("strong", {}, headline), " ", detail));
+    events.mark(sound, valid ? undefined : sequence);
+  };
+  const verify = button("Verify", { icon: "shield", kind: "primary", onClick: () => errors.attempt(check, verify) });
+  const open = linkButton("Open", "#/games", "play");
+  const download = button("Export", {
+    icon: "download",
+    onClick: () => errors.attempt(() => exportChain(id, signal), download),
+  });
+  const remove = button("Delete", { icon: "trash", kind: "bare", onClick: () => confirmDeletion(id, signal) });
+
+  follow(id, route, {
+    onSummary: (/** @type {Summary} */ summary) => {
+      fill(title, TITLES[summary.game], h("code", { title: id }, shortId(id)), statusPill(summary.status));
+      standing.textContent = describeGame(summary);
+      open.href = `#/${summary.game}/${id}`;
+      notice.update(summary);
+      events.grow(summary.sequence + 1);
+    },
+  });
+  return h(
+    "div",
+    { class: "page" },
+    h("header", {}, h("div", {}, title, standing), row(verify, open, download, remove)),
+    h("section", { class: "card" }, errors.element, notice.element, verdict, events.list),
+    events.pager,
+  );
+}
+
+/**
+ * @param {string} id
+ * @param {(error: unknown) => void} onError
+ * @param {AbortSignal} signal
+ */
+function eventPages(id, onError, signal) {
+  let [first, length, sound] = [0, 0, 0];
+  /** @type {number | undefined} */
+  let bad;
+  const list = h("ol", { class: "chain" });
+  const place = h("span", { class: "muted" });
+  const lastPage = () => Math.floor((length - 1) / PAGE) * PAGE;
+
+  const render = () => {
+    for (const [index, item] of [...list.children].entries()) {
+      item.classList.toggle("sound", first + index < sound);
+      item.classList.toggle("bad", first + index === bad);
+    }
+    place.textContent = `${exact(first)} to ${exact(Math.min(first + PAGE, length) - 1)} of ${counted(length, "event")}`;
+    pager.hidden = length <= PAGE;
+    for (const made of earlier) made.disabled = first === 0;
+    for (const made of later) made.disabled = first === lastPage();
+  };
+  const load = refresher(
+    async () => {
+      const [page, from] = [first, first + list.children.length];
+      const limit = Math.min(first + PAGE, length) - from;
+      if (limit <= 0) return;
+      /** @type {GameEvent[]} */
+      const events = await json(`/games/${id}/events`, {
+        query: { after: from ? from - 1 : undefined, limit },
+        signal,
+      });
+      if (page === first && from === first + list.children.length) list.append(...events.map(eventItem));
+      render();
+    },
+    { signal, onError },
+  );
+  const turnTo = (/** @type {number} */ sequence) => {
+    first = Math.floor(sequence / PAGE) * PAGE;
+    fill(list);
+    render();
+    load();
+  };
+  const earlier = [
+    button("First", { onClick: () => turnTo(0) }),
+    button("Earlier", { onClick: () => turnTo(first - PAGE) }),
+  ];
+  const later = [
+    button("Later", { onClick: () => turnTo(first + PAGE) }),
+    button("Last", { onClick: () => turnTo(lastPage()) }),
+  ];
+  const pager = h("div", { class: "row pager", hidden: true }, place, ...earlier, ...later);
+
+  return {
+    list,
+    pager,
+    /** @param {number} events */
+    grow(events) {
+      length = events;
+      render();
+      load();
+    },
+    /** @type {(soundEvents: number, badSequence: number | undefined) => void} */
+    mark(soundEvents, badSequence) {
+      [sound, bad] = [soundEvents, badSequence];
+      if (bad === undefined) render();
+      else turnTo(bad);
+    },
+  };
+}
+
+/** @param {GameEvent} event */
+function eventItem(event) {
+  const fields = gist(event).map(({ name, value }) => h("span", {}, `${name} `, h("b", {}, value)));
+  const summary = h(
+    "summary",
+    {},
+    h("span", { class: "sequence" }, exact(event.sequence)),
+    h("strong", {}, event.type),
+    h("span", { class: "gist" }, ...fields),
+    h("time", { datetime: event.created }, CLOCK.format(new Date(event.created))),
+    h("code", { title: event.hash }, event.hash.slice(0, 8)),
+  );
+  const whole = h("pre", { tabindex: 0 });
+  // An event can hold thousands of cells, so its text is made when it is opened.
+  const ontoggle = () => fill(whole, JSON.stringify(event, null, 2));
+  return h("li", {}, h("details", { ontoggle }, summary, whole));
+}
+
+/**
+ * Saves JSON lines, which `warren verify` reads.
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+async function exportChain(id, signal) {
+  const parts = [];
+  let [after, hasMore] = [-1, true];
+  while (hasMore) {
+    const query = { after: after < 0 ? undefined : after, limit: EXPORT_PAGE };
+    const response = await request(`/games/${id}/events`, { query, signal });
+    /** @type {GameEvent[]} */
+    const events = await response.json();
+    parts.push(new Blob(events.map((event) => `${JSON.stringify(event)}\n`)));
+    [after, hasMore] = [after + events.length, response.headers.has("link")];
+  }
+  save(new Blob(parts), `events-${shortId(id)}.jsonl`);
+}
+
+/**
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+function confirmDeletion(id, signal) {
+  const errors = errorLine();
+  const remove = async () => {
+    await request(`/games/${id}`, { method: "DELETE" });
+    location.hash = "#/games";
+  };
+  const dialog = openDialog(
+    { title: "Delete this game?", name: "confirm", signal },
+    h("p", { class: "muted" }, "Its events and files are removed for good."),
+    errors.element,
+    row(
+      button("Keep it", { onClick: () => dialog.close() }),
+      button("Delete", { kind: "danger", onClick: () => errors.attempt(remove) }),
+    ),
+  );
+}

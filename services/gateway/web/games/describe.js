@@ -1,0 +1,55 @@
+// Games and events in one line each.
+
+import { brief, counted, exact } from "../lib/format.js";
+import { describeEnding } from "../life/ending.js";
+import { NAMES } from "../three/moves.js";
+
+/** @import { GameEvent, Summary } from "../lib/types.js" */
+
+export const TITLES = { life: "Life", three: "Three", aliens: "Aliens" };
+
+const ENVELOPE = [
+  "gameId",
+  "created",
+  "eventId",
+  "previousEventId",
+  "type",
+  "game",
+  "sequence",
+  "previousHash",
+  "hash",
+];
+const MOST_FIELDS = 5;
+const LONGEST_VALUE = 24;
+
+/** @param {Summary} summary */
+export function describeGame(summary) {
+  switch (summary.game) {
+    case "life": {
+      const { generation, population, ending } = summary.result;
+      const standing = `Generation ${brief(generation)} · ${counted(population, "cell")}`;
+      return ending ? `${describeEnding(ending).title} · ${standing}` : standing;
+    }
+    case "three": {
+      const { start, value, moves, winner, turn } = summary.result;
+      if (winner) return `${NAMES[winner]} won from ${exact(start)} in ${counted(moves, "move")}`;
+      return `At ${exact(value)}${turn ? ` · ${NAMES[turn]} to move` : ""}`;
+    }
+    case "aliens": {
+      const { cities, destroyed, survivors } = summary.result;
+      return `${brief(destroyed)} of ${counted(cities, "city", "cities")} destroyed · ${counted(survivors, "alien")} left`;
+    }
+  }
+}
+
+/**
+ * The first few of a game's own fields, as names and short values.
+ * @param {GameEvent} event
+ */
+export function gist(event) {
+  return Object.entries(event)
+    .filter(([name, value]) => !ENVELOPE.includes(name) && (Array.isArray(value) || typeof value !== "object"))
+    .map(([name, value]) => ({ name, value: Array.isArray(value) ? exact(value.length) : `${value}` }))
+    .filter(({ value }) => value.length <= LONGEST_VALUE)
+    .slice(0, MOST_FIELDS);
+}

@@ -1,0 +1,118 @@
+// Recent games, with filters. The filters and the page are in the address.
+
+import { json } from "../lib/api.js";
+import { fill, h, whenChanged } from "../lib/dom.js";
+import { ago, counted, shortId } from "../lib/format.js";
+import { statusPill } from "../lib/game.js";
+import { icon } from "../lib/icons.js";
+import { poll, refresher } from "../lib/pacing.js";
+import { errorLine, linkButton, row, segmented, select } from "../lib/widgets.js";
+import { describeGame, TITLES } from "./describe.js";
+
+/** @import { Route, Summary } from "../lib/types.js" */
+
+const PAGE = 25;
+const POLL_MS = 2_000;
+const STATUSES = {
+  "": "Any status",
+  running: "Running",
+  paused: "Paused",
+  waiting: "Waiting",
+  finished: "Finished",
+  failed: "Failed",
+};
+
+/** @param {Record<string, string | undefined>} query */
+function address(query) {
+  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  return given.length ? `#/games?${new URLSearchParams(given)}` : "#/games";
+}
+
+/** @param {Route} route */
+export function showGames({ query, signal }) {
+  const [game, status, cursor] = ["game", "status", "cursor"].map((name) => query.get(name) || undefined);
+  let wanted = { game, status, cursor };
+  const errors = errorLine();
+  const [list, pager] = [h("ul", { class: "games" }), h("div", { class: "row pager" })];
+  const empty = h(
+    "div",
+    { class: "blank", hidden: true },
+    h("h2", {}, "No games here yet"),
+    row(...Object.entries(TITLES).map(([name, title]) => linkButton(`Play ${title}`, `#/${name}`))),
+  );
+  /** @type {Map<string, ReturnType<typeof gameRow>>} Rows are kept, so that one with the focus does not lose it. */
+  let rows = new Map();
+  const arrange = whenChanged(() => fill(list, ...[...rows.values()].map(({ element }) => element)));
+  const showPager = whenChanged((/** @type {(string | false)[]} */ [newest, older]) =>
+    fill(pager, newest && linkButton("Newest", newest), older && linkButton("Older", older)),
+  );
+
+  const load = refresher(
+    async () => {
+      /** @type {{games: Summary[], next: string | null}} */
+      const { games, next } = await json("/games", { query: { ...wanted, limit: PAGE }, signal });
+      rows = new Map(games.map((summary) => [summary.gameId, rows.get(summary.gameId) ?? gameRow(summary)]));
+      for (const summary of games) rows.get(summary.gameId)?.update(summary);
+      arrange([...rows.keys()]);
+      showPager([
+        !!wanted.cursor && address({ ...wanted, cursor: undefined }),
+        !!next && address({ ...wanted, cursor: next }),
+      ]);
+      empty.hidden = games.length > 0;
+      fill(errors.element);
+    },
+    { signal, onError: errors.show },
+  );
+  poll(load, POLL_MS, signal);
+
+  const filter = (/** @type {Partial<typeof wanted>} */ change) => {
+    wanted = { ...wanted, ...change, cursor: undefined };
+    history.replaceState(null, "", address(wanted));
+    load();
+  };
+  const kinds = Object.entries({ "": "All", ...TITLES }).map(([value, label]) => ({ value, label }));
+  const statuses = select(STATUSES, status);
+  statuses.ariaLabel = "Status";
+  statuses.addEventListener("change", () => filter({ status: statuses.value || undefined }));
+  return h(
+    "div",
+    { class: "page" },
+    h(
+      "header",
+      {},
+      h("div", {}, h("h1", {}, "Games"), h("p", {}, "Each is a chain of hashed events that anyone can verify.")),
+      row(
+        segmented("Game", kinds, game ?? "", (chosen) => filter({ game: chosen || undefined })),
+        statuses,
+      ),
+    ),
+    h("section", { class: "card" }, errors.element, list, empty),
+    pager,
+  );
+}
+
+/** @param {Summary} first */
+function gameRow({ game, gameId, created }) {
+  const [standing, status, length] = [h("span", { class: "standing" }), h("span"), h("span")];
+  const time = h("time", { datetime: created, title: new Date(created).toLocaleString() });
+  const element = h(
+    "li",
+    {},
+    h(
+      "a",
+      { class: "open", href: `#/${game}/${gameId}` },
+      h("span", { class: `badge ${game}` }, icon(game)),
+      h("span", {}, h("strong", {}, TITLES[game]), " ", h("code", {}, shortId(gameId)), standing),
+    ),
+    status,
+    time,
+    h("a", { class: "events", href: `#/games/${gameId}` }, icon("chain"), length),
+  );
+  const update = (/** @type {Summary} */ summary) => {
+    standing.textContent = describeGame(summary);
+    fill(status, statusPill(summary.status));
+    length.textContent = counted(summary.sequence + 1, "event");
+    time.textContent = ago(created);
+  };
+  return { element, update };
+}

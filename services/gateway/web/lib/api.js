@@ -1,0 +1,96 @@
+// Requests to the gateway. Each carries the token, if there is one, and a refusal becomes an `ApiError`.
+
+import { h } from "./dom.js";
+import { askForToken, storedToken } from "./token.js";
+
+const UNREACHABLE = 0;
+const PASSING = [UNREACHABLE, 429, 502, 503, 504];
+/** The browser needs a download's address only until it has begun to save. */
+const DOWNLOAD_MS = 60_000;
+
+export class ApiError extends Error {
+  /**
+   * @param {number} status
+   * @param {string} detail
+   */
+  constructor(status, detail) {
+    super(detail);
+    this.status = status;
+  }
+}
+
+const unreachable = () => new ApiError(UNREACHABLE, "Warren cannot be reached");
+
+/**
+ * Whether another try may go through.
+ * @param {unknown} error
+ */
+export const isPassing = (error) => error instanceof ApiError && PASSING.includes(error.status);
+
+/**
+ * @typedef {object} Options
+ * @property {string} [method] POST if there is a body, and otherwise GET.
+ * @property {Record<string, string | number | bigint | boolean | undefined>} [query]
+ * @property {Blob | object} [body] A file as it is, or settings as JSON.
+ * @property {string} [accept]
+ * @property {AbortSignal} [signal]
+ * @property {number} [patienceMs] In place of a signal: how long to wait, not counting time spent on the token.
+ */
+
+/**
+ * @param {string} path Under `/api/v1`.
+ * @param {Options} [options]
+ * @returns {Promise<Response>}
+ */
+export async function request(path, options = {}) {
+  const { body, method = body ? "POST" : "GET", query = {}, accept = "*/*", patienceMs } = options;
+  const signal = patienceMs ? AbortSignal.timeout(patienceMs) : options.signal;
+  const url = new URL(`/api/v1${path}`, location.href);
+  for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
+  const token = storedToken();
+  const headers = new Headers({ accept });
+  if (token) headers.set("authorization", `Bearer ${token}`);
+  const sent = body instanceof Blob ? body : JSON.stringify(body);
+  if (typeof sent === "string") headers.set("content-type", "application/json");
+
+  const response = await fetch(url, { method, headers, body: sent, signal }).catch(() => {
+    throw unreachable();
+  });
+  if (response.ok) return response;
+  const problem = await response.json().catch(() => ({}));
+  const detail = problem.detail ?? `the server answered ${response.status}`;
+  if (response.status !== 401) throw new ApiError(response.status, detail);
+  if (token === storedToken()) await askForToken(token ? detail : undefined);
+  return request(path, options);
+}
+
+/**
+ * @template Answer
+ * @param {string} path
+ * @param {Options} [options]
+ * @returns {Promise<Answer>}
+ */
+export async function json(path, options) {
+  return (await request(path, options)).json().catch(() => {
+    throw unreachable();
+  });
+}
+
+/**
+ * @param {string} path
+ * @param {Options} [options]
+ */
+export async function file(path, options) {
+  return (await request(path, options)).blob();
+}
+
+/**
+ * Has the browser save a file. A plain link would not carry the token.
+ * @param {Blob} content
+ * @param {string} name
+ */
+export function save(content, name) {
+  const href = URL.createObjectURL(content);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}

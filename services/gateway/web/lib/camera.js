@@ -1,0 +1,108 @@
+// Where a canvas looks on a plane. Places are big integers, since a glider can fly far past 2^53.
+
+import { clamp } from "./format.js";
+
+/** @typedef {{x: bigint, y: bigint}} Spot */
+/** @typedef {Spot & {width: bigint, height: bigint}} Area */
+
+const FIT_MARGIN = 12;
+/** From this many device pixels a unit on, uneven widths show, so a fit takes a whole number. */
+const WHOLE_PIXELS_FROM = 4;
+
+export class Camera {
+  /** The size of the canvas, in CSS pixels. */
+  width = 0;
+  height = 0;
+  /** CSS pixels for one unit. */
+  scale = 1;
+  /** @type {Spot} The unit at the middle of the canvas. */
+  #centre = { x: 0n, y: 0n };
+  /** How far into that unit the middle is. */
+  #within = { x: 0, y: 0 };
+  /** @type {Area | undefined} Kept in view through resizes, until the person moves. */
+  #fitted;
+  #least;
+  #most;
+  #onChange;
+
+  /**
+   * @param {{least: number, most: number}} scales
+   * @param {() => void} onChange
+   */
+  constructor({ least, most }, onChange) {
+    this.#least = least;
+    this.#most = most;
+    this.#onChange = onChange;
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  resize(width, height) {
+    [this.width, this.height] = [width, height];
+    if (this.#fitted) this.fit(this.#fitted);
+    else this.#onChange();
+  }
+
+  /** @param {Area} area */
+  fit(area) {
+    const room = (/** @type {number} */ side) => Math.max(side - 2 * FIT_MARGIN, 1);
+    const pixels =
+      devicePixelRatio * Math.min(room(this.width) / Number(area.width), room(this.height) / Number(area.height));
+    const scale = (pixels < WHOLE_PIXELS_FROM ? pixels : Math.floor(pixels)) / devicePixelRatio;
+    this.scale = clamp(scale, this.#least, this.#most);
+    this.#centre = { x: area.x + area.width / 2n, y: area.y + area.height / 2n };
+    this.#within = { x: Number(area.width % 2n) / 2, y: Number(area.height % 2n) / 2 };
+    this.#fitted = area;
+    this.#onChange();
+  }
+
+  /**
+   * Drags the plane by so many pixels.
+   * @param {number} right
+   * @param {number} down
+   */
+  pan(right, down) {
+    const [x, y] = [this.#within.x - right / this.scale, this.#within.y - down / this.scale];
+    this.#centre = { x: this.#centre.x + BigInt(Math.floor(x)), y: this.#centre.y + BigInt(Math.floor(y)) };
+    this.#within = { x: x - Math.floor(x), y: y - Math.floor(y) };
+    this.#fitted = undefined;
+    this.#onChange();
+  }
+
+  /**
+   * Zooms around a pixel, which stays where it is.
+   * @param {number} factor
+   */
+  zoom(factor, left = this.width / 2, top = this.height / 2) {
+    const before = this.scale;
+    this.scale = clamp(before * factor, this.#least, this.#most);
+    const shift = 1 - this.scale / before;
+    this.pan((left - this.width / 2) * shift, (top - this.height / 2) * shift);
+  }
+
+  /**
+   * The unit under a pixel.
+   * @param {number} left
+   * @param {number} top
+   * @returns {Spot}
+   */
+  spotAt(left, top) {
+    return {
+      x: this.#centre.x + BigInt(Math.floor(this.#within.x + (left - this.width / 2) / this.scale)),
+      y: this.#centre.y + BigInt(Math.floor(this.#within.y + (top - this.height / 2) / this.scale)),
+    };
+  }
+
+  /**
+   * The pixel at a unit's top left corner.
+   * @param {Spot} spot
+   */
+  pixelOf({ x, y }) {
+    return {
+      left: (Number(x - this.#centre.x) - this.#within.x) * this.scale + this.width / 2,
+      top: (Number(y - this.#centre.y) - this.#within.y) * this.scale + this.height / 2,
+    };
+  }
+}

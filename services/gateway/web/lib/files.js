@@ -1,0 +1,38 @@
+// Files that are dropped on the page or pasted into it.
+
+/**
+ * Calls `open` with a file dropped anywhere, or with a file or text pasted outside a text box.
+ * @param {HTMLElement} target Has the class `dropping` while a file is over the page.
+ * @param {(content: Blob) => void} open
+ * @param {AbortSignal} signal
+ */
+export function acceptFiles(target, open, signal) {
+  const isTyping = (/** @type {Event} */ { target }) =>
+    target instanceof Element && target.matches("textarea, input:is([type=text], [type=number], [type=password])");
+  /**
+   * @param {Event} event
+   * @param {DataTransfer | null} data
+   */
+  const take = (event, data) => {
+    target.classList.remove("dropping");
+    const text = isTyping(event) ? "" : data?.getData("text/plain");
+    const content = data?.files[0] ?? (text?.trim() ? textFile(text) : undefined);
+    if (!content) return;
+    event.preventDefault();
+    open(content);
+  };
+  const hover = (/** @type {DragEvent} */ event) => {
+    event.preventDefault();
+    target.classList.add("dropping");
+  };
+  document.addEventListener("dragover", hover, { signal });
+  document.addEventListener("dragleave", () => target.classList.remove("dropping"), { signal });
+  document.addEventListener("drop", (event) => take(event, event.dataTransfer), { signal });
+  document.addEventListener("paste", (event) => take(event, event.clipboardData), { signal });
+}
+
+/**
+ * The line end tells the API that none were stripped on the way.
+ * @param {string} text
+ */
+export const textFile = (text) => new Blob([text, "\n"]);

@@ -1,0 +1,70 @@
+// Numbers and times in words.
+
+const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const SCIENTIFIC = new Intl.NumberFormat("en", { notation: "scientific", maximumSignificantDigits: 3 });
+const RELATIVE = new Intl.RelativeTimeFormat("en", { style: "short" });
+/** @type {[Intl.RelativeTimeFormatUnit, number][]} */
+const SECONDS_IN = [
+  ["day", 86_400],
+  ["hour", 3_600],
+  ["minute", 60],
+];
+
+/** @typedef {string | number | bigint} Numeric */
+
+/**
+ * Every digit, in groups.
+ * @param {Numeric} value
+ */
+export function exact(value) {
+  if (typeof value !== "string") return NUMBERS.format(value);
+  return NUMBERS.format(value.includes(".") ? Number(value) : BigInt(value));
+}
+
+/**
+ * At most nine characters.
+ * @param {Numeric} value
+ */
+export function brief(value) {
+  const size = Math.abs(Number(value));
+  if (size < 1e7) return exact(value);
+  return size < 1e15 ? SHORT.format(Number(value)) : SCIENTIFIC.format(Number(value)).toLowerCase();
+}
+
+/**
+ * @param {Numeric} count
+ * @param {string} one
+ */
+export function counted(count, one, many = `${one}s`) {
+  return `${brief(count)} ${Number(count) === 1 ? one : many}`;
+}
+
+/** @param {string} moment In RFC 3339. */
+export function ago(moment) {
+  const seconds = (Date.now() - Date.parse(moment)) / 1000;
+  const [unit, length] = SECONDS_IN.find(([, length]) => seconds >= length) ?? [];
+  return unit && length ? RELATIVE.format(-Math.floor(seconds / length), unit) : "just now";
+}
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/**
+ * The end of an id, since a UUIDv7 begins with the time.
+ * @param {string} id
+ */
+export const shortId = (id) => id.slice(-8);
+
+/**
+ * A whole number as people type it, without its grouping. The API judges what is left.
+ * @param {string} typed
+ */
+export const ungrouped = (typed) => typed.replace(/[\s,_]/g, "");
+
+/**
+ * @param {number} value
+ * @param {number} least
+ * @param {number} most
+ */
+export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);

@@ -1,0 +1,72 @@
+// What is shown of any game: its status, why it has stopped, and the way to its events.
+
+import { request } from "./api.js";
+import { fill, h, whenChanged } from "./dom.js";
+import { capitalised, counted, shortId } from "./format.js";
+import { icon } from "./icons.js";
+import { button, errorLine } from "./widgets.js";
+
+/** @import { Status, Summary } from "./types.js" */
+
+/** @type {string | undefined} */
+let created;
+
+/**
+ * Opens a game that this page has just made.
+ * @param {Summary} summary
+ */
+export function openNew({ game, gameId }) {
+  created = gameId;
+  location.hash = `#/${game}/${gameId}`;
+}
+
+/**
+ * True once for a game that came through `openNew`. Most games are over within milliseconds, so such a one is played
+ * back from its start, and any other is shown as it stands.
+ * @param {string} id
+ */
+export function isPremiere(id) {
+  const isNew = created === id;
+  created = undefined;
+  return isNew;
+}
+
+/**
+ * @param {Status} status
+ * @param {string} [label]
+ */
+export const statusPill = (status, label = capitalised(status)) => h("span", { class: `pill ${status}` }, label);
+
+/** Says why a game has failed or paused by itself, and offers to retry a failed one. */
+export function reasonNotice() {
+  const element = h("div", { class: "notice", role: "status" });
+  const show = whenChanged(
+    (/** @type {Pick<Summary, "gameId" | "status" | "reason">} */ { gameId, status, reason }) => {
+      if (!reason) return fill(element);
+      const errors = errorLine();
+      const retry = () => errors.attempt(() => request(`/games/${gameId}/retry`, { method: "POST" }));
+      fill(
+        element,
+        icon("warning"),
+        h("span", {}, `${capitalised(status)}: ${reason}`),
+        status === "failed" && button("Retry", { onClick: retry }),
+        errors.element,
+      );
+    },
+  );
+  return { element, update: (/** @type {Summary} */ { gameId, status, reason }) => show({ gameId, status, reason }) };
+}
+
+/** A link to a game's chain, with its length and its last hash. */
+export function chainLink() {
+  const [length, hash] = [h("span"), h("code")];
+  const element = h("a", { class: "chain-link", hidden: true }, icon("chain"), length, hash);
+  const update = (/** @type {Summary} */ summary) => {
+    element.hidden = false;
+    element.href = `#/games/${summary.gameId}`;
+    element.title = `The events of game ${shortId(summary.gameId)}`;
+    length.textContent = counted(summary.sequence + 1, "event");
+    hash.textContent = summary.hash.slice(0, 8);
+  };
+  return { element, update };
+}

@@ -1,0 +1,42 @@
+// Line icons on a grid of 24.
+
+import { svg } from "./dom.js";
+
+const PATHS = {
+  life: "M10 4h4v4h-4zM16 10h4v4h-4zM4 16h4v4H4zM10 16h4v4h-4zM16 16h4v4h-4z",
+  three: "M5 12h14M12 5.5v1M12 17.5v1",
+  aliens: "M8 10a4 4.5 0 0 1 8 0M3 13c0-2 4-3 9-3s9 1 9 3-4 3-9 3-9-1-9-3zM8 19l-1 2M16 19l1 2M12 19v2",
+  games: "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
+  system: "M3 12h4l3-7 4 14 3-7h4",
+  play: "M7 5v14l12-7z",
+  pause: "M7 5h3v14H7zM14 5h3v14h-3z",
+  step: "M6 6v12l9-6zM18 6v12",
+  back: "M18 6v12l-9-6zM6 6v12",
+  reset: "M4 5v5h5M4.6 10A8 8 0 1 1 5 15.5",
+  dice: "M7 4h10a3 3 0 0 1 3 3v10a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3zM8.5 8.5h.1M12 12h.1M15.5 15.5h.1",
+  pencil: "M4 20l1-5L16 4l4 4L9 19zM13 7l4 4",
+  move: "M12 3v18M3 12h18M9.5 5.5L12 3l2.5 2.5M9.5 18.5L12 21l2.5-2.5M5.5 9.5L3 12l2.5 2.5M18.5 9.5L21 12l-2.5 2.5",
+  plus: "M12 5v14M5 12h14",
+  minus: "M5 12h14",
+  fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  library: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
+  upload: "M12 15V4M8 8l4-4 4 4M4 15v5h16v-5",
+  download: "M12 4v11M8 11l4 4 4-4M4 15v5h16v-5",
+  chain: "M10 14a4 4 0 0 0 6 0l3-3a4 4 0 0 0-6-6l-1 1M14 10a4 4 0 0 0-6 0l-3 3a4 4 0 0 0 6 6l1-1",
+  shield: "M12 3l8 3v6c0 4-3 7.5-8 9-5-1.5-8-5-8-9V6zM8.5 12l2.5 2.5 4.5-5",
+  close: "M6 6l12 12M18 6L6 18",
+  trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  warning: "M12 4l9 16H3zM12 10v4M12 17v.1",
+  theme: "M12 4a8 8 0 0 0 0 16 8 8 0 0 0 0-16v16M15 5v14M18 7v10",
+  outward: "M8 16l9-9M9 7h8v8",
+  person: "M12 4a4 4 0 0 0 0 8 4 4 0 0 0 0-8zM5 20c1-3.5 3.5-5 7-5s6 1.5 7 5",
+  service: "M4 5h16v6H4zM4 13h16v6H4zM7.5 8h.1M7.5 16h.1",
+  key: "M8 11a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM11.5 12.5L20 4M16 8l3 3",
+};
+
+/** @typedef {keyof typeof PATHS} IconName */
+
+/** @param {IconName} name */
+export function icon(name) {
+  return svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: PATHS[name] }));
+}

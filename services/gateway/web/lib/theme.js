@@ -1,0 +1,50 @@
+// Light and dark: as the system has it, unless the person has chosen the other.
+
+import { h } from "./dom.js";
+import { button } from "./widgets.js";
+
+const KEY = "warren.theme";
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+const news = new EventTarget();
+
+const systemTheme = () => (systemIsDark.matches ? "dark" : "light");
+
+function apply() {
+  document.documentElement.dataset.theme = localStorage.getItem(KEY) ?? systemTheme();
+  news.dispatchEvent(new Event("change"));
+}
+
+export function themeButton() {
+  const toggle = () => {
+    const other = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+    if (other === systemTheme()) localStorage.removeItem(KEY);
+    else localStorage.setItem(KEY, other);
+    apply();
+  };
+  systemIsDark.addEventListener("change", apply);
+  apply();
+  return button("Switch between light and dark", { icon: "theme", kind: "bare", onClick: toggle });
+}
+
+/**
+ * The style sheets' colours, for a canvas. The object is kept up to date.
+ * @template {string} Name
+ * @param {readonly Name[]} names Custom properties, without their dashes.
+ * @param {() => void} onChange
+ * @param {AbortSignal} signal
+ */
+export function palette(names, onChange, signal) {
+  const colours = /** @type {Record<Name, string>} */ ({});
+  const read = () => {
+    const probe = document.body.appendChild(h("span"));
+    for (const name of names) {
+      probe.style.color = `var(--${name})`;
+      colours[name] = getComputedStyle(probe).color;
+    }
+    probe.remove();
+  };
+  read();
+  news.addEventListener("change", read, { signal });
+  news.addEventListener("change", onChange, { signal });
+  return colours;
+}

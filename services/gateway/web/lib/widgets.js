@@ -1,0 +1,176 @@
+// The controls that every view is made of.
+
+import { fill, h } from "./dom.js";
+import { brief, capitalised, exact } from "./format.js";
+import { icon } from "./icons.js";
+
+/** @import { Child } from "./dom.js" */
+/** @import { Numeric } from "./format.js" */
+/** @import { IconName } from "./icons.js" */
+
+/**
+ * Without `onClick` it submits its form. A `bare` one shows only its icon.
+ * @param {string} label
+ * @param {{icon?: IconName, kind?: "primary" | "bare" | "danger", key?: string, onClick?: () => unknown}} [options]
+ */
+export function button(label, { icon: name, kind, key, onClick } = {}) {
+  const made = h("button", { type: onClick ? "button" : "submit", class: `button ${kind ?? ""}`, onclick: onClick });
+  if (key || kind === "bare") made.title = key ? `${label} (${key})` : label;
+  fill(made, name && icon(name), h("span", { class: kind === "bare" && "unseen" }, label));
+  return made;
+}
+
+/**
+ * @param {string} label
+ * @param {string} href
+ * @param {IconName} [name]
+ */
+export const linkButton = (label, href, name) => h("a", { class: "button", href }, name && icon(name), label);
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} control
+ * @param {string} [hint]
+ */
+export function field(label, control, hint) {
+  return h("label", { class: "field" }, h("span", {}, label, hint && h("small", {}, ` ${hint}`)), control);
+}
+
+/**
+ * A box for a whole number of any size, which `type="number"` would round.
+ * @param {string} value
+ * @param {string} [placeholder]
+ */
+export const wholeNumber = (value, placeholder) =>
+  h("input", { type: "text", inputmode: "numeric", autocomplete: "off", value, placeholder });
+
+/**
+ * @param {Record<string, string>} labels By value.
+ * @param {string} [chosen]
+ */
+export function select(labels, chosen) {
+  const options = Object.entries(labels).map(([value, label]) =>
+    h("option", { value, selected: value === chosen }, label),
+  );
+  return h("select", {}, ...options);
+}
+
+/**
+ * A row of radio buttons.
+ * @template {string} Value
+ * @param {string} label
+ * @param {{value: Value, label: string, icon?: IconName}[]} choices One with an icon shows only that.
+ * @param {Value} chosen
+ * @param {(value: Value) => void} onChange
+ */
+export function segmented(label, choices, chosen, onChange) {
+  const segments = choices.map(({ value, label: text, icon: name }) =>
+    h(
+      "label",
+      { title: name && text },
+      h("input", { type: "radio", name: label, checked: value === chosen, onchange: () => onChange(value) }),
+      name && icon(name),
+      h("span", { class: name && "unseen" }, text),
+    ),
+  );
+  return h("div", { class: "segmented", role: "radiogroup", "aria-label": label }, ...segments);
+}
+
+/**
+ * @param {() => unknown} onSubmit
+ * @param {Child[]} children
+ */
+export function form(onSubmit, ...children) {
+  const submit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    onSubmit();
+  };
+  return h("form", { class: "stack", onsubmit: submit }, ...children);
+}
+
+/** @param {Child[]} children */
+export const row = (...children) => h("div", { class: "row" }, ...children);
+
+/**
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export const panel = (title, ...children) => h("section", { class: "panel stack" }, h("h2", {}, title), ...children);
+
+/** @param {unknown} error */
+export const describeError = (error) => (error instanceof Error ? error.message : String(error));
+
+/** A place for errors, beside the controls that can cause them. */
+export function errorLine() {
+  const element = h("p", { class: "error", role: "alert" });
+  const show = (/** @type {unknown} */ error) => fill(element, describeError(error));
+  /**
+   * Runs an action and shows why, if it fails. Meanwhile `control`, if given, is busy and starts no other.
+   * @param {() => Promise<unknown>} action
+   * @param {HTMLElement} [control]
+   */
+  const attempt = async (action, control) => {
+    if (control?.ariaBusy) return;
+    fill(element);
+    control?.setAttribute("aria-busy", "true");
+    await action().catch(show);
+    control?.removeAttribute("aria-busy");
+  };
+  return { element, show, attempt };
+}
+
+/**
+ * A labelled number, for a `dl`. A long one is shortened, and is whole in its tooltip.
+ * @param {string} label
+ */
+export function figure(label) {
+  const [value, note] = [h("span", { class: "value" }, "0"), h("small")];
+  const element = h("div", { class: "figure", "data-figure": label }, h("dt", {}, label), h("dd", {}, value, note));
+  const set = (/** @type {Numeric | undefined} */ number, remark = "") => {
+    value.textContent = number === undefined ? "–" : brief(number);
+    value.title = number === undefined ? "" : exact(number);
+    note.textContent = remark;
+  };
+  return { element, set };
+}
+
+/**
+ * Shows a modal dialog, which is removed when it closes.
+ * @param {{title: string, name: string, insistent?: boolean, signal?: AbortSignal}} options
+ * @param {Child[]} children
+ */
+export function openDialog({ title, name, insistent, signal }, ...children) {
+  /** @type {() => void} */
+  const close = () => dialog.close();
+  const heading = h(
+    "header",
+    {},
+    h("h2", {}, title),
+    !insistent && button("Close", { icon: "close", kind: "bare", onClick: close }),
+  );
+  const dialog = h(
+    "dialog",
+    { class: name, "aria-label": title, closedby: insistent ? "none" : "any" },
+    heading,
+    h("div", { class: "stack" }, ...children),
+  );
+  dialog.addEventListener("close", () => dialog.remove());
+  signal?.addEventListener("abort", close);
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/**
+ * Takes the place of a view that cannot be shown.
+ * @param {unknown} reason
+ */
+export function deadEnd(reason) {
+  return h(
+    "div",
+    { class: "blank" },
+    h("h1", {}, "Nothing here"),
+    h("p", { role: "alert" }, capitalised(describeError(reason))),
+    row(linkButton("Play Life", "#/life", "life"), linkButton("Recent games", "#/games", "games")),
+  );
+}

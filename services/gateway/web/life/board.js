@@ -1,0 +1,149 @@
+// The board: it fetches the part that is in view, draws it, and turns strokes into cells.
+
+import { json } from "../lib/api.js";
+import { Camera } from "../lib/camera.js";
+import { h, whenChanged } from "../lib/dom.js";
+import { brief } from "../lib/format.js";
+import { perFrame, refresher } from "../lib/pacing.js";
+import { ARROWS, freshPen, surface } from "../lib/surface.js";
+import { palette } from "../lib/theme.js";
+import { segmented } from "../lib/widgets.js";
+import { Frame } from "./frame.js";
+import { contains, extentOf, viewportFor, worthSeeing } from "./geometry.js";
+import { Ink, line } from "./ink.js";
+import { COLOURS, paint } from "./paint.js";
+
+/** @import { Spot } from "../lib/camera.js" */
+/** @import { Point } from "../lib/surface.js" */
+/** @import { errorLine } from "../lib/widgets.js" */
+/** @import { Session } from "./session.js" */
+
+const SCALES = { least: 2 ** -120, most: 64 };
+const FRAME_EVERY_MS = 16;
+/** In cells: a new pattern is given room to grow, and Fit comes closer. */
+const OPENING_SIDE = 64n;
+const FITTED_SIDE = 24n;
+const LABEL =
+  "Board. Arrow keys pan, plus and minus zoom, and F fits. Shift with the arrow keys picks a cell, and Enter toggles it.";
+
+/**
+ * @param {Session} session
+ * @param {{errors: ReturnType<typeof errorLine>, onDraw: () => void, onFrame: (frame: Frame) => void}} owner
+ * @param {AbortSignal} signal
+ */
+export function lifeBoard(session, { errors, onDraw, onFrame }, signal) {
+  /** @type {Frame | undefined} */
+  let frame;
+  /** @type {Spot | undefined} */
+  let cursor;
+  let tool = "draw";
+  const extent = () => extentOf(session.settings.grid);
+  const canDraw = () => tool === "draw" && session.past === undefined && camera.scale >= 1;
+
+  const redraw = perFrame(() => {
+    ink.dry(frame?.sequence ?? -1);
+    const shown = cursor && canDraw() && contains(extent(), cursor) ? cursor : undefined;
+    const wraps = session.settings.grid.kind === "torus";
+    const scene = { extent: extent(), wraps, frame, marks: ink.marks.values(), cursor: shown };
+    paint(freshPen(canvas, camera), camera, colours, scene);
+    canvas.classList.toggle("drawing", canDraw());
+    canvas.dataset.scale = `${camera.scale}`;
+    const scale =
+      camera.scale >= 1 ? `${brief(+camera.scale.toFixed(1))}:1` : `1:${brief(Math.round(1 / camera.scale))}`;
+    readout.textContent = shown ? `${brief(shown.x)}, ${brief(shown.y)} · ${scale}` : scale;
+  });
+
+  const refetch = refresher(
+    async () => {
+      if (!session.summary || !camera.width) return;
+      const query = { ...viewportFor(camera, extent()), generation: session.past };
+      frame = new Frame(await json(`/life/${session.id}/viewport`, { query, signal }), frame);
+      onFrame(frame);
+      redraw();
+    },
+    { signal, onError: errors.show, everyMs: FRAME_EVERY_MS },
+  );
+  const refresh = () => {
+    redraw();
+    refetch();
+  };
+
+  const camera = new Camera(SCALES, refresh);
+  const colours = palette(COLOURS, redraw, signal);
+  const ink = new Ink(session, (sending) => errors.attempt(sending).then(redraw));
+  const fit = (side = FITTED_SIDE) => camera.fit(worthSeeing(session.settings.grid, session.result.bounds, side));
+
+  /**
+   * Toggles a cell, and gives a function that makes others the same.
+   * @param {Spot} first
+   */
+  function toggle(first) {
+    const alive = !(ink.at(first)?.alive ?? frame?.isAlive(first));
+    const draw = (/** @type {Spot[]} */ cells) => {
+      for (const cell of cells.filter((cell) => contains(extent(), cell))) {
+        ink.set(cell, alive);
+        onDraw();
+      }
+      redraw();
+    };
+    ink.lift();
+    draw([first]);
+    return draw;
+  }
+
+  /** @param {Point} start */
+  function stroke(start) {
+    if (!canDraw()) return undefined;
+    let last = camera.spotAt(start.left, start.top);
+    const draw = toggle(last);
+    return (/** @type {Point} */ { left, top }) => {
+      const next = camera.spotAt(left, top);
+      if (canDraw()) draw(line(last, next));
+      last = next;
+    };
+  }
+
+  /** @param {Point | undefined} point */
+  function hover(point) {
+    cursor = point && camera.spotAt(point.left, point.top);
+    redraw();
+  }
+
+  const { canvas, zoomButtons } = surface(LABEL, camera, { fit: () => fit(), hover, stroke }, signal);
+  const readout = h("span", { class: "readout" });
+
+  canvas.addEventListener("keydown", (event) => {
+    const arrow = event.shiftKey ? ARROWS[event.key] : undefined;
+    if (!arrow && event.key !== "Enter") return;
+    event.preventDefault();
+    const { x, y } = cursor ?? camera.spotAt(camera.width / 2, camera.height / 2);
+    cursor = arrow ? { x: x + BigInt(arrow[0]), y: y + BigInt(arrow[1]) } : { x, y };
+    const { left, top } = camera.pixelOf(cursor);
+    const isInView = left >= 0 && top >= 0 && left < camera.width && top < camera.height;
+    if (!isInView) camera.pan(camera.width / 2 - left, camera.height / 2 - top);
+    if (!arrow && canDraw()) toggle(cursor);
+    redraw();
+  });
+
+  const refit = whenChanged(() => fit(OPENING_SIDE));
+  session.watch((before) => {
+    // A game that is still loading has no grid yet, and one that began here already has its view.
+    if (session.summary || !session.id) refit(session.settings.grid);
+    if (before?.settings.jumpingTo && !session.settings.jumpingTo) fit(OPENING_SIDE);
+    refresh();
+  });
+
+  const tools = segmented(
+    "Tool",
+    [
+      { value: "draw", label: "Draw", icon: "pencil" },
+      { value: "pan", label: "Pan", icon: "move" },
+    ],
+    "draw",
+    (chosen) => {
+      tool = chosen;
+      redraw();
+    },
+  );
+  return { canvas, readout, tools: h("div", { class: "tools" }, tools, zoomButtons), fit: () => fit(OPENING_SIDE) };
+}

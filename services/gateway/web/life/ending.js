@@ -1,0 +1,106 @@
+// How a run has ended, in words, and the dialog that reports on it.
+
+import { h } from "../lib/dom.js";
+import { counted, exact } from "../lib/format.js";
+import { button, openDialog, row } from "../lib/widgets.js";
+
+/** @import { Ending, Outcome } from "../lib/types.js" */
+
+/**
+ * @param {Ending} ending
+ * @returns {{title: string, story: string}}
+ */
+export function describeEnding(ending) {
+  switch (ending.kind) {
+    case "extinction":
+      return { title: "Extinction", story: "Every cell has died." };
+    case "still-life":
+      return { title: "Still life", story: "The board no longer changes." };
+    case "oscillator":
+      return {
+        title: `Oscillator, period ${exact(ending.period)}`,
+        story: `The board repeats itself every ${exact(ending.period)} generations.`,
+      };
+    case "spaceship":
+      return describeSpaceship(Number(ending.dx), Number(ending.dy), Number(ending.period));
+    case "settled":
+      return {
+        title: `Settled at generation ${exact(ending.since)}`,
+        story: "Only still lifes, oscillators and spaceships are left, and they can never meet again.",
+      };
+    case "limit":
+      return { title: "Generation limit reached", story: "The run has used all the generations that it was given." };
+  }
+}
+
+/**
+ * Speeds are written as shares of c, which is a cell a generation.
+ * @param {number} dx
+ * @param {number} dy
+ * @param {number} period
+ */
+function describeSpaceship(dx, dy, period) {
+  const [across, down] = [Math.abs(dx), Math.abs(dy)];
+  const cells = Math.max(across, down);
+  const common = greatestCommonDivisor(cells, period);
+  const share = `${cells === common ? "" : cells / common}c${period === common ? "" : `/${period / common}`}`;
+  let speed = `(${cells},${Math.min(across, down)})c/${period} oblique`;
+  if (across === down) speed = `${share} diagonal`;
+  else if (!across || !down) speed = `${share} orthogonal`;
+  const steps = [
+    across && `${counted(across, "cell")} ${dx > 0 ? "right" : "left"}`,
+    down && `${counted(down, "cell")} ${dy > 0 ? "down" : "up"}`,
+  ];
+  const story = `The pattern moves ${steps.filter(Boolean).join(" and ")} every ${counted(period, "generation")}.`;
+  return { title: `Spaceship, ${speed}`, story };
+}
+
+/** @type {(one: number, other: number) => number} */
+const greatestCommonDivisor = (one, other) => (other ? greatestCommonDivisor(other, one % other) : one);
+
+/**
+ * @param {Outcome} outcome
+ * @param {() => void} randomize
+ * @param {AbortSignal} signal
+ */
+export function showReport({ ending, stats }, randomize, signal) {
+  if (!ending || !stats) return undefined;
+  const { title, story } = describeEnding(ending);
+  const entry = (/** @type {string} */ label, /** @type {string} */ value) =>
+    h(
+      "div",
+      { class: "figure", "data-figure": label },
+      h("dt", {}, label),
+      h("dd", {}, h("span", { class: "value" }, value)),
+    );
+  const again = () => {
+    dialog.close();
+    randomize();
+  };
+  const done = button("Back to the board", { kind: "primary", onClick: () => dialog.close() });
+  done.autofocus = true;
+  const dialog = openDialog(
+    { title, name: "report", signal },
+    h("p", { class: "muted" }, story),
+    h(
+      "dl",
+      { class: "headline" },
+      entry("Generations survived", exact(stats.generations)),
+      entry("Survival rate", `${exact(100 * Number(stats.survivalRate))}%`),
+    ),
+    h(
+      "dl",
+      { class: "details" },
+      entry("Initial population", exact(stats.initialPopulation)),
+      entry("Final population", exact(stats.finalPopulation)),
+      entry("Peak population", exact(stats.peakPopulation)),
+      entry("Average population", exact(stats.averagePopulation)),
+      entry("Total births", exact(stats.births)),
+      entry("Total deaths", exact(stats.deaths)),
+      entry("Births per generation", exact(stats.averageBirths)),
+      entry("Deaths per generation", exact(stats.averageDeaths)),
+    ),
+    row(button("New random board", { icon: "dice", onClick: again }), done),
+  );
+  return dialog;
+}

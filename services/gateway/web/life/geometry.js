@@ -1,0 +1,79 @@
+// Areas of the plane: what a grid covers, what to fit in view, and what to ask the API for.
+
+/** @import { Area, Camera, Spot } from "../lib/camera.js" */
+/** @import { Bounds, Grid } from "../lib/types.js" */
+
+/** A larger grid would show its cells as specks, so its pattern is fitted instead. */
+const LARGEST_FITTED_GRID = 1_000n;
+/** Fetched beyond each edge of the canvas, so that a pan has something to show at once. */
+const OVERSCAN_PIXELS = 96;
+/** The API's plane ends a little further out. */
+const FURTHEST = 1n << 125n;
+
+/** @type {(one: bigint, other: bigint) => bigint} */
+const min = (one, other) => (one < other ? one : other);
+/** @type {(one: bigint, other: bigint) => bigint} */
+const max = (one, other) => (one > other ? one : other);
+
+/**
+ * @param {Bounds} bounds
+ * @returns {Area}
+ */
+const areaOf = ({ x, y, width, height }) => ({
+  x: BigInt(x),
+  y: BigInt(y),
+  width: BigInt(width),
+  height: BigInt(height),
+});
+
+/**
+ * @param {Grid} grid
+ * @returns {Area}
+ */
+export function extentOf(grid) {
+  const { x, y, width, height } = areaOf(grid);
+  const [everywhere, forever] = [-FURTHEST, 2n * FURTHEST];
+  return { x: width ? x : everywhere, y: height ? y : everywhere, width: width || forever, height: height || forever };
+}
+
+/**
+ * @param {Area} area
+ * @param {Spot} spot
+ */
+export const contains = (area, { x, y }) =>
+  x >= area.x && y >= area.y && x < area.x + area.width && y < area.y + area.height;
+
+/**
+ * A grid of modest size, or else the live cells with room around them.
+ * @param {Grid} grid
+ * @param {Bounds | null} bounds
+ * @param {bigint} leastSide
+ * @returns {Area}
+ */
+export function worthSeeing(grid, bounds, leastSide) {
+  const extent = extentOf(grid);
+  if (max(extent.width, extent.height) <= LARGEST_FITTED_GRID) return extent;
+  const cells = areaOf(bounds ?? { x: "0", y: "0", width: "0", height: "0" });
+  const margin = (/** @type {bigint} */ side) => max(side / 20n + 1n, (leastSide - side) / 2n);
+  const [across, down] = [margin(cells.width), margin(cells.height)];
+  return { x: cells.x - across, y: cells.y - down, width: cells.width + 2n * across, height: cells.height + 2n * down };
+}
+
+/**
+ * The viewport that covers the canvas, at no more than one bit for each pixel of it.
+ * @param {Camera} camera
+ * @param {Area} extent
+ */
+export function viewportFor(camera, extent) {
+  const zoom = Math.max(0, Math.ceil(-Math.log2(camera.scale)));
+  const first = camera.spotAt(-OVERSCAN_PIXELS, -OVERSCAN_PIXELS);
+  const last = camera.spotAt(camera.width + OVERSCAN_PIXELS, camera.height + OVERSCAN_PIXELS);
+  /** @type {(axis: "x" | "y", side: bigint) => [bigint, bigint]} */
+  const span = (axis, side) => {
+    const inside = (/** @type {bigint} */ at) => min(max(at, extent[axis]), extent[axis] + side - 1n);
+    const [from, to] = [inside(first[axis]), inside(last[axis])];
+    return [from, (to >> BigInt(zoom)) - (from >> BigInt(zoom)) + 1n];
+  };
+  const [[x, width], [y, height]] = [span("x", extent.width), span("y", extent.height)];
+  return { x, y, width, height, zoom };
+}

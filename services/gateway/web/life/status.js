@@ -1,0 +1,65 @@
+// Where a game of Life stands: its counters, and the line over the board that tells of a jump, the past or an ending.
+
+import { fill, h, whenChanged } from "../lib/dom.js";
+import { brief, exact } from "../lib/format.js";
+import { button, figure } from "../lib/widgets.js";
+import { describeEnding } from "./ending.js";
+
+/** @import { Frame } from "./frame.js" */
+/** @import { Session } from "./session.js" */
+
+/** @param {Session} session */
+export function counters(session) {
+  const [generation, population] = [figure("Generation"), figure("Population")];
+  const [births, deaths] = [figure("Births"), figure("Deaths")];
+  session.watch(() => {
+    const { result, past, settings } = session;
+    if (past !== undefined) {
+      generation.set(past, `of ${brief(result.generation)}`);
+      births.set(undefined);
+      deaths.set(undefined);
+      return;
+    }
+    generation.set(result.generation, settings.generations === "0" ? "" : `limit ${brief(settings.generations)}`);
+    population.set(result.population);
+    births.set(result.stats?.births ?? 0, result.stats && `+${brief(result.stats.lastBirths)}`);
+    deaths.set(result.stats?.deaths ?? 0, result.stats && `+${brief(result.stats.lastDeaths)}`);
+  });
+  return {
+    element: h("dl", { class: "figures" }, generation.element, population.element, births.element, deaths.element),
+    /** Only a frame knows the population of a past generation. */
+    onFrame: (/** @type {Frame} */ frame) => frame.generation === session.past && population.set(frame.population),
+  };
+}
+
+/**
+ * @param {Session} session
+ * @param {{report: () => void, branch: () => void}} actions
+ */
+export function caption(session, { report, branch }) {
+  const element = h("div", { class: "caption", role: "status" });
+  const words = h("span");
+  const offer = whenChanged((/** @type {"past" | "jump" | "ending" | undefined} */ topic) =>
+    fill(
+      element,
+      topic && words,
+      topic === "past" && button("Continue from here", { onClick: branch }),
+      topic === "past" && button("Back to now", { onClick: () => session.lookAt() }),
+      topic === "ending" && button("Report", { onClick: report }),
+    ),
+  );
+  /** @type {(topic: Parameters<typeof offer>[0], text?: string) => void} */
+  const say = (topic, text = "") => {
+    if (words.textContent !== text) words.textContent = text;
+    offer(topic);
+  };
+  session.watch(() => {
+    const { past, settings, result, summary } = session;
+    if (past !== undefined) say("past", "Looking back");
+    else if (settings.jumpingTo && session.isRunning)
+      say("jump", `Jumping to generation ${exact(settings.jumpingTo)}…`);
+    else if (result.ending && summary?.status === "finished") say("ending", describeEnding(result.ending).title);
+    else say(undefined);
+  });
+  return element;
+}
