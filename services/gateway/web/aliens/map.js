@@ -24,7 +24,7 @@ import { hasFallen, World } from "./world.js";
 
 const SCALES = { least: 0.25, most: 160 };
 /** Close enough to read names. */
-const VISIT_SCALE = 64;
+const VISIT_SCALE = 88;
 const LABEL = "Map. Arrow keys pan, plus and minus zoom, and F fits.";
 
 /** @param {AbortSignal} signal */

@@ -55,7 +55,7 @@ export class Painter {
     pen.fillStyle = pen.strokeStyle = colours.road;
     pen.lineWidth = Math.round(clamp(scale / 20, 1, 3));
     if (scale >= 4) {
-      for (const road of world.streets) if (isOpen(road)) this.#street(road);
+      for (const streets of [world.eastward, world.southward]) this.#streets(streets.filter(isOpen));
       for (const road of world.detours) if (isOpen(road)) this.#detour(road, world.detours.length <= MOST_CURVES);
     }
     const near = world.cities.filter(this.isNear);
@@ -110,12 +110,23 @@ export class Painter {
     pen.stroke();
   }
 
-  /** @param {Road} road */
-  #street({ from, to }) {
+  /** @param {Road[]} streets Those that follow on from each other are drawn as one, which is several times quicker. */
+  #streets(streets) {
     const thick = this.pen.lineWidth;
-    const [left, top] = [Math.min(this.x(from), this.x(to)), Math.min(this.y(from), this.y(to))];
-    const [width, height] = from.y === to.y ? [this.camera.scale, thick] : [thick, this.camera.scale];
-    this.pen.fillRect(snap(left - thick / 2), snap(top - thick / 2), width, height);
+    /** @type {City | undefined} */
+    let start;
+    for (const [index, { from, to }] of streets.entries()) {
+      start ??= from;
+      if (streets[index + 1]?.from === to) continue;
+      const [left, top] = [this.x(start), this.y(start)];
+      this.pen.fillRect(
+        snap(left - thick / 2),
+        snap(top - thick / 2),
+        this.x(to) - left + thick,
+        this.y(to) - top + thick,
+      );
+      start = undefined;
+    }
   }
 
   /**
@@ -182,7 +193,7 @@ export class Painter {
   /** @type {(city: City, isRuin: boolean) => void} */
   #name(city, isRuin) {
     const { pen, colours } = this;
-    const letters = Math.floor(this.camera.scale / 7);
+    const letters = Math.floor(this.camera.scale / 8);
     const name = city.name.length > letters ? `${city.name.slice(0, letters - 1)}…` : city.name;
     const [x, y] = [this.x(city), this.y(city) + this.radius + 17];
     [pen.font, pen.textAlign, pen.lineWidth, pen.lineJoin] = [

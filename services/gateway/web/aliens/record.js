@@ -10,6 +10,8 @@ import { World } from "./world.js";
 export const MOST_CITIES = 250_000;
 /** Their moves are fetched for every round that is shown. */
 export const MOST_ALIENS = 20_000;
+/** The server finds a round's moves by playing all those before it again, which past this is a noticeable wait. */
+export const MOST_MOVES = 10_000_000;
 const FIGHTS_PAGE = 100_000;
 /** The slider stops at each round until this many, and then at every tenth part more: most cities fall early. */
 const SINGLE_ROUNDS = 20;
@@ -24,6 +26,7 @@ export class InvasionRecord {
   /** @type {number[]} For each fight, the aliens that have died in fights up to it. */
   #killed = [];
   #aliens = 0;
+  #moves = 0;
   #path;
   #signal;
 
@@ -52,6 +55,7 @@ export class InvasionRecord {
       this.world?.record(page);
     }
     this.#aliens = settings.aliens;
+    this.#moves = result.moves;
     this.stops = [-1];
     for (let round = 0; round < result.rounds; round += round < SINGLE_ROUNDS ? 1 : Math.ceil(round / 10))
       this.stops.push(round);
@@ -67,7 +71,7 @@ export class InvasionRecord {
   }
 
   /**
-   * The aliens that took a road in a round, and how many of them lived through it. Undefined if they are too many.
+   * The aliens that took a road in a round, and how many of them lived through it. Undefined past a limit.
    * @param {number} round
    * @returns {Promise<{walkers: Walker[], alive: number} | undefined>}
    */
@@ -75,7 +79,7 @@ export class InvasionRecord {
     const { world } = this;
     if (round < 0) return { walkers: [], alive: this.#aliens };
     const limit = this.#aliens - (this.#killed[this.fightsBy(round - 1) - 1] ?? 0);
-    if (!world || limit > MOST_ALIENS) return undefined;
+    if (!world || limit > MOST_ALIENS || Math.min(this.#moves, this.#aliens * round) > MOST_MOVES) return undefined;
     /** @type {Move[]} */
     const moves = limit ? await json(`${this.#path}/moves`, { query: { round, limit }, signal: this.#signal }) : [];
     const walkers = moves.flatMap((move) => {

@@ -7,10 +7,10 @@ import { chainLink, isPremiere, reasonNotice } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
 import { follow } from "../lib/live.js";
 import { refresher, sleep } from "../lib/pacing.js";
-import { button, errorLine, figure } from "../lib/widgets.js";
+import { button, errorLine, figure, withCode } from "../lib/widgets.js";
 import { describeRound, fightLog } from "./log.js";
 import { mapCanvas } from "./map.js";
-import { InvasionRecord, MOST_ALIENS, MOST_CITIES } from "./record.js";
+import { InvasionRecord, MOST_ALIENS, MOST_CITIES, MOST_MOVES } from "./record.js";
 
 /** @import { AliensSummary, Route } from "../lib/types.js" */
 
@@ -26,6 +26,8 @@ export function replay(id, route) {
   const { signal } = route;
   const record = new InvasionRecord(id, signal);
   /** @type {AliensSummary | undefined} */
+  let newest;
+  /** @type {AliensSummary | undefined} The one that the record has caught up with. */
   let summary;
   let playing = isPremiere(id) && !prefersStillness();
   /** The stop that is wanted. Past the last one, it follows the game. */
@@ -117,10 +119,11 @@ export function replay(id, route) {
 
   const catchUp = refresher(
     async () => {
-      if (!summary) return;
-      const isFirst = !record.world;
-      await record.catchUp(summary);
-      if (isFirst && record.world) map.open(record.world);
+      const goal = newest;
+      if (!goal) return;
+      await record.catchUp(goal);
+      if (!summary && record.world) map.open(record.world);
+      summary = goal;
       slider.max = `${lastStop()}`;
       // Before the landing has been recorded there is nothing to play yet.
       if (lastStop() > 0 || !playing) seek(stop, playing);
@@ -131,10 +134,13 @@ export function replay(id, route) {
   const accept = follow(id, route, {
     game: "aliens",
     onSummary: (/** @type {AliensSummary} */ latest) => {
-      summary = latest;
+      newest = latest;
       const { rules, seed, fightAt } = latest.settings;
       facts.textContent = `Rules ${rules} · ${fightAt} to a fight · seed ${seed}`;
-      fill(warnings, ...caveats(latest).map((warning) => h("li", {}, icon("warning"), h("span", {}, warning))));
+      fill(
+        warnings,
+        ...caveats(latest).map((warning) => h("li", {}, icon("warning"), h("span", {}, ...withCode(warning)))),
+      );
       cancel.hidden = latest.status !== "running";
       notice.update(latest);
       chain.update(latest);
@@ -182,9 +188,11 @@ function describeOutcome({ status, result }) {
 
 /** @param {AliensSummary} summary */
 function caveats({ settings, result }) {
-  if (result.cities > MOST_CITIES) {
-    return [...settings.warnings, `a map of more than ${exact(MOST_CITIES)} cities is not drawn`];
-  }
-  const crowd = `aliens are drawn once no more than ${exact(MOST_ALIENS)} are left`;
-  return settings.aliens > MOST_ALIENS ? [...settings.warnings, crowd] : settings.warnings;
+  const isDrawn = result.cities <= MOST_CITIES;
+  return [
+    ...settings.warnings,
+    !isDrawn && `a map of more than ${exact(MOST_CITIES)} cities is not drawn`,
+    isDrawn && settings.aliens > MOST_ALIENS && `aliens are drawn once no more than ${exact(MOST_ALIENS)} are left`,
+    isDrawn && result.moves > MOST_MOVES && "this invasion is so long that its later rounds are shown without aliens",
+  ].filter((caveat) => caveat !== false);
 }

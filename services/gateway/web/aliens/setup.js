@@ -13,11 +13,11 @@ const EXAMPLE = "Foo north=Bar west=Baz\nBar south=Foo\nBaz east=Foo";
 
 export function setupForm() {
   const errors = errorLine();
-  const side = wholeNumber("18");
-  const missing = h("input", { type: "number", min: 0, max: 100, value: 15 });
+  const side = wholeNumber("20");
+  const missing = h("input", { type: "number", min: 0, max: 100, value: 10 });
   const text = h("textarea", { rows: 5, spellcheck: "false", placeholder: EXAMPLE });
   const picker = h("input", { type: "file" });
-  const aliens = wholeNumber("120");
+  const aliens = wholeNumber("100");
   const rules = select({ 1: "1: aliens move one by one", 2: "2: all move at once" });
   const [seed, fightAt, maxMoves] = [wholeNumber("", "Random"), wholeNumber("", "2"), wholeNumber("", "10,000")];
   const submit = button("Invade", { icon: "aliens", kind: "primary" });

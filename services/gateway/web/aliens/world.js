@@ -6,8 +6,10 @@
 /** @typedef {{from: City, to: City}} Road */
 
 export class World {
-  /** @type {Road[]} Between neighbouring spots. */
-  streets = [];
+  /** @type {Road[]} Between neighbours in a row, in the order of their spots. */
+  eastward = [];
+  /** @type {Road[]} The same for columns. */
+  southward = [];
   /** @type {Road[]} Between cities that the compass directions could not put side by side. */
   detours = [];
 
@@ -23,9 +25,11 @@ export class World {
       for (const end of new Set(from.roads)) {
         const to = end === null ? undefined : this.cities[end];
         const isDrawnFromThere = end !== null && end <= index && to?.roads.includes(index);
-        if (to && !isDrawnFromThere) (areNeighbours(from, to) ? this.streets : this.detours).push({ from, to });
+        if (to && !isDrawnFromThere) this.#addRoad(from, to);
       }
     }
+    this.eastward.sort((one, other) => one.from.y - other.from.y || one.from.x - other.from.x);
+    this.southward.sort((one, other) => one.from.x - other.from.x || one.from.y - other.from.y);
   }
 
   /** @param {Fight[]} fights */
@@ -34,6 +38,13 @@ export class World {
       const city = this.byName.get(fight.city);
       if (city) city.fight = fight;
     }
+  }
+
+  /** @type {(one: City, other: City) => void} */
+  #addRoad(one, other) {
+    const [from, to] = one.x + one.y < other.x + other.y ? [one, other] : [other, one];
+    if (!areNeighbours(from, to)) this.detours.push({ from, to });
+    else (from.y === to.y ? this.eastward : this.southward).push({ from, to });
   }
 }
 

@@ -80,7 +80,7 @@ export function showGames({ query, signal }) {
     h(
       "header",
       {},
-      h("div", {}, h("h1", {}, "Games"), h("p", {}, "Each is a chain of hashed events that anyone can verify.")),
+      h("div", {}, h("h1", {}, "Games"), h("p", {}, "Each is a chain of hashed events that you can verify.")),
       row(
         segmented("Game", kinds, game ?? "", (chosen) => filter({ game: chosen || undefined })),
         statuses,

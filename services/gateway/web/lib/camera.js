@@ -45,6 +45,11 @@ export class Camera {
     else this.#onChange();
   }
 
+  /** The area that it was last fitted to, unless the person has moved it since. */
+  get fitted() {
+    return this.#fitted;
+  }
+
   /** @param {Area} area */
   fit(area) {
     const room = (/** @type {number} */ side) => Math.max(side - 2 * FIT_MARGIN, 1);

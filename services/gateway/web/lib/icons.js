@@ -3,8 +3,8 @@
 import { svg } from "./dom.js";
 
 const PATHS = {
-  life: "M10 4h4v4h-4zM16 10h4v4h-4zM4 16h4v4H4zM10 16h4v4h-4zM16 16h4v4h-4z",
-  three: "M5 12h14M12 5.5v1M12 17.5v1",
+  life: "M11 4h2v2h-2zM18 11h2v2h-2zM4 18h2v2H4zM11 18h2v2h-2zM18 18h2v2h-2z",
+  three: "M4 12h16M11.5 5h1v1h-1zM11.5 18h1v1h-1z",
   aliens: "M8 10a4 4.5 0 0 1 8 0M3 13c0-2 4-3 9-3s9 1 9 3-4 3-9 3-9-1-9-3zM8 19l-1 2M16 19l1 2M12 19v2",
   games: "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
   system: "M3 12h4l3-7 4 14 3-7h4",

@@ -8,6 +8,9 @@ import { icon } from "./icons.js";
 /** @import { Numeric } from "./format.js" */
 /** @import { IconName } from "./icons.js" */
 
+/** In characters. */
+const LONGEST_LARGE_FIGURE = 7;
+
 /**
  * Without `onClick` it submits its form. A `bare` one shows only its icon.
  * @param {string} label
@@ -100,10 +103,17 @@ export const panel = (title, ...children) => h("section", { class: "panel stack"
 /** @param {unknown} error */
 export const describeError = (error) => (error instanceof Error ? error.message : String(error));
 
+/**
+ * The API's words, with what it has put between backticks set as code.
+ * @param {string} words
+ */
+export const withCode = (words) =>
+  words.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+
 /** A place for errors, beside the controls that can cause them. */
 export function errorLine() {
   const element = h("p", { class: "error", role: "alert" });
-  const show = (/** @type {unknown} */ error) => fill(element, describeError(error));
+  const show = (/** @type {unknown} */ error) => fill(element, ...withCode(describeError(error)));
   /**
    * Runs an action and shows why, if it fails. Meanwhile `control`, if given, is busy and starts no other.
    * @param {() => Promise<unknown>} action
@@ -128,6 +138,7 @@ export function figure(label) {
   const element = h("div", { class: "figure", "data-figure": label }, h("dt", {}, label), h("dd", {}, value, note));
   const set = (/** @type {Numeric | undefined} */ number, remark = "") => {
     value.textContent = number === undefined ? "–" : brief(number);
+    value.classList.toggle("long", value.textContent.length > LONGEST_LARGE_FIGURE);
     value.title = number === undefined ? "" : exact(number);
     note.textContent = remark;
   };

@@ -9,7 +9,7 @@ import { ARROWS, freshPen, surface } from "../lib/surface.js";
 import { palette } from "../lib/theme.js";
 import { segmented } from "../lib/widgets.js";
 import { Frame } from "./frame.js";
-import { contains, extentOf, viewportFor, worthSeeing } from "./geometry.js";
+import { contains, extentOf, roomToGrow, viewportFor, worthSeeing } from "./geometry.js";
 import { Ink, line } from "./ink.js";
 import { COLOURS, paint } from "./paint.js";
 
@@ -37,10 +37,14 @@ export function lifeBoard(session, { errors, onDraw, onFrame }, signal) {
   /** @type {Spot | undefined} */
   let cursor;
   let tool = "draw";
+  /** From then on the view never moves by itself, as it might under a stroke. */
+  let hasDrawn = false;
   const extent = () => extentOf(session.settings.grid);
-  const canDraw = () => tool === "draw" && session.past === undefined && camera.scale >= 1;
+  const isLoading = () => session.id !== undefined && !session.summary;
+  const canDraw = () => !isLoading() && tool === "draw" && session.past === undefined && camera.scale >= 1;
 
   const redraw = perFrame(() => {
+    if (isLoading()) return;
     ink.dry(frame?.sequence ?? -1);
     const shown = cursor && canDraw() && contains(extent(), cursor) ? cursor : undefined;
     const wraps = session.settings.grid.kind === "torus";
@@ -86,6 +90,7 @@ export function lifeBoard(session, { errors, onDraw, onFrame }, signal) {
       }
       redraw();
     };
+    hasDrawn = true;
     ink.lift();
     draw([first]);
     return draw;
@@ -127,9 +132,10 @@ export function lifeBoard(session, { errors, onDraw, onFrame }, signal) {
 
   const refit = whenChanged(() => fit(OPENING_SIDE));
   session.watch((before) => {
-    // A game that is still loading has no grid yet, and one that began here already has its view.
-    if (session.summary || !session.id) refit(session.settings.grid);
+    if (!isLoading()) refit(session.settings.grid);
     if (before?.settings.jumpingTo && !session.settings.jumpingTo) fit(OPENING_SIDE);
+    const wider = session.isRunning && !hasDrawn && roomToGrow(camera, session.result.bounds);
+    if (wider) camera.fit(wider);
     refresh();
   });
 

@@ -5,6 +5,8 @@
 
 /** A larger grid would show its cells as specks, so its pattern is fitted instead. */
 const LARGEST_FITTED_GRID = 1_000n;
+/** In pixels a cell. The view widens no further, or it would chase escaping gliders for ever. */
+const SMALLEST_GROWN_SCALE = 4;
 /** Fetched beyond each edge of the canvas, so that a pan has something to show at once. */
 const OVERSCAN_PIXELS = 96;
 /** The API's plane ends a little further out. */
@@ -57,6 +59,22 @@ export function worthSeeing(grid, bounds, leastSide) {
   const margin = (/** @type {bigint} */ side) => max(side / 20n + 1n, (leastSide - side) / 2n);
   const [across, down] = [margin(cells.width), margin(cells.height)];
   return { x: cells.x - across, y: cells.y - down, width: cells.width + 2n * across, height: cells.height + 2n * down };
+}
+
+/**
+ * A wider view around the same middle, if the live cells have outgrown the camera's.
+ * @param {Camera} camera
+ * @param {Bounds | null} bounds
+ * @returns {Area | undefined}
+ */
+export function roomToGrow(camera, bounds) {
+  if (!camera.fitted || !bounds || camera.scale <= SMALLEST_GROWN_SCALE) return undefined;
+  const cells = areaOf(bounds);
+  const [from, to] = [camera.pixelOf(cells), camera.pixelOf({ x: cells.x + cells.width, y: cells.y + cells.height })];
+  if (from.left >= 0 && from.top >= 0 && to.left <= camera.width && to.top <= camera.height) return undefined;
+  const { x, y, width, height } = camera.fitted;
+  const [across, down] = [width / 4n, height / 4n];
+  return { x: x - across, y: y - down, width: width + 2n * across, height: height + 2n * down };
 }
 
 /**

@@ -136,8 +136,7 @@ function paintPicture(pen, camera, colours, frame) {
   pictures.set(frame, picture);
   const { left, top } = camera.pixelOf(frame);
   const side = camera.scale * 2 ** frame.zoom;
-  // Between one and two pixels a bit, sharp edges would make stripes.
-  pen.imageSmoothingEnabled = side * devicePixelRatio < 2;
+  pen.imageSmoothingEnabled = false;
   pen.drawImage(picture.image, left, top, frame.width * side, frame.height * side);
 }
 

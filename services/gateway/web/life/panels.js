@@ -115,35 +115,44 @@ export function boardPanel(session) {
   const errors = errorLine();
   const edges = select({ P: "Dead edges", T: "Wrap around", "": "Unbounded" });
   const [width, height] = [wholeNumber("160"), wholeNumber("90")];
-  const rule = h("input", { type: "text", list: "rules", required: true, spellcheck: "false", autocomplete: "off" });
-  const known = Object.entries(RULES).map(([value, name]) => h("option", { value }, name));
+  const rule = h("input", { type: "text", required: true, spellcheck: "false", autocomplete: "off" });
+  const named = select({ ...RULES, "": "Other" });
+  const submit = button("Apply to the board", { kind: "primary" });
   const density = h("input", { type: "range", min: 1, max: 99, value: 30 });
   const densityField = field("Randomize fills", density, "30%");
   density.addEventListener("input", () => densityField.querySelector("small")?.replaceChildren(` ${density.value}%`));
 
-  const showEdges = () => {
+  const tidy = (/** @type {boolean} */ isEdited) => {
     width.disabled = height.disabled = !edges.value;
+    named.value = rule.value in RULES ? rule.value : "";
+    submit.hidden = !isEdited;
   };
   const show = whenChanged((/** @type {Pick<LifeSettings, "rule" | "grid">} */ { rule: whole, grid }) => {
     rule.value = whole.split(":")[0] ?? "";
     edges.value = { plane: "P", torus: "T", unbounded: "" }[grid.kind];
     if (edges.value) [width.value, height.value] = [grid.width, grid.height];
-    showEdges();
+    tidy(false);
   });
   session.watch(() => show({ rule: session.settings.rule, grid: session.settings.grid }));
-  edges.addEventListener("change", showEdges);
+  for (const control of [edges, width, height, rule]) control.addEventListener("input", () => tidy(true));
+  named.addEventListener("change", () => {
+    rule.value = named.value;
+    tidy(true);
+  });
 
   // Not applied as it is typed, since a smaller grid drops cells.
-  const apply = () => {
+  const apply = async () => {
     const grid = edges.value && `:${edges.value}${ungrouped(width.value)},${ungrouped(height.value)}`;
-    return session.change({ rule: rule.value.includes(":") ? rule.value : rule.value.trim() + grid });
+    await session.change({ rule: rule.value.includes(":") ? rule.value : rule.value.trim() + grid });
+    tidy(false);
   };
   const element = panel(
     "Board",
     form(
       () => errors.attempt(apply),
       h("div", { class: "grid-fields" }, field("Edges", edges), field("Width", width), field("Height", height)),
-      row(field("Rule", rule), h("datalist", { id: "rules" }, ...known), button("Apply")),
+      row(field("Rule", named), field("B/S notation", rule)),
+      submit,
     ),
     errors.element,
     densityField,

@@ -20,7 +20,7 @@ const SHELVES = {
   "still-life": "Still lifes",
   growth: "Endless growth",
 };
-const FEATURED = ["gosper-gun", "acorn", "copperhead"];
+const FEATURED = ["gosper-gun", "acorn", "simkin-gun"];
 /** So that the cells of a small pattern are not huge. */
 const LEAST_THUMBNAIL_CELLS = 9;
 

@@ -13,14 +13,14 @@ export function counters(session) {
   const [generation, population] = [figure("Generation"), figure("Population")];
   const [births, deaths] = [figure("Births"), figure("Deaths")];
   session.watch(() => {
-    const { result, past, settings } = session;
+    const { result, past } = session;
     if (past !== undefined) {
       generation.set(past, `of ${brief(result.generation)}`);
       births.set(undefined);
       deaths.set(undefined);
       return;
     }
-    generation.set(result.generation, settings.generations === "0" ? "" : `limit ${brief(settings.generations)}`);
+    generation.set(result.generation);
     population.set(result.population);
     births.set(result.stats?.births ?? 0, result.stats && `+${brief(result.stats.lastBirths)}`);
     deaths.set(result.stats?.deaths ?? 0, result.stats && `+${brief(result.stats.lastDeaths)}`);

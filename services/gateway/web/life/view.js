@@ -118,9 +118,27 @@ export function showLife(route) {
     runPanel(session, signal),
     settings.element,
     downloadPanel(session),
+    keysHelp(),
     chain.element,
   );
   return h("div", { class: "workbench life" }, stage, aside);
+}
+
+function keysHelp() {
+  const uses = {
+    Space: "Start or stop",
+    ". ,": "A generation on, or back",
+    R: "Randomize",
+    "← ↑ ↓ →": "Pan (or Shift and drag)",
+    "+ − F": "Zoom in, out, and fit",
+    "Shift →": "Pick a cell",
+    Enter: "Toggle it",
+  };
+  const entries = Object.entries(uses).flatMap(([keys, use]) => [
+    h("dt", {}, ...keys.split(" ").map((key) => h("kbd", {}, key))),
+    h("dd", {}, use),
+  ]);
+  return h("details", { class: "panel keys" }, h("summary", {}, "Keys on the board"), h("dl", {}, ...entries));
 }
 
 /**

@@ -52,7 +52,7 @@ function welcome() {
   return h(
     "div",
     { class: "welcome" },
-    h("h1", {}, "Two players. One number. First to 1."),
+    h("h1", {}, "Two players, one number. First to 1 wins."),
     h("p", {}, "Add −1, 0 or +1, divide by three, and pass it back."),
     actions,
     errors.element,

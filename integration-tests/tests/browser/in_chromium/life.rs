@@ -1,0 +1,152 @@
+//! The Game of Life.
+
+use fantoccini::key::Key;
+use serde_json::{Value, json};
+use warren_integration_tests::{Api, eventually};
+
+use crate::page::Page;
+
+/// Whether the canvas has a cell's colour at the middle of a cell.
+async fn is_painted(page: &Page, x: i32, y: i32) -> bool {
+    let script = "const canvas = document.querySelector('canvas');
+        const at = (cell, side) => side / 2 + (cell + 0.5) * canvas.dataset.scale;
+        const copy = new OffscreenCanvas(1, 1).getContext('2d');
+        copy.drawImage(canvas, -Math.floor(at(arguments[0], canvas.width)), -Math.floor(at(arguments[1], canvas.height)));
+        const [red, green] = copy.getImageData(0, 0, 1, 1).data;
+        return green > red + 20";
+    page.run(script, &[x.into(), y.into()]).await == true
+}
+
+async fn until_painted(page: &Page, x: i32, y: i32) {
+    eventually(&format!("a cell at {x}, {y}"), async || is_painted(page, x, y).await.then_some(())).await;
+}
+
+/// The summary of the game in the address, once it is as wanted.
+async fn until(page: &Page, wanted: impl Fn(&Value) -> bool) -> Value {
+    page.warren.api.until(&page.game().await, wanted).await
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium: run ./scripts/test"]
+async fn a_blinker_drawn_with_the_mouse_is_reported_as_an_oscillator() {
+    let page = Page::open("life").await;
+    page.shows(".featured", "Gosper glider gun").await;
+    assert_eq!(page.warren.api.get("/api/v1/games").await.json()["games"], json!([]), "a visit makes no game");
+
+    for x in [-1, 0, 1] {
+        page.stroke(&[(x, 0)]).await;
+    }
+    page.click("Start").await;
+    page.shows("dialog h2", "Oscillator, period 2").await;
+    let report = [
+        "Generations survived2",
+        "Survival rate33.33%",
+        "Initial population3",
+        "Final population3",
+        "Peak population3",
+        "Average population3",
+        "Total births4",
+        "Total deaths4",
+        "Births per generation2",
+        "Deaths per generation2",
+    ];
+    assert_eq!(page.texts("dialog .figure").await, report);
+
+    page.click("Back to the board").await;
+    page.fill("Jump to generation", &format!("1{}", Key::Enter)).await;
+    until_painted(&page, 0, -1).await;
+    assert!(!is_painted(&page, -1, 0).await, "at generation 1 it stands upright");
+    page.click("Continue from here").await;
+    page.lacks(".caption").await;
+    page.click("Step").await;
+    page.figure("Births", |births| births == 2).await;
+    page.click("Reset").await;
+    page.figure("Population", |population| population == 0).await;
+    page.close(&[]).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium: run ./scripts/test"]
+async fn a_fast_drag_has_no_gaps_and_does_not_wait_for_the_server() {
+    let page = Page::open("life").await;
+    page.shows(".featured", "Acorn").await;
+    page.warren.process("warren").signal("STOP");
+    page.stroke(&[(-30, -10), (29, -10)]).await;
+    until_painted(&page, 0, -10).await;
+    page.warren.process("warren").signal("CONT");
+    let drawn = until(&page, |game| game["result"]["population"] == "60").await;
+    assert_eq!(drawn["result"]["bounds"], json!({"x": "-30", "y": "-10", "width": "60", "height": "1"}));
+
+    // A stroke that begins on a live cell erases.
+    page.stroke(&[(0, -10), (29, -10)]).await;
+    page.figure("Population", |population| population == 30).await;
+
+    let scale = page.scale().await;
+    page.press("Board", &format!("+{}{}{}{}", Key::Shift, Key::Down, Key::Null, Key::Enter)).await;
+    page.figure("Population", |population| population == 31).await;
+    eventually("a closer view", async || (page.scale().await == 2.0 * scale).then_some(())).await;
+    page.close(&[]).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium: run ./scripts/test"]
+async fn speed_and_limit_change_while_it_runs() {
+    let page = Page::open("life").await;
+    page.fill("Seconds a generation", &format!("6{}", Key::Enter)).await;
+    page.click("Gosper glider gun").await;
+    page.shows("button.play", "Stop").await;
+    assert_eq!(page.game().await["settings"]["intervalMs"], 6_000);
+
+    page.fill("Generation limit", &format!("40{}", Key::Enter)).await;
+    page.fill("Seconds a generation", &format!("0.01{}", Key::Enter)).await;
+    page.shows("dialog h2", "Generation limit reached").await;
+    page.figure("Generation", |generation| generation == 40).await;
+    assert_eq!(page.game().await["settings"]["intervalMs"], 10);
+    page.close(&[]).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium: run ./scripts/test"]
+async fn a_pasted_pattern_runs_jumps_and_downloads() {
+    let page = Page::open("life").await;
+    page.paste("x = 3, y = 1\n3o?!").await;
+    page.shows(".stage .error", "line 2, column 3").await;
+
+    page.paste("#C <script>alert(1)</script>\nx = 3, y = 3\nbo$2bo$3o!").await;
+    page.figure("Population", |population| population == 5).await;
+    page.click("Start").await;
+    page.shows("dialog h2", "Spaceship, c/4 diagonal").await;
+    page.click("Back to the board").await;
+
+    // So far out, a floating-point number cannot tell one cell from the next.
+    page.fill("Jump to generation", &format!("4{}{}", "0".repeat(20), Key::Enter)).await;
+    page.shows("[data-figure=Generation]", "4e20").await;
+    page.lacks(".caption").await;
+    page.click("RLE").await;
+    let board = page.warren.api.get(&Api::path_of(&page.game().await, "life", "/board")).await;
+    assert_eq!(page.downloaded("rle").await, board.body);
+    eventually("the glider", async || (is_painted(&page, 0, 0).await || is_painted(&page, 0, 1).await).then_some(())).await;
+    page.close(&["400"]).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium: run ./scripts/test"]
+async fn a_game_goes_on_through_a_reload_and_a_restart_of_the_server() {
+    let mut page = Page::open("life").await;
+    page.click("Gosper glider gun").await;
+    let seen = page.figure("Generation", |generation| generation > 2).await;
+    page.browser.refresh().await.unwrap();
+    page.figure("Generation", |generation| generation > seen + 2).await;
+
+    page.warren.kill("warren");
+    page.shows(".banner", "Connection lost").await;
+    let seen = page.figure("Generation", |_| true).await;
+    page.warren.start("warren");
+    page.lacks(".banner strong").await;
+    page.figure("Generation", |generation| generation > seen + 20).await;
+
+    page.click("Stop").await;
+    let stopped = until(&page, |game| game["status"] == "paused").await;
+    page.figure("Generation", |generation| stopped["result"]["generation"] == generation.to_string()).await;
+    page.close(&["net::ERR_", "503"]).await;
+}

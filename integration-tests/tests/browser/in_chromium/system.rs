@@ -1,0 +1,54 @@
+//! The list of games, a chain, the services, and the token.
+
+use serde_json::json;
+use warren_integration_tests::{Warren, check_chain};
+
+use crate::page::Page;
+
+#[tokio::test]
+#[ignore = "needs Chromium: run ./scripts/test"]
+async fn with_the_token_a_game_is_found_verified_and_exported() {
+    let warren = Warren::single(&[("WARREN_TOKEN", "sesame")]).await;
+    warren.api.post("/api/v1/three?wait=60", json!({"value": 56})).await.json();
+    warren.api.post("/api/v1/life", json!({"pattern": "glider", "start": false})).await.json();
+    let page = Page::of(warren, "games").await;
+    page.fill("Token", "barley").await;
+    page.click("Unlock").await;
+    page.shows("dialog .error", "not this Warren's token").await;
+    page.fill("Token", "sesame").await;
+    page.click("Unlock").await;
+    page.shows(".games", "5 cells").await;
+
+    page.control("Status").await.select_by_value("finished").await.unwrap();
+    page.lacks(".games .badge.life").await;
+    page.click("5 events").await;
+    page.shows(".chain", "END_GAME").await;
+    page.click("Verify").await;
+    page.shows(".verdict", "The chain is sound. 5 events").await;
+    page.click("Export").await;
+    let lines = String::from_utf8(page.downloaded("jsonl").await).unwrap();
+    let events: Vec<_> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(events.len(), 5);
+    check_chain(&events);
+
+    // These moves come over an event stream, which needs the token too.
+    page.click("Open").await;
+    page.shows(".prompt", "Player 1 wins").await;
+    page.close(&["401"]).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium and RabbitMQ: run ./scripts/test"]
+async fn on_rabbitmq_a_stopped_service_is_shown_until_it_is_back() {
+    let mut page = Page::of(Warren::separate(&[]).await, "system").await;
+    page.shows(".bus", "RabbitMQ").await;
+    page.warren.stop("player2").await;
+    page.warren.api.post("/api/v1/three", json!({"value": 56})).await.json();
+    page.shows(".banner", "Not running: player2").await;
+    page.shows(".service.down", "player2").await;
+    page.shows(".queues tr:has(mark)", "player2").await;
+
+    page.warren.start("player2");
+    page.lacks(".banner strong, .service.down, .queues mark").await;
+    page.close(&[]).await;
+}

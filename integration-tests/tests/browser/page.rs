@@ -1,0 +1,171 @@
+//! A headless Chromium of a test's own, showing a Warren of its own.
+
+use std::process::Command;
+
+use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
+use fantoccini::elements::Element;
+use fantoccini::key::Key;
+use fantoccini::{Client, ClientBuilder, Locator};
+use hyper_util::client::legacy::connect::HttpConnector;
+use reqwest::Method;
+use serde_json::{Value, json};
+use warren_integration_tests::{Api, Process, Reply, Warren, eventually, free_port, provided};
+
+pub struct Page {
+    pub browser: Client,
+    /// For what the driver offers beyond the WebDriver standard.
+    driver: Api,
+    _process: Process,
+    /// Last, since the browser's files are in its folder.
+    pub warren: Warren,
+}
+
+impl Page {
+    /// `place` is what follows `#/` in the address.
+    pub async fn open(place: &str) -> Self {
+        Self::of(Warren::single(&[]).await, place).await
+    }
+
+    pub async fn of(warren: Warren, place: &str) -> Self {
+        let port = free_port();
+        let mut command = Command::new(provided("WARREN_TEST_CHROMEDRIVER"));
+        command.arg(format!("--port={port}")).env("TMPDIR", warren.file(""));
+        let process = Process::spawn(&mut command, &warren.file("chromedriver.log"));
+        let driver = Api::new(port, None);
+        eventually("chromedriver", async || Reply::try_to(driver.request(Method::GET, "/status")).await.ok()).await;
+
+        let capabilities = json!({
+            "goog:loggingPrefs": {"browser": "WARNING"},
+            "goog:chromeOptions": {
+                "binary": provided("WARREN_TEST_CHROMIUM"),
+                // Chromium has no sandbox for root, which tests in a container are.
+                "args": ["--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--window-size=1400,1000"],
+                "prefs": {"download.default_directory": warren.file("downloads")},
+            },
+        });
+        let browser = ClientBuilder::new(HttpConnector::new())
+            .capabilities(serde_json::from_value(capabilities).unwrap())
+            .connect(&driver.url)
+            .await
+            .unwrap();
+        let page = Self { browser, driver, _process: process, warren };
+        page.go(place).await;
+        page
+    }
+
+    pub async fn go(&self, place: &str) {
+        self.browser.goto(&format!("{}/#/{place}", self.warren.api.url)).await.unwrap();
+    }
+
+    pub async fn run(&self, script: &str, arguments: &[Value]) -> Value {
+        self.browser.execute(script, arguments.into()).await.unwrap()
+    }
+
+    /// The text of each visible element that matches.
+    pub async fn texts(&self, selector: &str) -> Vec<String> {
+        let script = "return [...document.querySelectorAll(arguments[0])]
+            .filter((element) => element.checkVisibility()).map((element) => element.textContent)";
+        serde_json::from_value(self.run(script, &[selector.into()]).await).unwrap()
+    }
+
+    /// Waits until an element that matches holds `words`.
+    pub async fn shows(&self, selector: &str, words: &str) {
+        let holds = async || self.texts(selector).await.iter().any(|text| text.contains(words)).then_some(());
+        eventually(&format!("`{words}` in {selector}"), holds).await;
+    }
+
+    pub async fn lacks(&self, selector: &str) {
+        eventually(&format!("{selector} to go"), async || self.texts(selector).await.is_empty().then_some(())).await;
+    }
+
+    /// Waits until a labelled number is as wanted, and gives it.
+    pub async fn figure(&self, label: &str, wanted: impl Fn(u64) -> bool) -> u64 {
+        let selector = format!("main [data-figure='{label}'] .value");
+        let read = async || self.texts(&selector).await.first()?.replace(',', "").parse().ok().filter(|&n| wanted(n));
+        eventually(&format!("another {label}"), read).await
+    }
+
+    async fn find(&self, xpath: &str) -> Element {
+        eventually(xpath, async || self.browser.find(Locator::XPath(xpath)).await.ok()).await
+    }
+
+    /// Clicks the button, link or label with this text, once nothing is in its way.
+    pub async fn click(&self, text: &str) {
+        let kinds = "self::button or self::a or self::label or self::summary";
+        let usable = "not(@aria-disabled='true') and not(ancestor-or-self::*[@aria-busy])";
+        let xpath = format!("//*[{kinds}][normalize-space()='{text}' or .//strong='{text}'][{usable}]");
+        eventually(&format!("a click on {text}"), async || self.find(&xpath).await.click().await.ok()).await;
+    }
+
+    /// The control whose label begins with this text.
+    pub async fn control(&self, label: &str) -> Element {
+        let labelled = format!("//label[starts-with(., '{label}')]/*[self::input or self::textarea or self::select]");
+        self.find(&format!("{labelled} | //*[starts-with(@aria-label, '{label}')][self::input or self::select or self::canvas]")).await
+    }
+
+    /// Types over what a field holds.
+    pub async fn fill(&self, label: &str, text: &str) {
+        let keys = format!("{}a{}{text}", Key::Control, Key::Null);
+        self.press(label, &keys).await;
+    }
+
+    pub async fn press(&self, label: &str, keys: &str) {
+        self.control(label).await.send_keys(keys).await.unwrap();
+    }
+
+    pub async fn paste(&self, text: &str) {
+        let script = "const clipboardData = new DataTransfer();
+            clipboardData.setData('text/plain', arguments[0]);
+            document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }))";
+        self.run(script, &[text.into()]).await;
+    }
+
+    /// Pixels for one cell of the Life board.
+    pub async fn scale(&self) -> f64 {
+        let read = async || self.control("Board").await.attr("data-scale").await.ok()??.parse().ok();
+        eventually("a board", async || read().await.filter(|&scale| scale > 2.0)).await
+    }
+
+    /// Presses the mouse on the first cell, leaps to each of the others, and lets go. (0, 0) is in the middle.
+    pub async fn stroke(&self, cells: &[(i32, i32)]) {
+        let (board, scale) = (self.control("Board").await, self.scale().await);
+        let pixel = |cell| ((f64::from(cell) + 0.5) * scale).round();
+        let mut mouse = MouseActions::new("mouse".into());
+        for (step, &(x, y)) in cells.iter().enumerate() {
+            let duration = Some(std::time::Duration::ZERO);
+            mouse = mouse.then(PointerAction::MoveToElement { element: board.clone(), duration, x: pixel(x), y: pixel(y) });
+            if step == 0 {
+                mouse = mouse.then(PointerAction::Down { button: MOUSE_BUTTON_LEFT });
+            }
+        }
+        self.browser.perform_actions(mouse.then(PointerAction::Up { button: MOUSE_BUTTON_LEFT })).await.unwrap();
+    }
+
+    /// The game in the address, as the API has it.
+    pub async fn game(&self) -> Value {
+        let id = async || Some(self.browser.current_url().await.ok()?.fragment()?.split('/').nth(2)?.to_owned());
+        self.warren.api.summary(&json!({"gameId": eventually("a game in the address", id).await})).await
+    }
+
+    /// The saved file with this extension.
+    pub async fn downloaded(&self, extension: &str) -> Vec<u8> {
+        let read = async || {
+            let mut files = std::fs::read_dir(self.warren.file("downloads")).ok()?.flatten().map(|entry| entry.path());
+            let file = files.find(|file| file.extension().is_some_and(|its| its == extension))?;
+            std::fs::read(file).ok().filter(|bytes| !bytes.is_empty())
+        };
+        eventually(&format!("a download of {extension}"), read).await
+    }
+
+    /// Expects a clean console, but for Chromium's own notes of requests that failed in one of these ways.
+    pub async fn close(self, provoked: &[&str]) {
+        let session = self.browser.session_id().await.unwrap().unwrap();
+        let log = self.driver.post(&format!("/session/{session}/se/log"), json!({"type": "browser"})).await.json();
+        let is_provoked = |entry: &&Value| {
+            entry["source"] == "network" && provoked.iter().any(|way| entry["message"].as_str().unwrap().contains(way))
+        };
+        let errors: Vec<&Value> = log["value"].as_array().unwrap().iter().filter(|entry| !is_provoked(entry)).collect();
+        assert!(errors.is_empty(), "the console has {errors:#?}");
+        self.browser.clone().close().await.unwrap();
+    }
+}
