@@ -8,7 +8,7 @@ WORKDIR /src
 COPY . .
 RUN find . -type f ! -name 'Cargo.*' ! -name lib.rs ! -name main.rs ! -path '*/src/bin/*' -delete \
     && find . -type d -empty -delete \
-    && find . -name '*.rs' -exec sh -c 'echo "pub fn main() {}" >"$1"' sh {} \;
+    && echo 'pub fn main() {}' | tee $(find . -name '*.rs')
 
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /src

@@ -46,6 +46,10 @@ impl Node {
         }
     }
 
+    pub fn with_timing(self, timing: Timing) -> Self {
+        Self { timing, ..self }
+    }
+
     /// The same bus, for a service that is stopped separately.
     pub fn with_own_stop(&self) -> Self {
         Self { stop: CancellationToken::new(), trouble: Arc::default(), ..self.clone() }
