@@ -48,6 +48,7 @@ export function follow(id, { signal, fail }, { game, backlog = 0, onSummary, onE
   async function listen(after) {
     let last = after;
     while (!signal.aborted) {
+      await visible();
       try {
         for await (const data of stream(id, last, signal)) {
           /** @type {Happening} */
@@ -59,7 +60,7 @@ export function follow(id, { signal, fail }, { game, backlog = 0, onSummary, onE
       } catch (error) {
         if (error instanceof ApiError ? !isPassing(error) : !isBrokenStream(error)) throw error;
       }
-      await (document.hidden ? visible() : sleep(RETRY_MS, signal));
+      await sleep(RETRY_MS, signal);
     }
   }
 

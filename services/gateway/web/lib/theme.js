@@ -1,24 +1,24 @@
 // Light and dark: as the system has it, unless the person has chosen the other.
 
 import { h } from "./dom.js";
+import { remembered } from "./storage.js";
 import { button } from "./widgets.js";
 
-const KEY = "warren.theme";
+const chosen = remembered("localStorage", "warren.theme");
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 const news = new EventTarget();
 
 const systemTheme = () => (systemIsDark.matches ? "dark" : "light");
 
 function apply() {
-  document.documentElement.dataset.theme = localStorage.getItem(KEY) ?? systemTheme();
+  document.documentElement.dataset.theme = chosen.get() ?? systemTheme();
   news.dispatchEvent(new Event("change"));
 }
 
 export function themeButton() {
   const toggle = () => {
     const other = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
-    if (other === systemTheme()) localStorage.removeItem(KEY);
-    else localStorage.setItem(KEY, other);
+    chosen.set(other === systemTheme() ? null : other);
     apply();
   };
   systemIsDark.addEventListener("change", apply);

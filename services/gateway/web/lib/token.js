@@ -1,14 +1,15 @@
 // The bearer token: asked for when the API wants one, and kept until the tab is closed.
 
 import { h } from "./dom.js";
+import { remembered } from "./storage.js";
 import { button, errorLine, field, form, openDialog } from "./widgets.js";
 
-const KEY = "warren.token";
+const token = remembered("sessionStorage", "warren.token");
 
 /** @type {Promise<void> | undefined} All refused requests wait for the one dialog. */
 let asking;
 
-export const storedToken = () => sessionStorage.getItem(KEY);
+export const storedToken = token.get;
 
 /** @param {string} [refusal] Why the last token would not do. */
 export function askForToken(refusal) {
@@ -18,7 +19,7 @@ export function askForToken(refusal) {
     const errors = errorLine();
     if (refusal) errors.show(refusal);
     const unlock = () => {
-      sessionStorage.setItem(KEY, input.value.trim());
+      token.set(input.value.trim());
       dialog.close();
     };
     const dialog = openDialog(

@@ -52,8 +52,7 @@ export function lifeBoard(session, { errors, onDraw, onFrame }, signal) {
     paint(freshPen(canvas, camera), camera, colours, scene);
     canvas.classList.toggle("drawing", canDraw());
     canvas.dataset.scale = `${camera.scale}`;
-    const scale =
-      camera.scale >= 1 ? `${brief(+camera.scale.toFixed(1))}:1` : `1:${brief(Math.round(1 / camera.scale))}`;
+    const scale = describeScale(camera.scale);
     readout.textContent = shown ? `${brief(shown.x)}, ${brief(shown.y)} · ${scale}` : scale;
   });
 
@@ -153,3 +152,7 @@ export function lifeBoard(session, { errors, onDraw, onFrame }, signal) {
   );
   return { canvas, readout, tools: h("div", { class: "tools" }, tools, zoomButtons), fit: () => fit(OPENING_SIDE) };
 }
+
+/** @param {number} scale */
+const describeScale = (scale) =>
+  scale >= 1 ? `${brief(Number(scale.toFixed(1)))} px a cell` : `${brief(Number((1 / scale).toFixed(1)))} cells a px`;

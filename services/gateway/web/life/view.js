@@ -63,8 +63,8 @@ export function showLife(route) {
     "div",
     { class: "viewer" },
     board.canvas,
-    invite,
     board.readout,
+    invite,
     caption(session, { report, branch: () => branch(false) }),
   );
   const stage = h(

@@ -1,0 +1,29 @@
+// Small things to remember. A browser that is set to block cookies throws at any use of its storage.
+
+/**
+ * A value that lasts as long as its storage does, or where that is blocked, as long as the page.
+ * @param {"localStorage" | "sessionStorage"} storage
+ * @param {string} key
+ */
+export function remembered(storage, key) {
+  /** @type {string | null} */
+  let fallback = null;
+  return {
+    get() {
+      try {
+        return window[storage].getItem(key) ?? fallback;
+      } catch {
+        return fallback;
+      }
+    },
+    /** @param {string | null} value */
+    set(value) {
+      try {
+        if (value === null) window[storage].removeItem(key);
+        else window[storage].setItem(key, value);
+      } catch {
+        fallback = value;
+      }
+    },
+  };
+}
