@@ -77,6 +77,15 @@ fn odd_names_are_kept() {
 }
 
 #[test]
+fn a_sign_in_brackets_is_part_of_a_name() {
+    let text = "<img src=x onerror=alert(1)> north=Alto (h=300) east=[a=b]\nAlto (h=300)\n[a=b]\n";
+    assert_eq!(rewritten(text, Rules::AliensMove), text);
+    for typo in ["Foo (old) nort=Bar (new)\n", "Foo (old nort=Bar\nBaz)\n"] {
+        assert!(refusal(typo).to_string().contains("unknown direction `nort`"), "{typo}");
+    }
+}
+
+#[test]
 fn cities_with_lines_come_first() {
     assert_eq!(
         rewritten("A west=D north=C east=B\nB\nA south=E\n", Rules::AliensMove),

@@ -108,7 +108,15 @@ impl<'a> Reader<'a> {
             self.at = end + 1;
             match text.get(end) {
                 Some(b'=') => {
-                    return usual_field(text, start..end).map_or_else(|| any_field(self.text, start..end), Ok);
+                    match usual_field(text, start..end).map_or_else(|| any_field(self.text, start..end), Ok) {
+                        Err(flaw) => {
+                            for _ in 0..further_signs_in_brackets(text, start..end).ok_or(flaw)? {
+                                self.marks.next();
+                            }
+                            continue;
+                        }
+                        field => return field,
+                    }
                 }
                 Some(b'#') if !opens_comment(text, start..end, first) => continue,
                 Some(b'#') => self.skip_to_next_line(),
@@ -117,6 +125,18 @@ impl<'a> Reader<'a> {
             return Ok((trim(text, start..end), None));
         }
     }
+}
+
+/// An `=` that follows no direction is part of a name if it stands in brackets (`Alto (h=300)`). If the one after
+/// `before` does, gives the number of others up to the closing bracket.
+#[cold]
+fn further_signs_in_brackets(text: &[u8], before: Span) -> Option<usize> {
+    let name = text.get(before.clone()).filter(|name| name.len() <= MOST_NAME_BYTES)?;
+    let last_bracket = name.iter().rfind(|byte| b"([<>])".contains(byte))?;
+    let [_, close] = [*b"()", *b"[]", *b"<>"].into_iter().find(|[open, _]| open == last_bracket)?;
+    let rest = &text[before.end + 1..];
+    let end = rest.iter().take(MOST_NAME_BYTES).position(|byte| [close, b'#', b'\r', b'\n'].contains(byte))?;
+    (rest[end] == close).then(|| rest[..end].split(|&byte| byte == b'=').count() - 1)
 }
 
 /// A `#` opens a comment at the start of a line, and after a separator unless it is a number sign (`Pier #4`).
