@@ -100,7 +100,10 @@ impl Page {
     /// The control whose label begins with this text.
     pub async fn control(&self, label: &str) -> Element {
         let labelled = format!("//label[starts-with(., '{label}')]/*[self::input or self::textarea or self::select]");
-        self.find(&format!("{labelled} | //*[starts-with(@aria-label, '{label}')][self::input or self::select or self::canvas]")).await
+        self.find(&format!(
+            "{labelled} | //*[starts-with(@aria-label, '{label}')][self::input or self::select or self::canvas]"
+        ))
+        .await
     }
 
     /// Types over what a field holds.
@@ -133,7 +136,8 @@ impl Page {
         let mut mouse = MouseActions::new("mouse".into());
         for (step, &(x, y)) in cells.iter().enumerate() {
             let duration = Some(std::time::Duration::ZERO);
-            mouse = mouse.then(PointerAction::MoveToElement { element: board.clone(), duration, x: pixel(x), y: pixel(y) });
+            mouse =
+                mouse.then(PointerAction::MoveToElement { element: board.clone(), duration, x: pixel(x), y: pixel(y) });
             if step == 0 {
                 mouse = mouse.then(PointerAction::Down { button: MOUSE_BUTTON_LEFT });
             }

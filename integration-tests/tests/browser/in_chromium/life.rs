@@ -125,7 +125,8 @@ async fn a_pasted_pattern_runs_jumps_and_downloads() {
     page.click("RLE").await;
     let board = page.warren.api.get(&Api::path_of(&page.game().await, "life", "/board")).await;
     assert_eq!(page.downloaded("rle").await, board.body);
-    eventually("the glider", async || (is_painted(&page, 0, 0).await || is_painted(&page, 0, 1).await).then_some(())).await;
+    eventually("the glider", async || (is_painted(&page, 0, 0).await || is_painted(&page, 0, 1).await).then_some(()))
+        .await;
     page.close(&["400"]).await;
 }
 
