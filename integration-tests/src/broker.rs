@@ -107,8 +107,10 @@ impl PrivateBroker {
     }
 
     /// `kill -9`.
-    pub fn kill(&mut self) {
+    pub async fn kill(&mut self) {
         self.process = None;
+        eventually("RabbitMQ to die", async || std::net::TcpStream::connect(("127.0.0.1", self.broker.port)).err())
+            .await;
     }
 
     pub fn lose_disk(&self) {

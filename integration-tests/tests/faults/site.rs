@@ -73,7 +73,7 @@ impl Site {
                 self.warren.start(service);
             }
             Fault::KillBroker | Fault::BrokerComesBackEmpty => {
-                self.node.kill();
+                self.node.kill().await;
                 if matches!(fault, Fault::BrokerComesBackEmpty) {
                     self.node.lose_disk();
                 }

@@ -26,7 +26,7 @@ static OVERDUE: LazyLock<IntGauge> =
 
 pub async fn run(ledger: &Arc<Ledger>) {
     let (node, mut cleaned) = (&ledger.node, None::<Instant>);
-    let mut sweep = Sweep { ledger, calm_since: Instant::now(), swept: Instant::now() };
+    let mut sweep = Sweep { ledger, calm_since: Instant::now(), swept: Instant::now(), probed: Instant::now() };
     node.stop
         .run_until_cancelled(async {
             loop {
@@ -48,6 +48,7 @@ struct Sweep<'a> {
     /// Since when the broker and the database have both been answering.
     calm_since: Instant,
     swept: Instant,
+    probed: Instant,
 }
 
 impl Sweep<'_> {
@@ -64,6 +65,11 @@ impl Sweep<'_> {
             return Ok(());
         }
         self.swept = Instant::now();
+        if node.trouble().is_some() && self.probed.elapsed() > node.timing.lease {
+            // Only a commit shows that the database is well again, and a ledger that is not ready may be sent none.
+            self.probed = Instant::now();
+            self.ledger.commit(&[(Change { game_id: uuid::Uuid::nil(), action: Action::Watch }, false)]).await?;
+        }
 
         let mut resends = Vec::new();
         for queue in census.overdue_queues {

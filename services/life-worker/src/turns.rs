@@ -47,7 +47,7 @@ impl Turn<'_> {
     fn jump(mut self, jump: JumpUnderWay) -> Result<Decision, Problem> {
         self.board.jump(jump.to.0)?;
         self.state.jump = None;
-        self.state.history.note(self.began.elapsed(), self.board.pattern(), self.context)?;
+        self.note_computing(self.began.elapsed())?;
         if jump.finishes {
             self.end(vec![Happening::EndGame(self.board.report())], Next::Finish)
         } else {
@@ -113,9 +113,10 @@ impl Turn<'_> {
         }
     }
 
-    /// An ending at the same generation as an edit is no landmark: those come before any edit.
+    /// A landmark comes before any edit at its generation, so a turn that has not moved makes none.
     fn note_computing(&mut self, took: Duration) -> Result<(), Problem> {
-        if self.board.has_ended() { Ok(()) } else { self.state.history.note(took, self.board.pattern(), self.context) }
+        let has_moved = self.board.generation() > self.state.generation.0;
+        if has_moved { self.state.history.note(took, self.board.pattern(), self.context) } else { Ok(()) }
     }
 
     fn reason_to_end(&mut self, reached: &Happening, played: Duration) -> Option<(Vec<Happening>, Next)> {
