@@ -86,23 +86,24 @@ impl Jump<'_> {
 
     /// HashLife, with ever longer spells of tiles for as long as the pattern is chaotic. No edge may be in reach.
     fn in_open_space(&mut self, end: u128, mut cells: Cells) -> Result<Cells, EngineError> {
-        let start = self.done;
+        let (start, mut spell) = (self.done, 0);
         let mut tiles_suit = end - start <= SHORT_JUMP && !is_repetitive(&cells);
         while self.done < end {
             if tiles_suit {
                 let before = self.done;
-                let spell = (before - start).saturating_mul(3).max(SHORT_JUMP);
+                spell = (before - start).saturating_mul(3).max(SHORT_JUMP);
                 match self.step(end.min(before.saturating_add(spell)), cells.clone()) {
                     Ok(later) => cells = later,
                     // HashLife may still have room, since it stores equal parts once.
                     Err(EngineError::Memory { .. }) => {
                         self.done = before;
-                        return self.hashlife(end, cells, false);
+                        return self.hashlife(end, cells, u128::MAX);
                     }
                     Err(error) => return Err(error),
                 }
             } else {
-                cells = self.hashlife(end, cells, true)?;
+                let trial_work = trial_per_tile(spell, end - self.done).saturating_mul(cells.tile_count().into());
+                cells = self.hashlife(end, cells, trial_work)?;
             }
             tiles_suit = !tiles_suit;
         }
@@ -120,7 +121,8 @@ impl Jump<'_> {
         stepper.into_cells()
     }
 
-    fn hashlife(&mut self, end: u128, cells: Cells, stop_at_chaos: bool) -> Result<Cells, EngineError> {
+    /// Stops short of `end` if, after `trial_work`, the pattern looks chaotic.
+    fn hashlife(&mut self, end: u128, cells: Cells, trial_work: u128) -> Result<Cells, EngineError> {
         let mut life = HashLife::new(&cells, self.rule, self.resources)?;
         let mut tile_count = cells.tile_count();
         drop(cells);
@@ -131,7 +133,7 @@ impl Jump<'_> {
             let work = life.work - before;
             let is_chaos = |tiles: u64| u128::from(work) * CHAOS_GENERATIONS > generations.saturating_mul(tiles.into());
             // Counting tiles is slow, so it waits until the old count gives cause.
-            if stop_at_chaos && work >= TELLING_WORK && is_chaos(tile_count) {
+            if u128::from(life.work) >= trial_work && work >= TELLING_WORK && is_chaos(tile_count) {
                 tile_count = life.tile_count();
                 if is_chaos(tile_count) {
                     break;
@@ -140,6 +142,13 @@ impl Jump<'_> {
         }
         life.cells()
     }
+}
+
+/// How many results for each tile HashLife may compute before it is judged, since some patterns are only slow to
+/// learn. It gets a share of the effort of the tiles' last spell, which grows, or a small share of all that tiles
+/// would still have to do, up to what oscillators of periods in the dozens need.
+fn trial_per_tile(last_spell: u128, generations_left: u128) -> u128 {
+    (last_spell / 32).max((generations_left / 1024).min(512))
 }
 
 /// For how many generations no live cell can reach beyond an edge.

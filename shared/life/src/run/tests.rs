@@ -100,19 +100,32 @@ proptest! {
         check_against_reference(Rule { grid, ..Rule::LIFE }, soup(bits, 4, grid), limit, &slices);
     }
 
-    /// A glider passes something or hits it. Whatever is called settled must keep its population's rhythm for good.
     #[test]
-    fn what_has_settled_stays_settled(
+    fn a_glider_has_settled_only_if_it_misses(
         target in prop::sample::select(&[BLOCK, BLINKER, NORTH_WEST_GLIDER, PENTADECATHLON]),
         lane in -16..10i128,
         distance in 100..400i128,
     ) {
-        let start = pattern("B3/S23", drawn(GLIDER, 0, 0).chain(drawn(target, distance + lane, distance)));
-        if let (Ending::Settled { since }, ..) = finish(new_run(start.clone(), 0)) {
-            let population = |at| jump(&start, at, &Options::default(), &mut |_| ()).unwrap().cells.population();
-            const MANY_PERIODS: u128 = 60 << 20;
-            assert_eq!(population(since), population(since + MANY_PERIODS));
-            assert!(since == 0 || population(since - 1) != population(since - 1 + MANY_PERIODS));
+        check_settling(pattern("B3/S23", drawn(GLIDER, 0, 0).chain(drawn(target, distance + lane, distance))));
+    }
+
+    #[test]
+    fn soups_that_have_settled_stay_so(bits: u64) {
+        check_settling(pattern("B3/S23", soup(bits, 8, Grid::Unbounded)));
+    }
+}
+
+/// The run must end. If it has settled, its population must be periodic from `since`, and not from before.
+fn check_settling(start: Pattern) {
+    const MANY_PERIODS: u128 = 60 << 20;
+    if let Ending::Settled { since } = new_run(start.clone(), 0).advance(100_000).unwrap().expect("an ending") {
+        let after =
+            |pattern: &Pattern, generations| jump(pattern, generations, &Options::default(), &mut |_| ()).unwrap();
+        let mut now = after(&start, since.saturating_sub(1));
+        let mut later = after(&now, MANY_PERIODS);
+        for _ in 0..5 {
+            assert_eq!(now.cells.population() == later.cells.population(), now.generation >= since);
+            (now, later) = (after(&now, 1), after(&later, 1));
         }
     }
 }
@@ -157,9 +170,10 @@ fn a_distant_collision_holds_settling_back_and_a_miss_does_not() {
 
 #[test]
 fn a_whole_board_that_will_repeat_is_not_called_settled() {
-    let loop_of_15_and_2 = drawn(PENTADECATHLON, 0, 0).chain(drawn(BLINKER, 40, 0));
-    let start = pattern("B3/S23", loop_of_15_and_2);
-    assert_eq!(settled::since(&start, &start, &Resources::new(&Options::default())), Ok(None));
+    let since = |start: Pattern| settled::since(&start, &start, &Resources::new(&Options::default()));
+    let oscillators = || drawn(PENTADECATHLON, 0, 0).chain(drawn(BLINKER, 40, 0));
+    assert_eq!(since(pattern("B3/S23", oscillators())), Ok(None));
+    assert_eq!(since(pattern("B3/S23", oscillators().chain(drawn(GLIDER, 0, 40)))), Ok(Some(0)));
 }
 
 #[test]

@@ -14,7 +14,7 @@ use store::{EMPTY, Id, Quad, Store, hash_quad};
 
 use super::logic::Machine;
 use super::{EngineError, Resources};
-use crate::node::{MAX_LEVEL, Node, TILE_LEVEL};
+use crate::node::{MAX_LEVEL, Node, TILE_COST_BYTES, TILE_LEVEL};
 use crate::{Cells, Rule};
 
 /// The first stride is 2^this generations: the most that the leaves' kernel does at once.
@@ -267,6 +267,7 @@ impl HashLife {
         }
         self.resources.check_cancel()?;
         let node = if level == TILE_LEVEL {
+            self.resources.check_memory(known.len() as u128 * u128::from(TILE_COST_BYTES))?;
             Node::leaf(&Leaf::tile_of(self.children(id).map(|id| self.store.leaf(id))))
         } else {
             let [nw, ne, sw, se] = self.children(id).map(|child| self.export(child, level - 1, known));
