@@ -256,3 +256,16 @@ fn damaged_saves_are_refused() {
     run.tally.replace_population(1);
     assert!(is_refused(&run.save()));
 }
+
+/// Saves hold the engines' hashes. If those change, old saves would miss their cycles: raise the version instead.
+#[test]
+fn the_saved_form_is_fixed() {
+    let checksum = |rule| {
+        let mut run = new_run(pattern(rule, drawn(ACORN, 0, 0)), 0);
+        run.advance(600).unwrap();
+        let mut crc = flate2::Crc::new();
+        crc.update(&run.save());
+        crc.sum()
+    };
+    assert_eq!(["B3/S23", "B3/S23:T500,300", "B3/S23:P5000,5000"].map(checksum), [1_634_941_303, 1_727_156_611, 2_087_578_685]);
+}
