@@ -40,24 +40,24 @@ impl History<'_> {
         let period = suspect.later - suspect.earlier;
         let mut high = suspect.earlier;
         let mut low = high.saturating_sub(lead).max((self.current_age() + 1).saturating_sub(period)).min(high);
-        let mut at_low = self.board_at(low)?;
-        let Some(ending) = self.recurrence(&self.after(&at_low, high - low)?, period)? else { return Ok(None) };
+        let Some(ending) = self.recurrence(high, period)? else { return Ok(None) };
+        // Each probe starts afresh. Keeping the board at `low` would be quicker, but this is a run's peak of memory.
         while low < high {
             let middle = low.midpoint(high);
-            let at_middle = self.after(&at_low, middle - low)?;
-            if self.recurrence(&at_middle, period)?.is_some() {
+            if self.recurrence(middle, period)?.is_some() {
                 high = middle;
             } else {
-                (low, at_low) = (middle + 1, self.after(&at_middle, 1)?);
+                low = middle + 1;
             }
         }
         Ok(Some((high + period, ending)))
     }
 
-    /// How `cells` come back after `period` generations, if they do.
-    fn recurrence(&self, cells: &Cells, period: u64) -> Result<Option<Ending>, EngineError> {
-        let later = self.after(cells, period)?;
-        if later == *cells {
+    /// How the board at `age` comes back after `period` generations, if it does.
+    fn recurrence(&self, age: u64, period: u64) -> Result<Option<Ending>, EngineError> {
+        let cells = self.board_at(age)?;
+        let later = self.after(&cells, period)?;
+        if later == cells {
             return Ok(Some(if period == 1 { Ending::StillLife } else { Ending::Oscillator { period } }));
         }
         let (Grid::Unbounded, Some(from), Some(to)) = (self.origin.rule.grid, cells.bounds(), later.bounds()) else {
