@@ -1,19 +1,45 @@
 //! Warren's command line.
 
 mod aliens;
+mod ask;
+mod bench;
+mod dead_letters;
+mod export;
+mod games;
+mod interrupt;
 mod life;
 mod output_file;
+mod progress;
 mod serve;
+mod server;
+mod status;
 mod terminal;
+mod three;
+mod verify;
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+
+const EXAMPLES: &str = "\
+Examples:
+  warren                                            Serve the page and the API on http://127.0.0.1:8080
+  warren life run gosper-gun --watch
+  warren aliens generate 10 | warren aliens run --aliens 20
+  warren three play 56 --server http://127.0.0.1:8080
+  warren games list";
+
+const COMPLETION_EXAMPLES: &str = "\
+Examples:
+  source <(warren completions bash)                 In ~/.bashrc; the same with zsh in ~/.zshrc
+  warren completions fish > ~/.config/fish/completions/warren.fish";
 
 /// The Game of Life, the Game of Three and an alien invasion, as hash-chained events.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -29,6 +55,30 @@ enum Command {
     /// The alien invasion
     #[command(subcommand)]
     Aliens(aliens::Command),
+    /// The Game of Three
+    #[command(subcommand)]
+    Three(three::Command),
+    /// List, show, watch, delete or retry a server's games
+    #[command(after_help = games::EXAMPLES)]
+    Games(games::GamesArgs),
+    /// Check the links and hashes of a game's events, and replay its rules
+    #[command(after_help = verify::EXAMPLES)]
+    Verify(verify::VerifyArgs),
+    /// Save a server's games, with their boards and maps, as JSON lines
+    #[command(after_help = export::EXAMPLES)]
+    Export(export::ExportArgs),
+    /// Show which of a server's services are up, and what waits in its queues
+    #[command(after_help = status::EXAMPLES)]
+    Status(status::StatusArgs),
+    /// List, replay or drop the malformed messages that a server has set aside
+    #[command(after_help = dead_letters::EXAMPLES)]
+    DeadLetters(dead_letters::DeadLetterArgs),
+    /// Measure a server's throughput and latency with games of Three
+    #[command(after_help = bench::EXAMPLES)]
+    Bench(bench::BenchArgs),
+    /// Print a shell's completion script
+    #[command(after_help = COMPLETION_EXAMPLES)]
+    Completions { shell: Shell },
 }
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
@@ -36,7 +86,23 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Command::Serve(args) => serve::run(&args).map(|()| ExitCode::SUCCESS),
         Command::Life(command) => life::run(command),
         Command::Aliens(command) => aliens::run(command),
+        Command::Three(command) => three::run(command),
+        Command::Games(args) => games::run(&args),
+        Command::Verify(args) => verify::run(&args),
+        Command::Export(args) => export::run(&args),
+        Command::Status(args) => status::run(&args),
+        Command::DeadLetters(args) => dead_letters::run(&args),
+        Command::Bench(args) => bench::run(&args),
+        Command::Completions { shell } => print_completions(shell),
     }
+}
+
+fn print_completions(shell: Shell) -> anyhow::Result<ExitCode> {
+    // Gathered first, since the generator panics at a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "warren", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// `warren` alone, or with only flags, is `warren serve`.
@@ -54,7 +120,7 @@ fn main() -> ExitCode {
         Ok(code) => code,
         Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            anstream::eprintln!("error: {error:#}");
+            terminal::note(format_args!("error: {error:#}"));
             ExitCode::from(2)
         }
     }

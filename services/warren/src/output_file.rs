@@ -25,19 +25,25 @@ impl OutputFile {
         Ok(file)
     }
 
-    pub fn write(self, contents: impl FnOnce(&mut File) -> io::Result<()>) -> anyhow::Result<()> {
-        let write = || {
-            if self.is_device() {
-                return contents(&mut File::options().write(true).open(&self.0)?);
-            }
-            let mut temporary = self.temporary()?;
-            contents(temporary.as_file_mut())?;
-            if let Ok(old) = fs::metadata(&self.0) {
-                temporary.as_file().set_permissions(old.permissions())?;
-            }
-            temporary.persist(&self.0).map(drop).map_err(io::Error::from)
-        };
-        write().with_context(|| format!("cannot write {}", self.0.display()))
+    pub fn write(&self, contents: impl FnOnce(&mut File) -> io::Result<()>) -> anyhow::Result<()> {
+        self.write_with(|file| contents(file).with_context(|| self.failure()))
+    }
+
+    /// For contents that can fail for reasons of their own, which are not put down to the file.
+    pub fn write_with(&self, contents: impl FnOnce(&mut File) -> anyhow::Result<()>) -> anyhow::Result<()> {
+        if self.is_device() {
+            return contents(&mut File::options().write(true).open(&self.0).with_context(|| self.failure())?);
+        }
+        let mut temporary = self.temporary().with_context(|| self.failure())?;
+        contents(temporary.as_file_mut())?;
+        if let Ok(old) = fs::metadata(&self.0) {
+            temporary.as_file().set_permissions(old.permissions()).with_context(|| self.failure())?;
+        }
+        temporary.persist(&self.0).map(drop).map_err(io::Error::from).with_context(|| self.failure())
+    }
+
+    fn failure(&self) -> String {
+        format!("cannot write {}", self.0.display())
     }
 
     /// Such as `/dev/null` or a pipe, which must not be renamed over.

@@ -3,7 +3,9 @@
 
 pub mod aliens;
 pub mod classic;
+pub mod dead_letters;
 mod decimal;
+pub mod export;
 pub mod life;
 mod text;
 pub mod three;

@@ -2,6 +2,8 @@
 
 mod aliens;
 mod classic;
+mod dead_letters;
+mod export;
 mod games;
 mod life;
 mod players;
@@ -68,6 +70,7 @@ pub fn router(gateway: Arc<Gateway>) -> anyhow::Result<Router> {
     let guarded =
         [life::routes(), aliens::routes(), three::routes(), players::routes(), games::routes(), classic::routes()]
             .into_iter()
+            .chain([export::routes(), dead_letters::routes()])
             .fold(system::guarded_routes(), Routes::merge)
             .route_layer(middleware::from_fn_with_state(gateway.clone(), access::guard));
     let (router, description) =

@@ -58,7 +58,7 @@ fn services() -> Vec<(&'static str, Queue)> {
     [("ledger", topology::ledger_append())].into_iter().chain(workers).collect()
 }
 
-fn queues() -> Vec<Queue> {
+pub(super) fn queues() -> Vec<Queue> {
     let mut queues = vec![topology::ledger_append(), topology::ledger_requests()];
     for game in &GAMES {
         for service in game.services {

@@ -1,15 +1,15 @@
 //! `warren aliens`: invade a map, or generate one.
 
-mod ask;
 mod run;
 mod story;
 
-use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use warren_aliens::{Generator, Limits};
+
+use crate::terminal;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -43,15 +43,10 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
 }
 
 fn generate(args: &GenerateArgs) -> anyhow::Result<()> {
-    let seed = args.seed.unwrap_or_else(random_seed);
+    let seed = args.seed.unwrap_or_else(rand::random);
     let generator = Generator::new(args.side, seed, &Limits::MAX)?.partial(args.partial).missing(args.missing)?;
     if args.seed.is_none() {
-        story::note(format_args!("Seed {seed}."));
+        terminal::note(format_args!("Seed {seed}."));
     }
     Ok(generator.write(io::stdout().lock())?)
-}
-
-/// The standard library keys each hasher from the system's source of randomness.
-fn random_seed() -> u64 {
-    RandomState::new().hash_one(())
 }

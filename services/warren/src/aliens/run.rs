@@ -11,9 +11,8 @@ use serde::{Serialize, Serializer, ser::Error as _, ser::SerializeSeq};
 use warren_aliens::{Fight, Invasion, Limits, Map, Outcome, Rules, Settings};
 
 use super::story::{self, Story};
-use super::{ask, random_seed};
 use crate::output_file::OutputFile;
-use crate::terminal;
+use crate::{ask, terminal};
 
 /// Moves between two updates of the progress line: some tens of milliseconds.
 const MOVES_PER_SLICE: u32 = 4_000_000;
@@ -91,7 +90,7 @@ impl<'a> Request<'a> {
                 bail!("{word:?} would be a second map; give the number of aliens as --aliens N or alien=N");
             }
         }
-        let (rules, seed) = (args.rules.unwrap_or(rules), args.seed.unwrap_or_else(random_seed));
+        let (rules, seed) = (args.rules.unwrap_or(rules), args.seed.unwrap_or_else(rand::random));
         Ok(Self { args, map, aliens, rules, seed })
     }
 
@@ -121,8 +120,8 @@ impl<'a> Request<'a> {
     }
 
     fn read_map(&self, path: &Path) -> anyhow::Result<Map> {
-        let source = || if path == Path::new("-") { "standard input".into() } else { path.display().to_string() };
-        Map::parse(&terminal::read_input(path)?, &Limits::MAX, self.args.threads).with_context(source)
+        Map::parse(&terminal::read_input(path)?, &Limits::MAX, self.args.threads)
+            .with_context(|| terminal::input_name(path))
     }
 }
 

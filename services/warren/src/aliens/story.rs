@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use indicatif::{HumanCount, ProgressBar};
+use indicatif::HumanCount;
 use warren_aliens::{Fight, Move, Outcome, Settings};
 
-use crate::terminal;
+use crate::progress::Progress;
+use crate::terminal::{counted, note};
 
 const MOVEMENT: Style = AnsiColor::Cyan.on_default();
 const TRAPPED: Style = AnsiColor::Yellow.on_default();
@@ -21,11 +22,6 @@ const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
 /// A run that is over sooner shows no progress line.
 const QUIET_TIME: Duration = Duration::from_millis(300);
-
-/// A line on standard error. A run does not fail for want of someone to read it.
-pub fn note(text: impl Display) {
-    _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
-}
 
 /// Says what is about to be played, before it can be interrupted.
 pub fn open(settings: &Settings, outcome: &Outcome, warnings: &[String]) {
@@ -43,7 +39,7 @@ pub struct Story {
     coloured: bool,
     /// When the last thing was shown to someone watching.
     quiet_since: Instant,
-    progress: Option<ProgressBar>,
+    progress: Option<Progress>,
 }
 
 impl Story {
@@ -86,14 +82,12 @@ impl Story {
 
     pub fn progress(&mut self, outcome: &Outcome) {
         if self.quiet_since.elapsed() >= QUIET_TIME {
-            self.progress.get_or_insert_with(terminal::progress).set_message(counts(outcome));
+            self.progress.get_or_insert_with(Progress::new).say(counts(outcome));
         }
     }
 
     pub fn end_progress(&mut self) {
-        if let Some(bar) = self.progress.take() {
-            bar.finish_and_clear();
-        }
+        self.progress = None;
     }
 
     /// Ends with the standing cities, which `write_map` writes, and the counts.
@@ -135,9 +129,4 @@ fn counts(outcome: &Outcome) -> String {
         counted(outcome.trapped, "alien", "aliens"),
         HumanCount(outcome.survivors.into()),
     )
-}
-
-fn counted(count: impl Into<u64>, one: &str, many: &str) -> String {
-    let count = count.into();
-    format!("{} {}", HumanCount(count), if count == 1 { one } else { many })
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use warren_life::{Error, Format, Options, Pattern, WriteOptions};
 
-use super::Progress;
 use super::arguments::CommonArgs;
 use crate::output_file::OutputFile;
+use crate::progress::Progress;
 
 enum Target {
     Nowhere,

@@ -19,10 +19,8 @@ use arguments::{CommonArgs, JumpArgs, RunArgs};
 use destination::Destination;
 use report::grouped;
 
-use crate::terminal;
-
-/// What shells report for a program that Ctrl-C ended.
-const INTERRUPTED: u8 = 130;
+use crate::progress::Progress;
+use crate::{interrupt, terminal};
 
 /// A run's slices grow until each takes this long. Shorter ones would spend their time copying a large board.
 const SLICE_TIME: Duration = Duration::from_millis(200);
@@ -37,8 +35,8 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     finished.or_else(|error| match error.downcast_ref() {
         Some(EngineError::Memory { .. }) => Err(anyhow!("{error:#}; raise it with --memory")),
         Some(EngineError::Cancelled) => {
-            anstream::eprintln!("Stopped before the end; nothing was written.");
-            Ok(ExitCode::from(INTERRUPTED))
+            terminal::note("Stopped before the end; nothing was written.");
+            Ok(ExitCode::from(interrupt::EXIT_STATUS))
         }
         _ => Err(error),
     })
@@ -49,7 +47,7 @@ fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
     let mut destination = Destination::new(&args.common, &options)?;
     let (pattern, seed) = start::choose(args)?;
     destination.start_from(&pattern);
-    cancel_on_ctrl_c(&options)?;
+    interrupt::cancels(&options.cancel);
 
     let (limit, detection) = (args.generations, !args.endless);
     let run = if args.watch {
@@ -68,13 +66,13 @@ fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
     // From here on, Ctrl-C abandons the writing instead.
     options.cancel.store(false, Ordering::Relaxed);
     finish(run.pattern(), &Outcome::of_run(&run), seed, destination, &args.common)?;
-    Ok(if run.ending().is_some() { ExitCode::SUCCESS } else { ExitCode::from(INTERRUPTED) })
+    Ok(if run.ending().is_some() { ExitCode::SUCCESS } else { ExitCode::from(interrupt::EXIT_STATUS) })
 }
 
 /// Shows a pattern until Ctrl-C, past any dead end.
 pub fn watch_endlessly(pattern: Pattern, interval: Duration) -> anyhow::Result<()> {
     let options = Options::default();
-    cancel_on_ctrl_c(&options)?;
+    interrupt::cancels(&options.cancel);
     let run =
         watch::animate(pattern, &watch::Show { interval, limit: 0, detection: false, on_stderr: false }, &options)?;
     report::print(&Outcome::of_run(&run))
@@ -83,9 +81,9 @@ pub fn watch_endlessly(pattern: Pattern, interval: Duration) -> anyhow::Result<(
 /// Runs to the ending, or until cancelled.
 fn advance_with_progress(run: &mut Run) -> anyhow::Result<()> {
     let progress = Progress::new();
-    let mut slice = if progress.0.is_hidden() { u64::MAX } else { 16 };
+    let mut slice = if progress.is_shown() { 16 } else { u64::MAX };
     loop {
-        progress.0.set_message(format!("{}. Ctrl-C stops.", report::status(run)));
+        progress.say(format!("{}. Ctrl-C stops.", report::status(run)));
         let began = Instant::now();
         match run.advance(slice) {
             Ok(Some(_)) | Err(EngineError::Cancelled) => return Ok(()),
@@ -101,13 +99,13 @@ fn jump(args: &JumpArgs) -> anyhow::Result<ExitCode> {
     let mut destination = Destination::new(&args.common, &options)?;
     let pattern = start::open(&args.file, &args.common)?;
     destination.start_from(&pattern);
-    cancel_on_ctrl_c(&options)?;
+    interrupt::cancels(&options.cancel);
 
     let (progress, total) = (Progress::new(), grouped(args.generations));
     let mut shown: Option<Instant> = None;
     let later = warren_life::jump(&pattern, args.generations, &options, &mut |done| {
         if shown.is_none_or(|shown| shown.elapsed() > SLICE_TIME) {
-            progress.0.set_message(format!("{} of {total} generations", grouped(done)));
+            progress.say(format!("{} of {total} generations", grouped(done)));
             shown = Some(Instant::now());
         }
     })?;
@@ -138,34 +136,4 @@ fn finish(
     let written = destination.write(pattern);
     let seed = seed.map(|seed| seed.to_string());
     written.and(if args.json { terminal::print_json(&Seeded { outcome, seed }) } else { report::print(outcome) })
-}
-
-/// The first Ctrl-C cancels the work in hand. A second, before the first is answered, ends the process.
-fn cancel_on_ctrl_c(options: &Options) -> anyhow::Result<()> {
-    let cancel = options.cancel.clone();
-    let handler = move || {
-        if cancel.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED.into());
-        }
-    };
-    ctrlc::set_handler(handler).context("cannot listen for Ctrl-C")
-}
-
-/// A progress line that is wiped when the work ends, however it ends.
-struct Progress(indicatif::ProgressBar);
-
-impl Progress {
-    fn new() -> Self {
-        Self(terminal::progress())
-    }
-
-    fn saying(message: String) -> Self {
-        Self(terminal::progress().with_message(message))
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
-    }
 }

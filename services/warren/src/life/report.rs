@@ -3,19 +3,16 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use anstyle::Style;
 use warren_life::{BuiltIn, Outcome, OutcomeEnding, OutcomeStats, Run};
 
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
+use crate::terminal::{self, BOLD, DIM};
 
 pub fn print(outcome: &Outcome) -> anyhow::Result<()> {
-    let mut out = anstream::stdout().lock();
     let mut rows = vec![("Rule", outcome.rule.clone()), ("Generation", grouped(&outcome.generation))];
     match &outcome.stats {
         None => rows.push(("Population", grouped(&outcome.population))),
         Some(stats) => {
-            writeln!(out, "{BOLD}{}{BOLD:#}\n", headline(outcome))?;
+            terminal::print_line(format_args!("{BOLD}{}{BOLD:#}\n", headline(outcome)))?;
             rows.extend(statistics(stats));
         }
     }
@@ -23,11 +20,7 @@ pub fn print(outcome: &Outcome) -> anyhow::Result<()> {
         let size = format!("{} x {}", grouped(&bounds.width), grouped(&bounds.height));
         rows.push(("Bounds", format!("{size}, from ({}, {})", bounds.x, bounds.y)));
     }
-    let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
-    for (label, value) in rows {
-        writeln!(out, "{DIM}{label:width$}{DIM:#}  {}", value.replace(char::is_control, ""))?;
-    }
-    Ok(())
+    terminal::print_facts(&rows)
 }
 
 fn headline(outcome: &Outcome) -> String {

@@ -1,15 +1,15 @@
 //! Where the first board comes from: a file, standard input, a name, an apgcode or chance.
 
 use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, ErrorKind, IsTerminal, Read};
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail};
 use warren_life::{BoardSize, BuiltIn, Error, Grid, Pattern};
 
-use super::Progress;
 use super::arguments::{CommonArgs, RunArgs};
+use crate::progress::Progress;
+use crate::terminal;
 
 const DEFAULT_SIZE: BoardSize = BoardSize { width: 160, height: 90 };
 
@@ -37,11 +37,11 @@ fn random(args: &RunArgs) -> anyhow::Result<(Pattern, u64)> {
         (0, _) | (_, 0) => DEFAULT_SIZE,
         (width, height) => BoardSize { width, height },
     });
-    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+    let seed = args.seed.unwrap_or_else(rand::random);
     let density = args.density.unwrap_or(Pattern::DEFAULT_DENSITY);
     let pattern = Pattern::random(size, density, seed, rule, &args.common.limits()).map_err(with_advice)?;
     if args.seed.is_none() {
-        anstream::eprintln!("A random board of {size}, with seed {seed}.");
+        terminal::note(format_args!("A random board of {size}, with seed {seed}."));
     }
     Ok((pattern, seed))
 }
@@ -53,7 +53,7 @@ pub fn open(path: &Path, args: &CommonArgs) -> anyhow::Result<Pattern> {
         return read(&mut io::stdin().lock()).context("standard input");
     }
     let name = path.to_string_lossy();
-    let shown = name.replace(char::is_control, "\u{fffd}");
+    let shown = terminal::input_name(path);
     let built_in = BuiltIn::find(&name).filter(|_| !path.exists() || path.is_dir());
     match (built_in, File::open(path)) {
         (Some(built_in), _) => Ok(built_in.pattern(args.rule)?),

@@ -9,6 +9,7 @@ use console::Term;
 use warren_life::{Bitmap, EngineError, Options, Pattern, Rect, Run, Viewport};
 
 use super::report::{self, grouped};
+use crate::terminal;
 
 /// How soon a pause notices that the run is cancelled.
 const CANCEL_POLL: Duration = Duration::from_millis(25);
@@ -70,7 +71,7 @@ struct Screen {
 
 impl Screen {
     fn open(mut term: Term) -> io::Result<Self> {
-        let is_full_screen = term.is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let is_full_screen = terminal::can_redraw(&term);
         if is_full_screen {
             term.write_all(ENTER_FULL_SCREEN.as_bytes())?;
         }

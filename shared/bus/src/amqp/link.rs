@@ -48,6 +48,10 @@ impl Link {
         self.queues.lock().entry(queue.name.clone()).or_insert_with(|| queue.clone());
     }
 
+    pub fn forget(&self, queue: &str) {
+        self.queues.lock().remove(queue);
+    }
+
     pub fn session(&self) -> Result<Arc<Session>, BusError> {
         self.current.borrow().clone()
     }

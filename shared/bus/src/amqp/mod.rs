@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use futures::stream::BoxStream;
-use lapin::options::{BasicGetOptions, BasicPublishOptions, QueuePurgeOptions};
+use lapin::options::{BasicGetOptions, BasicPublishOptions, QueueDeleteOptions, QueuePurgeOptions};
 use tokio::sync::oneshot;
 
 use self::link::Link;
@@ -35,6 +35,14 @@ impl AmqpBus {
     /// Returns at once, and connects in the background.
     pub fn start(settings: AmqpSettings) -> Result<Self, String> {
         Ok(Self { link: Link::start(settings)? })
+    }
+
+    /// Removes a queue with all that is in it. Drop its consumers first, or they will declare it again.
+    pub async fn delete(&self, queue: &str) -> Result<(), BusError> {
+        self.link.forget(queue);
+        let session = self.link.session()?;
+        let channel = session.chores().await?;
+        session.bounded(channel.queue_delete(wire::short(queue), QueueDeleteOptions::default())).await.map(drop)
     }
 }
 

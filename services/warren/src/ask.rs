@@ -1,4 +1,4 @@
-//! Questions for a person at a terminal, asked again after a bad answer.
+//! Questions for a person, asked again after a bad answer.
 
 use std::io::{self, BufRead};
 use std::path::PathBuf;

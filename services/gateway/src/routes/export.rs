@@ -1,0 +1,77 @@
+//! One game in the [export format](warren_api::export), streamed from the ledger.
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use futures::{Stream, StreamExt, TryStreamExt};
+use utoipa_axum::routes;
+use uuid::Uuid;
+use warren_api::export::{Line, MEDIA_TYPE};
+use warren_events::ledger::{EventQuery, Record, Request};
+use warren_events::{Binary, BlobId, Problem};
+use warren_service::Client;
+
+use super::{DEFAULT_PAGE, Routes, Shared};
+use crate::failure::Failure;
+use crate::input::GameId;
+
+/// A running game swaps its checkpoint a few times a second at most, and a reading takes milliseconds.
+const READINGS: u32 = 5;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(export_game))
+}
+
+/// A whole game as JSON lines: its record, the boards or maps that it keeps, and its events
+#[utoipa::path(get, path = "/api/v1/games/{id}/export", tag = "games", params(GameId), responses((
+    status = 200, body = String, content_type = "application/jsonl",
+    description = "Complete only if its last line is the `end` mark",
+)))]
+async fn export_game(State(gateway): Shared, GameId(id): GameId) -> Result<Response, Failure> {
+    let (record, blobs) = record_and_blobs(&gateway.client, id).await?;
+    let lines = lines(gateway.client.clone(), record, blobs).map_ok(|line| line.to_bytes());
+    let headers = [
+        (header::CONTENT_TYPE, MEDIA_TYPE.into()),
+        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{id}.jsonl\"")),
+    ];
+    Ok((headers, Body::from_stream(lines)).into_response())
+}
+
+/// The two as they were at one moment: the same blobs were kept before the record was read and after.
+async fn record_and_blobs(client: &Client, game_id: Uuid) -> Result<(Record, Vec<BlobId>), Problem> {
+    let mut before: Vec<BlobId> = client.read(Request::Blobs { game_id }).await?;
+    for _ in 0..READINGS {
+        let record = client.game(game_id).await?;
+        let after = client.read(Request::Blobs { game_id }).await?;
+        if after == before {
+            return Ok((record, after));
+        }
+        before = after;
+    }
+    Err(Problem::conflict(format!("game {game_id} changes too quickly to be exported: stop it first")))
+}
+
+fn lines(client: Client, record: Record, blobs: Vec<BlobId>) -> impl Stream<Item = Result<Line, Problem>> {
+    let (game_id, head) = (record.summary.game_id, record.summary.sequence);
+    async_stream::try_stream! {
+        yield Line::HEADER;
+        yield Line::Record(record.into());
+        // Blobs go first, since a running game soon releases its checkpoint. Its events stay.
+        for id in blobs {
+            for await (index, chunk) in client.download(&id).await?.enumerate() {
+                yield Line::Blob { id: id.clone(), index: index as u32, data: Binary(chunk?) };
+            }
+        }
+        let mut next = Some(0);
+        while let Some(from) = next.filter(|&from| from <= head) {
+            let limit = (head - from + 1).min(DEFAULT_PAGE.into()) as u32;
+            let page = client.events(EventQuery { game_id, from, limit, except: None }).await?;
+            next = page.next;
+            for event in page.events {
+                yield Line::Event(event);
+            }
+        }
+        yield Line::End { games: 1 };
+    }
+}

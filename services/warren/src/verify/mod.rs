@@ -1,0 +1,106 @@
+//! `warren verify`: check chains in a file right here, or have a server check one of its games.
+
+mod chain;
+mod file;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::Args;
+use serde::Serialize;
+use uuid::Uuid;
+use warren_events::{Flaw, Verification};
+
+use crate::progress::Progress;
+use crate::server::{Server, ServerArgs};
+use crate::terminal::{self, BAD, GOOD, counted, printable};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  curl -s localhost:8080/player1/play/56 | warren verify -
+  warren verify games.jsonl                         Every game of an export
+  warren verify 019b5a3c-7e10-7c52-a0d4-3f1e8a6b9c20 --server http://127.0.0.1:8080
+
+The exit status is 0 if every chain is valid, 1 if one is broken, and 2 if the check could not be made.";
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    /// An export, a JSON array of events or JSON lines; `-` for standard input; or the id of a game on the server
+    #[arg(value_name = "FILE|ID")]
+    source: PathBuf,
+    /// Print a line of JSON for each game
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    server: ServerArgs,
+}
+
+/// What was found of one game.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Finding {
+    game_id: Option<Uuid>,
+    game: Option<String>,
+    #[serde(flatten)]
+    verification: Verification,
+    /// Whether the rules were replayed, beside the check of links and hashes.
+    replayed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    not_replayed_because: Option<String>,
+}
+
+pub fn run(args: &VerifyArgs) -> anyhow::Result<ExitCode> {
+    let (mut games, mut broken) = (0u64, 0u64);
+    let mut report = |finding: Finding| {
+        games += 1;
+        broken += u64::from(!finding.verification.valid);
+        if args.json { terminal::print_json(&finding) } else { terminal::print_line(sentence(&finding)) }
+    };
+    let checked = match args.source.to_str().and_then(|text| text.parse().ok()).filter(|_| !args.source.exists()) {
+        Some(id) => report(ask(&args.server.named_or_usual()?, id)?),
+        None => check_file(&args.source, report),
+    };
+    // A reader that has gone does not make a broken chain sound.
+    if !(broken > 0 && checked.as_ref().is_err_and(terminal::is_closed_pipe)) {
+        checked?;
+    }
+    if games != 1 {
+        terminal::note(format_args!("{}, {broken} broken.", counted(games, "game", "games")));
+    }
+    Ok(if broken == 0 { ExitCode::SUCCESS } else { ExitCode::from(terminal::NEGATIVE) })
+}
+
+fn check_file(path: &Path, mut report: impl FnMut(Finding) -> anyhow::Result<()>) -> anyhow::Result<()> {
+    let check = |chain: chain::Chain| {
+        let progress = Progress::saying("Checking".into());
+        let finding = chain.check()?;
+        drop(progress);
+        report(finding)
+    };
+    file::for_each_chain(path, check).with_context(|| terminal::input_name(path))
+}
+
+fn ask(server: &Server, id: Uuid) -> anyhow::Result<Finding> {
+    let _progress = Progress::saying("Checking".into());
+    let game = Some(server.summary(id)?.game);
+    let verification = server.json(server.get(&format!("/games/{id}/verify")))?;
+    Ok(Finding { game_id: Some(id), game, verification, replayed: true, not_replayed_because: None })
+}
+
+fn sentence(finding: &Finding) -> String {
+    let subject = match (&finding.game, finding.game_id) {
+        (Some(game), Some(id)) => format!("Game {id} ({})", printable(game)),
+        _ => "The chain".into(),
+    };
+    let events = counted(finding.verification.events, "event", "events");
+    match (&finding.verification.flaw, &finding.not_replayed_because) {
+        (Some(Flaw { sequence, reason }), _) => {
+            format!("{subject} is {BAD}broken{BAD:#} at event {sequence}: {}.", printable(reason))
+        }
+        (None, Some(cause)) => {
+            format!("{subject} has sound links and hashes in {events}. The rules were not replayed: {cause}.")
+        }
+        (None, None) => format!("{subject} is {GOOD}valid{GOOD:#}: links, hashes and rules agree in {events}."),
+    }
+}
