@@ -18,7 +18,7 @@ use crate::roads::{CityId, Direction, NOWHERE, Network};
 use crate::workers::{in_order, thread_count};
 use crate::{Error, Limits, Map};
 
-/// Bytes of text, since names are found by 32-bit offsets.
+/// Bytes of text, since a road's place in it is kept in 32 bits.
 const MOST_BYTES: usize = u32::MAX as usize;
 
 /// Bytes of text that repay starting a thread.
@@ -48,7 +48,7 @@ impl Map {
     /// A map without line ends is accepted only if each name is one capitalised word, where a join would show.
     pub fn parse_upload(bytes: &[u8], limits: &Limits, threads: usize) -> Result<Self, Error> {
         let map = Self::parse(bytes, limits, threads);
-        if bytes.is_empty() || memchr::memchr2(b'\n', b'\r', bytes).is_some() {
+        if bytes.is_empty() || bytes.iter().any(text::is_line_end) {
             return map;
         }
         let is_one_word = |name: &str| {
@@ -202,19 +202,15 @@ impl Parser<'_> {
             let Some(&from) = owners.next() else { return line::respelt(piece, name).map(drop) };
             while let Some(direction) = road {
                 (name, road) = reader.destination(direction)?;
-                mentions.push(Mention {
-                    from,
-                    direction,
-                    to: NOWHERE,
-                    hash: 0,
-                    name: name.start as u32..name.end as u32,
-                });
+                let name = name.start as u32..name.end as u32;
+                mentions.push(Mention { from, direction, to: NOWHERE, hash: 0, name });
             }
         }
         Ok(())
     }
 }
 
+/// In two loops, so that every slot is on its way from memory before the first is needed.
 #[inline(never)]
 fn look_up(piece: &str, index: &NameIndex, hasher: &RandomState, mentions: &mut [Mention]) {
     for mention in &mut *mentions {
