@@ -16,8 +16,17 @@ pub struct Api {
 }
 
 pub(crate) fn http_client() -> reqwest::Client {
+    // The command line turns on reqwest's TLS for the whole workspace, and that needs a provider even for http.
+    #[allow(deprecated, reason = "Warren itself uses ring")]
+    rustls::crypto::ring::default_provider().install_default().ok();
     // No pooling: a connection to a gateway that has since been killed would fail the next request.
-    reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).timeout(PATIENCE).build().unwrap()
+    reqwest::Client::builder()
+        .no_proxy()
+        .tls_certs_only([])
+        .pool_max_idle_per_host(0)
+        .timeout(PATIENCE)
+        .build()
+        .unwrap()
 }
 
 #[derive(Debug)]
