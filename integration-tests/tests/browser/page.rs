@@ -11,6 +11,9 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use warren_integration_tests::{Api, Process, Reply, Warren, eventually, free_port, provided};
 
+/// Chromium drops its requests, even to loopback, when the machine's interfaces change, as when a container starts.
+const NETWORK_CHANGED: &str = "ERR_NETWORK_CHANGED";
+
 pub struct Page {
     pub browser: Client,
     /// For what the driver offers beyond the WebDriver standard.
@@ -49,12 +52,30 @@ impl Page {
             .await
             .unwrap();
         let page = Self { browser, driver, _process: process, warren };
-        page.go(place).await;
+        page.browser.goto(&format!("{}/#/{place}", page.warren.api.url)).await.unwrap();
+        page.ensure_loaded().await;
         page
     }
 
-    pub async fn go(&self, place: &str) {
-        self.browser.goto(&format!("{}/#/{place}", self.warren.api.url)).await.unwrap();
+    pub async fn reload(&self) {
+        self.browser.refresh().await.unwrap();
+        self.ensure_loaded().await;
+    }
+
+    async fn ensure_loaded(&self) {
+        while self.texts(".masthead").await.is_empty() {
+            let console = self.console().await;
+            let was_cut_off = console.iter().any(|entry| is_failed_request(entry, NETWORK_CHANGED));
+            assert!(was_cut_off, "the page did not load, and the console has {console:#?}");
+            self.browser.refresh().await.unwrap();
+        }
+    }
+
+    /// The warnings and errors since the last call.
+    async fn console(&self) -> Vec<Value> {
+        let session = self.browser.session_id().await.unwrap().unwrap();
+        let log = self.driver.post(&format!("/session/{session}/se/log"), json!({"type": "browser"})).await.json();
+        log["value"].as_array().unwrap().clone()
     }
 
     pub async fn run(&self, script: &str, arguments: &[Value]) -> Value {
@@ -163,13 +184,13 @@ impl Page {
 
     /// Expects a clean console, but for Chromium's own notes of requests that failed in one of these ways.
     pub async fn close(self, provoked: &[&str]) {
-        let session = self.browser.session_id().await.unwrap().unwrap();
-        let log = self.driver.post(&format!("/session/{session}/se/log"), json!({"type": "browser"})).await.json();
-        let is_provoked = |entry: &&Value| {
-            entry["source"] == "network" && provoked.iter().any(|way| entry["message"].as_str().unwrap().contains(way))
-        };
-        let errors: Vec<&Value> = log["value"].as_array().unwrap().iter().filter(|entry| !is_provoked(entry)).collect();
+        let mut errors = self.console().await;
+        errors.retain(|entry| !provoked.iter().chain([&NETWORK_CHANGED]).any(|way| is_failed_request(entry, way)));
         assert!(errors.is_empty(), "the console has {errors:#?}");
         self.browser.clone().close().await.unwrap();
     }
+}
+
+fn is_failed_request(entry: &Value, way: &str) -> bool {
+    entry["source"] == "network" && entry["message"].as_str().is_some_and(|message| message.contains(way))
 }

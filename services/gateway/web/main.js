@@ -68,7 +68,7 @@ function navigate() {
   scrollTo(0, 0);
 }
 
-document.body.append(
+document.body.replaceChildren(
   h(
     "header",
     { class: "masthead" },

@@ -37,7 +37,7 @@ async fn an_invasion_is_replayed_and_what_is_left_is_downloaded() {
     let game = page.warren.api.at_rest(&page.game().await).await;
     let destroyed = game["result"]["destroyed"].as_u64().unwrap();
     assert!(destroyed > 0);
-    page.browser.refresh().await.unwrap();
+    page.reload().await;
     page.figure("Destroyed", |shown| shown == destroyed).await;
     assert_eq!(page.texts(".fights li").await.len() as u64, destroyed);
     page.press("Replay", &Key::Home).await;
@@ -46,5 +46,5 @@ async fn an_invasion_is_replayed_and_what_is_left_is_downloaded() {
 
     page.click("What is left").await;
     assert_eq!(page.downloaded("txt").await, page.warren.api.get(&Api::path_of(&game, "aliens", "/map")).await.body);
-    page.close(&["400"]).await;
+    page.close(&["status of 400"]).await;
 }

@@ -127,7 +127,7 @@ async fn a_pasted_pattern_runs_jumps_and_downloads() {
     assert_eq!(page.downloaded("rle").await, board.body);
     eventually("the glider", async || (is_painted(&page, 0, 0).await || is_painted(&page, 0, 1).await).then_some(()))
         .await;
-    page.close(&["400"]).await;
+    page.close(&["status of 400"]).await;
 }
 
 #[tokio::test]
@@ -136,7 +136,7 @@ async fn a_game_goes_on_through_a_reload_and_a_restart_of_the_server() {
     let mut page = Page::open("life").await;
     page.click("Gosper glider gun").await;
     let seen = page.figure("Generation", |generation| generation > 2).await;
-    page.browser.refresh().await.unwrap();
+    page.reload().await;
     page.figure("Generation", |generation| generation > seen + 2).await;
 
     page.warren.kill("warren");
@@ -148,6 +148,7 @@ async fn a_game_goes_on_through_a_reload_and_a_restart_of_the_server() {
 
     page.click("Stop").await;
     let stopped = until(&page, |game| game["status"] == "paused").await;
-    page.figure("Generation", |generation| stopped["result"]["generation"] == generation.to_string()).await;
-    page.close(&["net::ERR_", "503"]).await;
+    let last: u64 = stopped["result"]["generation"].as_str().unwrap().parse().unwrap();
+    page.figure("Generation", |generation| generation == last).await;
+    page.close(&["net::ERR_", "status of 503"]).await;
 }

@@ -34,7 +34,7 @@ async fn with_the_token_a_game_is_found_verified_and_exported() {
     // These moves come over an event stream, which needs the token too.
     page.click("Open").await;
     page.shows(".prompt", "Player 1 wins").await;
-    page.close(&["401"]).await;
+    page.close(&["status of 401"]).await;
 }
 
 #[tokio::test]

@@ -20,9 +20,9 @@ async fn a_person_wins_and_the_services_play_each_other() {
     page.shows(".error", "does not divide by three").await;
     page.click("−1").await;
     page.shows(".moves", "= 2").await;
-    page.browser.refresh().await.unwrap();
+    page.reload().await;
     page.click("+1").await;
     page.shows(".prompt", "You win").await;
     assert_eq!(page.game().await["result"]["winner"], "PLAYER_1");
-    page.close(&["400"]).await;
+    page.close(&["status of 400"]).await;
 }
