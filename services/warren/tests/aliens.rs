@@ -18,7 +18,12 @@ struct Output {
 
 fn command(words: &str) -> std::process::Command {
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_warren"));
-    command.current_dir(ROOT).env_remove("CLICOLOR_FORCE").arg("aliens").args(words.split(' '));
+    command
+        .current_dir(ROOT)
+        .env_remove("CLICOLOR_FORCE")
+        .env_remove("WARREN_SERVER")
+        .arg("aliens")
+        .args(words.split(' '));
     command
 }
 

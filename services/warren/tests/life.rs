@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 fn life(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_warren"));
+    command.env_remove("WARREN_SERVER");
     command.current_dir(folder).arg("life").args(arguments.split(' ')).timeout(std::time::Duration::from_secs(60));
     command
 }
@@ -168,6 +169,7 @@ fn ctrl_c_gives_the_statistics_so_far() {
 
     let arguments = ["life", "run", "gosper-gun", "--watch", "--interval-ms", "60000", "--json"];
     let mut command = Command::new(env!("CARGO_BIN_EXE_warren"));
+    command.env_remove("WARREN_SERVER");
     let mut child = command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // The first frame shows that the handler is in place.
     child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();

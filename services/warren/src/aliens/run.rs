@@ -1,4 +1,4 @@
-//! `warren aliens run`: from arguments and answers to an invasion that is played here.
+//! `warren aliens run`: from arguments and answers to an invasion that is played here or on a server.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -10,15 +10,14 @@ use clap::Args;
 use serde::{Serialize, Serializer, ser::Error as _, ser::SerializeSeq};
 use warren_aliens::{Fight, Invasion, Limits, Map, Outcome, Rules, Settings};
 
+use super::remote;
 use super::story::{self, Story};
 use crate::output_file::OutputFile;
+use crate::server::ServerArgs;
 use crate::{ask, terminal};
 
 /// Moves between two updates of the progress line: some tens of milliseconds.
 const MOVES_PER_SLICE: u32 = 4_000_000;
-
-/// Unasked, a terminal gets each move only while they all fit in a couple of screens.
-const MOVES_SHOWN: u64 = 60;
 
 /// Ctrl-C ends the whole process, so nothing here cancels an invasion.
 static NEVER: AtomicBool = AtomicBool::new(false);
@@ -51,13 +50,15 @@ pub struct RunArgs {
     threads: usize,
     /// Print every move
     #[arg(long)]
-    moves: bool,
+    pub moves: bool,
     /// Also write the surviving map to this file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
+    #[command(flatten)]
+    server: ServerArgs,
 }
 
 fn count(text: &str) -> anyhow::Result<u64> {
@@ -103,15 +104,15 @@ impl<'a> Request<'a> {
     }
 
     /// Reads the map, and asks for what is missing if there is someone to ask. Bad flags are refused first.
-    fn complete(&self) -> anyhow::Result<(Map, Settings)> {
+    fn complete<M>(&self, read_map: impl Fn(&Path) -> anyhow::Result<M>) -> anyhow::Result<(M, Settings)> {
         let interactive = io::stdin().is_terminal();
         let settings = self.settings(self.aliens.unwrap_or(1))?;
         if self.aliens.is_none() && !interactive {
             bail!("say how many aliens land, with --aliens N or alien=N");
         }
         let map = match self.map {
-            None if interactive => ask::until_accepted("Path of the map:", |path| self.read_map(&ask::path(path)?))?,
-            path => self.read_map(path.unwrap_or(Path::new("-")))?,
+            None if interactive => ask::until_accepted("Path of the map:", |path| read_map(&ask::path(path)?))?,
+            path => read_map(path.unwrap_or(Path::new("-")))?,
         };
         if self.aliens.is_some() {
             return Ok((map, settings));
@@ -119,16 +120,27 @@ impl<'a> Request<'a> {
         Ok((map, ask::until_accepted("Number of aliens:", |answer| self.settings(count(answer)?))?))
     }
 
-    fn read_map(&self, path: &Path) -> anyhow::Result<Map> {
-        Map::parse(&terminal::read_input(path)?, &Limits::MAX, self.args.threads)
-            .with_context(|| terminal::input_name(path))
+    fn parse(&self, text: &[u8], path: &Path) -> anyhow::Result<Map> {
+        Map::parse(text, &Limits::MAX, self.args.threads).with_context(|| terminal::input_name(path))
     }
 }
 
 pub fn run(args: &RunArgs) -> anyhow::Result<()> {
-    let request = Request::new(args)?;
+    let (request, server) = (Request::new(args)?, args.server.named()?);
     let out = args.out.as_deref().map(OutputFile::new).transpose()?;
-    let (map, settings) = request.complete()?;
+    let Some(server) = server else {
+        let (map, settings) = request.complete(|path| request.parse(&terminal::read_input(path)?, path))?;
+        return play(map, settings, args, out);
+    };
+    // A bad map is refused before it is sent, in the same words, and a person is asked for another.
+    let (text, settings) = request.complete(|path| {
+        let text = terminal::read_input(path)?;
+        request.parse(&text, path).map(|_| text)
+    })?;
+    remote::play(&server, text, settings, args, out)
+}
+
+fn play(map: Map, settings: Settings, args: &RunArgs, out: Option<OutputFile>) -> anyhow::Result<()> {
     let map = Arc::new(map);
     let start = || Invasion::new(map.clone(), settings, &Limits::MAX, args.threads);
     let mut invasion = start()?;
@@ -161,8 +173,7 @@ pub fn run(args: &RunArgs) -> anyhow::Result<()> {
 
 /// Plays to the end, with every fight, and with as much of the movement as is wanted.
 fn tell(invasion: &mut Invasion, story: &mut Story, every_move: bool) -> anyhow::Result<()> {
-    let fits = |outcome: Outcome| u64::from(outcome.aliens + outcome.survivors) + outcome.moves <= MOVES_SHOWN;
-    while !invasion.is_finished() && (every_move || story.is_watched() && fits(invasion.outcome())) {
+    while !invasion.is_finished() && (every_move || story.has_room_for_moves(&invasion.outcome())) {
         let (round, told) = (invasion.next_round(), invasion.outcome().destroyed as usize);
         for step in invasion.moves(round..round + 1, &NEVER) {
             story.step(&step?)?;
@@ -199,13 +210,13 @@ fn play_until(
 
 /// What `--json` prints.
 #[derive(Serialize)]
-struct Report<'a> {
+pub struct Report<Moves> {
     #[serde(flatten)]
-    outcome: Outcome,
-    fights: Vec<Fight>,
-    map: String,
+    pub outcome: Outcome,
+    pub fights: Vec<Fight>,
+    pub map: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    movements: Option<Replay<'a>>,
+    pub movements: Option<Moves>,
 }
 
 /// Every move, played again as it is printed, since there can be more than memory holds.

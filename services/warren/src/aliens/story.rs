@@ -20,6 +20,9 @@ const DESTRUCTION: Style = AnsiColor::Red.on_default().bold();
 const STANDING: Style = AnsiColor::Green.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
+/// Unasked, a terminal gets each move only while they all fit in a couple of screens.
+pub const MOVES_SHOWN: u64 = 60;
+
 /// A run that is over sooner shows no progress line.
 const QUIET_TIME: Duration = Duration::from_millis(300);
 
@@ -52,9 +55,9 @@ impl Story {
         Self { out, watched, coloured, quiet_since: Instant::now(), progress: None }
     }
 
-    /// Whether a person reads along.
-    pub fn is_watched(&self) -> bool {
-        self.watched
+    /// Whether a person reads along, and one more round of moves would still fit.
+    pub fn has_room_for_moves(&self, so_far: &Outcome) -> bool {
+        self.watched && u64::from(so_far.aliens) + u64::from(so_far.survivors) + so_far.moves <= MOVES_SHOWN
     }
 
     pub fn step(&mut self, step: &Move) -> io::Result<()> {

@@ -7,13 +7,16 @@ use anyhow::Context;
 use clap::{Args, Subcommand};
 use warren_life::{BoardSize, Format, Limits, Options, Rule};
 
+use crate::server::ServerArgs;
+
 const RUN_EXAMPLES: &str = "\
 Examples:
   warren life run acorn                            How long does it take to settle?
   warren life run gosper-gun --watch               Animate it until Ctrl-C
   warren life run pattern.rle --generations 1000 --out later.rle
   warren life run --random 160x90 --seed 7 --rule B36/S23:T160,90
-  warren life run pulsar --out pulsar.gif";
+  warren life run pulsar --out pulsar.gif
+  warren life run acorn --server http://127.0.0.1:8080";
 
 const JUMP_EXAMPLES: &str = "\
 Examples:
@@ -106,6 +109,8 @@ pub struct CommonArgs {
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub server: ServerArgs,
 }
 
 impl CommonArgs {

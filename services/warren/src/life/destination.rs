@@ -11,13 +11,12 @@ use crate::output_file::OutputFile;
 use crate::progress::Progress;
 
 enum Target {
-    Nowhere,
     StandardOutput,
     File(OutputFile),
 }
 
 pub struct Destination {
-    target: Target,
+    target: Option<Target>,
     format: Format,
     options: WriteOptions,
     /// Kept only for an animation, which starts there.
@@ -38,12 +37,12 @@ impl Destination {
         let is_picture = matches!(format, Format::Png | Format::Gif);
         ensure!(is_picture || args.scale.is_none(), "--scale is for pictures; add --out with a .png or .gif file");
         let target = match path {
-            Some(path) => Target::File(OutputFile::new(path)?),
-            None if args.out.is_none() && args.format.is_none() => Target::Nowhere,
+            Some(path) => Some(Target::File(OutputFile::new(path)?)),
+            None if args.out.is_none() && args.format.is_none() => None,
             None => {
                 ensure!(!args.json, "--json and the board cannot both go to standard output; add --out FILE");
                 ensure!(!(is_picture && io::stdout().is_terminal()), "a terminal cannot show {format}; add --out FILE");
-                Target::StandardOutput
+                Some(Target::StandardOutput)
             }
         };
         let options = WriteOptions {
@@ -58,15 +57,18 @@ impl Destination {
     }
 
     pub fn is_standard_output(&self) -> bool {
-        matches!(self.target, Target::StandardOutput)
+        matches!(self.target, Some(Target::StandardOutput))
     }
 
     pub fn start_from(&mut self, pattern: &Pattern) {
         self.first = (self.format == Format::Gif).then(|| pattern.clone());
     }
 
-    pub fn write(self, last: &Pattern) -> anyhow::Result<()> {
-        let first = self.first.as_ref().unwrap_or(last);
+    /// Asks for the board only if it goes somewhere, since it may have to be fetched.
+    pub fn write(self, last: impl FnOnce() -> anyhow::Result<Pattern>) -> anyhow::Result<()> {
+        let Some(target) = self.target else { return Ok(()) };
+        let last = last()?;
+        let first = self.first.as_ref().unwrap_or(&last);
         let options = WriteOptions { generations: last.generation - first.generation, ..self.options };
         // A failure to write stays an `io::Error`, so that a closed pipe is known for one.
         let write = |out: &mut dyn io::Write| {
@@ -75,8 +77,7 @@ impl Destination {
                 error => io::Error::other(error),
             })
         };
-        match self.target {
-            Target::Nowhere => Ok(()),
+        match target {
             Target::StandardOutput => Ok(write(&mut io::stdout().lock())?),
             Target::File(file) => {
                 let _progress = Progress::saying("Writing the board".into());

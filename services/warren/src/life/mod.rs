@@ -2,6 +2,7 @@
 
 mod arguments;
 mod destination;
+mod remote;
 mod report;
 mod start;
 mod watch;
@@ -10,14 +11,17 @@ use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use serde::Serialize;
+use warren_api::Decimal;
+use warren_api::life::NewLife;
 use warren_life::{BuiltIn, EngineError, Options, Outcome, Pattern, Run};
 
 pub use arguments::Command;
 use arguments::{CommonArgs, JumpArgs, RunArgs};
 use destination::Destination;
 use report::grouped;
+use watch::Show;
 
 use crate::progress::Progress;
 use crate::{interrupt, terminal};
@@ -43,38 +47,47 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
 }
 
 fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
-    let options = args.common.options();
+    let (server, options) = (args.common.server.named()?, args.common.options());
+    ensure!(server.is_none() || !args.endless, "a server stops every run at its dead end, so --endless cannot use one");
     let mut destination = Destination::new(&args.common, &options)?;
-    let (pattern, seed) = start::choose(args)?;
+    let (pattern, soup) = start::choose(args)?;
     destination.start_from(&pattern);
     interrupt::cancels(&options.cancel);
 
-    let (limit, detection) = (args.generations, !args.endless);
-    let run = if args.watch {
-        let on_stderr = args.common.json || destination.is_standard_output();
-        watch::animate(
-            pattern,
-            &watch::Show { interval: args.common.interval(), limit, detection, on_stderr },
-            &options,
-        )?
-    } else {
-        let mut run = Run::new(pattern, limit, &options)?;
-        run.set_detection(detection);
-        advance_with_progress(&mut run)?;
-        run
+    let on_stderr = args.common.json || destination.is_standard_output();
+    let show = Show { interval: args.common.interval(), on_stderr, cancel: &options.cancel };
+    let conclude = |outcome: &Outcome, last: &dyn Fn() -> anyhow::Result<Pattern>| {
+        // From here on, Ctrl-C abandons the writing instead.
+        options.cancel.store(false, Ordering::Relaxed);
+        finish(last, outcome, soup.map(|soup| soup.seed), destination, &args.common)?;
+        Ok(if outcome.ending.is_some() { ExitCode::SUCCESS } else { ExitCode::from(interrupt::EXIT_STATUS) })
     };
-    // From here on, Ctrl-C abandons the writing instead.
-    options.cancel.store(false, Ordering::Relaxed);
-    finish(run.pattern(), &Outcome::of_run(&run), seed, destination, &args.common)?;
-    Ok(if run.ending().is_some() { ExitCode::SUCCESS } else { ExitCode::from(interrupt::EXIT_STATUS) })
+    let Some(server) = server else {
+        let mut run = Run::new(pattern, args.generations, &options)?;
+        run.set_detection(!args.endless);
+        if args.watch { show.animate(&mut run) } else { advance_with_progress(&mut run) }?;
+        return conclude(&Outcome::of_run(&run), &|| Ok(run.pattern().clone()));
+    };
+    let settings =
+        NewLife { generations: Some(Decimal(args.generations)), start: Some(!args.watch), ..NewLife::default() };
+    // A recipe cannot ask for the unbounded plane.
+    let recipe = soup.filter(|_| !args.unbounded);
+    let mut game = remote::Game::create(&server, (&pattern, recipe), settings, args.common.limits())?;
+    if args.watch {
+        show.animate(&mut remote::Stepped { game: &mut game, pattern })
+    } else {
+        game.play(&options.cancel)
+    }?;
+    conclude(&game.outcome, &|| game.board())
 }
 
 /// Shows a pattern until Ctrl-C, past any dead end.
 pub fn watch_endlessly(pattern: Pattern, interval: Duration) -> anyhow::Result<()> {
     let options = Options::default();
     interrupt::cancels(&options.cancel);
-    let run =
-        watch::animate(pattern, &watch::Show { interval, limit: 0, detection: false, on_stderr: false }, &options)?;
+    let mut run = Run::new(pattern, 0, &options)?;
+    run.set_detection(false);
+    Show { interval, on_stderr: false, cancel: &options.cancel }.animate(&mut run)?;
     report::print(&Outcome::of_run(&run))
 }
 
@@ -83,7 +96,7 @@ fn advance_with_progress(run: &mut Run) -> anyhow::Result<()> {
     let progress = Progress::new();
     let mut slice = if progress.is_shown() { 16 } else { u64::MAX };
     loop {
-        progress.say(format!("{}. Ctrl-C stops.", report::status(run)));
+        progress.say(format!("{}. Ctrl-C stops.", report::status(run.generation(), run.population())));
         let began = Instant::now();
         match run.advance(slice) {
             Ok(Some(_)) | Err(EngineError::Cancelled) => return Ok(()),
@@ -95,12 +108,20 @@ fn advance_with_progress(run: &mut Run) -> anyhow::Result<()> {
 }
 
 fn jump(args: &JumpArgs) -> anyhow::Result<ExitCode> {
-    let options = args.common.options();
+    let (server, options) = (args.common.server.named()?, args.common.options());
     let mut destination = Destination::new(&args.common, &options)?;
     let pattern = start::open(&args.file, &args.common)?;
     destination.start_from(&pattern);
     interrupt::cancels(&options.cancel);
 
+    if let Some(server) = server {
+        let settings = NewLife { jump: Some(Decimal(args.generations)), ..NewLife::default() };
+        let mut game = remote::Game::create(&server, (&pattern, None), settings, args.common.limits())?;
+        game.play(&options.cancel)?;
+        ensure!(game.is_finished(), EngineError::Cancelled);
+        finish(|| game.board(), &game.outcome, None, destination, &args.common)?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let (progress, total) = (Progress::new(), grouped(args.generations));
     let mut shown: Option<Instant> = None;
     let later = warren_life::jump(&pattern, args.generations, &options, &mut |done| {
@@ -110,13 +131,13 @@ fn jump(args: &JumpArgs) -> anyhow::Result<ExitCode> {
         }
     })?;
     drop((progress, pattern));
-    finish(&later, &Outcome::of(&later), None, destination, &args.common)?;
+    finish(|| Ok(later.clone()), &Outcome::of(&later), None, destination, &args.common)?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// Writes the board and prints the outcome. The outcome of long work is not lost to a file that cannot be written.
 fn finish(
-    pattern: &Pattern,
+    last: impl FnOnce() -> anyhow::Result<Pattern>,
     outcome: &Outcome,
     seed: Option<u64>,
     destination: Destination,
@@ -131,9 +152,9 @@ fn finish(
     }
 
     if destination.is_standard_output() {
-        return destination.write(pattern);
+        return destination.write(last);
     }
-    let written = destination.write(pattern);
+    let written = destination.write(last);
     let seed = seed.map(|seed| seed.to_string());
     written.and(if args.json { terminal::print_json(&Seeded { outcome, seed }) } else { report::print(outcome) })
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use warren_life::{BuiltIn, Outcome, OutcomeEnding, OutcomeStats, Run};
+use warren_life::{BuiltIn, Outcome, OutcomeEnding, OutcomeStats};
 
 use crate::terminal::{self, BOLD, DIM};
 
@@ -61,8 +61,8 @@ fn statistics(stats: &OutcomeStats) -> [(&'static str, String); 8] {
 }
 
 /// A run in one line, while it goes on.
-pub fn status(run: &Run) -> String {
-    format!("Generation {}, population {}", grouped(run.generation()), grouped(run.population()))
+pub fn status(generation: impl Display, population: impl Display) -> String {
+    format!("Generation {}, population {}", grouped(generation), grouped(population))
 }
 
 pub fn print_patterns(patterns: &[BuiltIn]) -> anyhow::Result<()> {

@@ -13,25 +13,33 @@ use crate::terminal;
 
 const DEFAULT_SIZE: BoardSize = BoardSize { width: 160, height: 90 };
 
-/// The pattern that a run starts from, and its seed if it is random.
-pub fn choose(args: &RunArgs) -> anyhow::Result<(Pattern, Option<u64>)> {
+/// The recipe of a random board.
+#[derive(Clone, Copy)]
+pub struct Soup {
+    pub size: BoardSize,
+    pub density: f64,
+    pub seed: u64,
+}
+
+/// The pattern that a run starts from, and its recipe if it is random.
+pub fn choose(args: &RunArgs) -> anyhow::Result<(Pattern, Option<Soup>)> {
     let wants_random = args.random.is_some() || args.density.is_some() || args.seed.is_some();
-    let (mut pattern, seed) = match &args.file {
+    let (mut pattern, soup) = match &args.file {
         Some(file) => (open(file, &args.common)?, None),
         None if !wants_random && is_piped_in()? => (open(Path::new("-"), &args.common)?, None),
-        None => random(args).map(|(pattern, seed)| (pattern, Some(seed)))?,
+        None => random(args).map(|(pattern, soup)| (pattern, Some(soup)))?,
     };
     if args.unbounded {
         pattern.rule.grid = Grid::Unbounded;
     }
-    Ok((pattern, seed))
+    Ok((pattern, soup))
 }
 
 fn is_piped_in() -> anyhow::Result<bool> {
     Ok(!io::stdin().is_terminal() && !io::stdin().lock().fill_buf().context("cannot read standard input")?.is_empty())
 }
 
-fn random(args: &RunArgs) -> anyhow::Result<(Pattern, u64)> {
+fn random(args: &RunArgs) -> anyhow::Result<(Pattern, Soup)> {
     let rule = args.common.rule.unwrap_or_default();
     let size = args.random.unwrap_or(match rule.grid.size() {
         (0, _) | (_, 0) => DEFAULT_SIZE,
@@ -43,7 +51,7 @@ fn random(args: &RunArgs) -> anyhow::Result<(Pattern, u64)> {
     if args.seed.is_none() {
         terminal::note(format_args!("A random board of {size}, with seed {seed}."));
     }
-    Ok((pattern, seed))
+    Ok((pattern, Soup { size, density, seed }))
 }
 
 /// A file of that name comes first, so that new built-in patterns never hide one.

@@ -1,12 +1,12 @@
 //! A run as an animation in the terminal. Anywhere else, the frames follow one another as plain text.
 
 use std::io::{self, Write};
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use console::Term;
-use warren_life::{Bitmap, EngineError, Options, Pattern, Rect, Run, Viewport};
+use warren_life::{Bitmap, EngineError, Pattern, Rect, Run, Viewport};
 
 use super::report::{self, grouped};
 use crate::terminal;
@@ -17,42 +17,65 @@ const CANCEL_POLL: Duration = Duration::from_millis(25);
 /// Terminals show no more than this, so a faster run is drawn only now and then.
 const SHORTEST_FRAME: Duration = Duration::from_millis(15);
 
-/// How a pattern is played.
-pub struct Show {
-    /// From the start of one generation to the start of the next.
-    pub interval: Duration,
-    /// How many generations to play, or 0 for no limit.
-    pub limit: u64,
-    /// Whether a dead end stops the show.
-    pub detection: bool,
-    /// Leaves standard output to the result.
-    pub on_stderr: bool,
+/// A run that can be shown a generation at a time, wherever it is computed.
+pub trait Playing {
+    fn pattern(&self) -> &Pattern;
+    /// The births and deaths of the latest generation.
+    fn last_tick(&self) -> (u64, u64);
+    fn has_ended(&self) -> bool;
+    fn step(&mut self) -> anyhow::Result<()>;
 }
 
-/// Plays a pattern until it ends or `options.cancel` is set, and gives the run as it then stands.
-pub fn animate(pattern: Pattern, show: &Show, options: &Options) -> anyhow::Result<Run> {
-    let mut run = Run::new(pattern, show.limit, options)?;
-    run.set_detection(show.detection);
-    let mut screen = Screen::open(if show.on_stderr { Term::stderr() } else { Term::stdout() })?;
-    let is_cancelled = || options.cancel.load(Ordering::Relaxed);
-    let mut due = Instant::now();
-    loop {
-        screen.draw(&run)?;
-        // A slow generation delays the next ones, and is not made up for.
-        due = Instant::now().max(due + show.interval);
-        while run.ending().is_none() && !is_cancelled() && Instant::now() < due {
-            thread::sleep(CANCEL_POLL.min(due.saturating_duration_since(Instant::now())));
-        }
-        if run.ending().is_some() || is_cancelled() {
-            break;
-        }
-        match run.advance(1) {
-            Err(EngineError::Cancelled) => break,
-            advanced => advanced?,
-        };
+impl Playing for Run {
+    fn pattern(&self) -> &Pattern {
+        self.pattern()
     }
-    screen.close(&run)?;
-    Ok(run)
+
+    fn last_tick(&self) -> (u64, u64) {
+        self.last_tick()
+    }
+
+    fn has_ended(&self) -> bool {
+        self.ending().is_some()
+    }
+
+    fn step(&mut self) -> anyhow::Result<()> {
+        Ok(self.advance(1).map(drop)?)
+    }
+}
+
+/// How a run is shown.
+pub struct Show<'a> {
+    /// From the start of one generation to the start of the next.
+    pub interval: Duration,
+    /// Leaves standard output to the result.
+    pub on_stderr: bool,
+    pub cancel: &'a AtomicBool,
+}
+
+impl Show<'_> {
+    /// Plays until the run ends or is cancelled.
+    pub fn animate(&self, run: &mut dyn Playing) -> anyhow::Result<()> {
+        let mut screen = Screen::open(if self.on_stderr { Term::stderr() } else { Term::stdout() })?;
+        let is_cancelled = || self.cancel.load(Ordering::Relaxed);
+        let mut due = Instant::now();
+        loop {
+            screen.draw(run)?;
+            // A slow generation delays the next ones, and is not made up for.
+            due = Instant::now().max(due + self.interval);
+            while !run.has_ended() && !is_cancelled() && Instant::now() < due {
+                thread::sleep(CANCEL_POLL.min(due.saturating_duration_since(Instant::now())));
+            }
+            if run.has_ended() || is_cancelled() {
+                break;
+            }
+            match run.step() {
+                Err(error) if matches!(error.downcast_ref(), Some(EngineError::Cancelled)) => break,
+                stepped => stepped?,
+            }
+        }
+        screen.close(run)
+    }
 }
 
 const ENTER_FULL_SCREEN: &str = "\x1b[?1049h\x1b[?25l";
@@ -78,7 +101,7 @@ impl Screen {
         Ok(Self { term, is_full_screen, drawn: None, camera: None })
     }
 
-    fn draw(&mut self, run: &Run) -> anyhow::Result<()> {
+    fn draw(&mut self, run: &dyn Playing) -> anyhow::Result<()> {
         if self.is_full_screen && self.drawn.is_some_and(|drawn| drawn.elapsed() < SHORTEST_FRAME) {
             return Ok(());
         }
@@ -94,7 +117,7 @@ impl Screen {
     }
 
     /// Leaves the last frame on the ordinary screen.
-    fn close(mut self, run: &Run) -> anyhow::Result<()> {
+    fn close(mut self, run: &dyn Playing) -> anyhow::Result<()> {
         if std::mem::take(&mut self.is_full_screen) {
             self.term.write_all(LEAVE_FULL_SCREEN.as_bytes())?;
             self.draw(run)?;
@@ -103,7 +126,7 @@ impl Screen {
     }
 
     /// The board, and a line of figures under it.
-    fn lines(&mut self, run: &Run) -> anyhow::Result<Vec<String>> {
+    fn lines(&mut self, run: &dyn Playing) -> anyhow::Result<Vec<String>> {
         let (rows, columns) = self.term.size();
         let size = (u32::from(columns).max(2), u32::from(rows).max(2) - 1);
         let frame = run.pattern().frame();
@@ -113,7 +136,8 @@ impl Screen {
         let bitmap = camera.view.render(&run.pattern().cells)?;
         let mut lines = camera.glyphs.lines(&bitmap);
         let (births, deaths) = run.last_tick();
-        let mut status = format!("{}, {} born, {} died", report::status(run), grouped(births), grouped(deaths));
+        let status = report::status(run.pattern().generation, run.pattern().cells.population());
+        let mut status = format!("{status}, {} born, {} died", grouped(births), grouped(deaths));
         if camera.view.zoom > 0 {
             status += &format!(", scale 1:{}", grouped(1u128 << camera.view.zoom));
         }

@@ -1,0 +1,103 @@
+//! A game command prints the same, and writes the same files, with `--server` as without.
+
+use std::fs;
+
+use crate::harness::{ROOT, Server, output, warren};
+
+/// Gives the exit status. Only the line that names the server's game may differ.
+#[track_caller]
+fn compare(server: &Server, words: &str, stdin: &str) -> i32 {
+    let mut there = output(server.command(words), stdin);
+    let was_played_there = there.stderr.contains(&format!(" on {}.\n", server.url));
+    assert!(was_played_there || there.code != 0 || words.contains("generate"), "{words}: {there:?}");
+    there.stderr = there.stderr.split_inclusive('\n').filter(|line| !line.contains(&server.url)).collect();
+    assert_eq!(there, warren(words, stdin), "{words}");
+    there.code
+}
+
+#[test]
+fn three() {
+    let server = Server::start();
+    for (words, stdin, code) in [
+        ("56", "", 0),
+        ("0x7ffffffe --json", "", 0),
+        ("1 --player2 manual", "", 0),
+        ("56 --player2 manual", "0\nx\n+1\n0\n", 0),
+        ("14 --player1 manual --player2 manual --json", "1\n1\n1\n", 0),
+        ("56 --player1 manual", "", 2),
+        ("0", "", 2),
+    ] {
+        assert_eq!(compare(&server, &format!("three play {words}"), stdin), code, "{words}");
+    }
+}
+
+#[test]
+fn life() {
+    let server = Server::start();
+    for (words, stdin, code) in [
+        ("run r-pentomino", "", 0),
+        ("run examples/diehard.cells --json", "", 0),
+        ("run examples/glider-on-torus.rle --unbounded", "", 0),
+        ("run gosper-gun --generations 100 --format rle", "", 0),
+        ("run --random 40x30 --density 0.3 --seed 7 --json", "", 0),
+        ("run --random 10x10 --seed 7 --rule B36/S23:T40,30 --generations 50 --format rle", "", 0),
+        ("run --random 20x20 --seed 7 --unbounded --generations 50 --json", "", 0),
+        ("run glider --watch --interval-ms 0", "", 0),
+        ("run --json", "x = 0, y = 0\n!", 0),
+        ("run -", "x = 1, y = 1, rule = nonsense\no!", 2),
+        ("jump gosper-gun 2^70 --json", "", 0),
+        ("jump glider 0", "", 0),
+        ("jump xq4_153 1e9 --format rle", "", 0),
+    ] {
+        assert_eq!(compare(&server, &format!("life {words}"), stdin), code, "{words}");
+    }
+    server.run("life run glider --endless").says(2, "--endless cannot use one");
+}
+
+#[test]
+fn every_kind_of_pattern_reaches_the_server_and_comes_back_in_its_place() {
+    let server = Server::start();
+    for file in ["cxrle-pos-gen", "glider-far", "plane-border", "torus-clipped", "torus-shift", "tube"] {
+        let words = format!("life jump shared/life/tests/cases/life-files/{file}.rle 5 --format rle");
+        assert_eq!(compare(&server, &words, ""), 0, "{file}");
+    }
+}
+
+#[test]
+fn aliens() {
+    let server = Server::start();
+    let partial = fs::read_to_string(format!("{ROOT}/examples/partial.txt")).unwrap();
+    for (words, stdin, code) in [
+        ("run examples/world.txt --aliens 30 --seed 1", "", 0),
+        ("run examples/world.txt --aliens 400 --seed 2 --moves --max-moves 20", "", 0),
+        ("run alien=40 --seed 18446744073709551615 --moves --max-moves 9 --json", &partial, 0),
+        ("run alien=40 --seed 3 --fight-at 2 --moves --max-moves 9", &partial, 0),
+        ("run --aliens 1 --seed 3 --max-moves 2", "New York north=nowhere south=New York", 0),
+        ("run --aliens 3 --seed 3 --moves", "Ash\n", 0),
+        ("run --aliens 3 --seed 3", "Ash up=Birch\n", 2),
+        ("generate 6 --partial --missing 0.2 --seed 4", "", 0),
+    ] {
+        assert_eq!(compare(&server, &format!("aliens {words}"), stdin), code, "{words}");
+    }
+}
+
+#[test]
+fn moves_go_on_across_pages() {
+    let words = "aliens run --aliens 1 --seed 1 --moves --max-moves 100010";
+    assert_eq!(compare(&Server::start(), words, "Ash east=Birch\nBirch west=Ash\n"), 0);
+}
+
+#[test]
+fn files() {
+    let (server, folder) = (Server::start(), tempfile::tempdir().unwrap());
+    for (words, name) in [
+        ("life run pulsar", "pulsar.gif"),
+        ("life jump acorn 500", "acorn.rle.gz"),
+        ("aliens run examples/world.txt --aliens 30 --seed 1", "left.txt"),
+    ] {
+        let [here, there] = ["here", "there"].map(|place| folder.path().join(format!("{place}-{name}")));
+        let printed = warren(&format!("{words} --out {}", here.display()), "").text();
+        assert_eq!(server.run(&format!("{words} --out {}", there.display())).text(), printed);
+        assert_eq!(fs::read(there).unwrap(), fs::read(here).unwrap(), "{name}");
+    }
+}
