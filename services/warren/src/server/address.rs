@@ -95,7 +95,13 @@ impl Address {
 
     /// Keeps only the words of the cause: a broken connection must not pass for a closed pipe, which ends quietly.
     pub fn no_answer(&self, error: impl Into<anyhow::Error>) -> Trouble {
-        Trouble::NoAnswer { server: self.to_string(), cause: printable(error.into().root_cause()) }
+        let cause = printable(error.into().root_cause());
+        let advice = if cause.contains("certificate") {
+            "if you trust its certificate, name that or its issuer's in SSL_CERT_FILE"
+        } else {
+            "start a server with `warren serve`, or name another with --server"
+        };
+        Trouble::NoAnswer(format!("no answer from {self} ({cause}): {advice}"))
     }
 
     pub fn refusal(&self, status: StatusCode, body: &[u8]) -> Trouble {

@@ -42,7 +42,7 @@ impl Server {
         mut glance: impl FnMut() -> anyhow::Result<ControlFlow<Summary>>,
     ) -> anyhow::Result<Summary> {
         let (server, (sender, rested)) = (self.clone(), mpsc::channel());
-        thread::spawn(move || sender.send(server.wait(summary)));
+        thread::spawn(move || sender.send(server.wait(summary)).ok());
         let summary = loop {
             match rested.recv_timeout(GLANCE) {
                 Err(mpsc::RecvTimeoutError::Timeout) => {}

@@ -22,8 +22,8 @@ const REFUSAL_BYTES: u64 = 64 << 10;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Trouble {
-    #[error("no answer from {server} ({cause}): start a server with `warren serve`, or name another with --server")]
-    NoAnswer { server: String, cause: String },
+    #[error("{0}")]
+    NoAnswer(String),
     #[error("{detail}")]
     Refused { status: StatusCode, detail: String },
 }
@@ -32,7 +32,7 @@ impl Trouble {
     /// Whether another try may go through.
     pub fn is_passing(&self) -> bool {
         match self {
-            Self::NoAnswer { .. } => true,
+            Self::NoAnswer(_) => true,
             Self::Refused { status, .. } => [429, 502, 503].contains(&status.as_u16()),
         }
     }
