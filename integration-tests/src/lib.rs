@@ -8,6 +8,7 @@ mod broker;
 mod process;
 mod warren;
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -27,6 +28,11 @@ pub fn repository(path: &str) -> PathBuf {
 /// A variable that `scripts/test` sets.
 pub fn provided(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set: run ./scripts/test"))
+}
+
+/// Prints past the test harness's capture, for what a run should say even when it passes.
+pub fn report(line: &str) {
+    std::io::stderr().write_all(format!("{line}\n").as_bytes()).unwrap();
 }
 
 /// Polls until `check` gives something.

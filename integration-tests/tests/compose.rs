@@ -1,10 +1,9 @@
 //! The shipped Dockerfile and compose file, on the base images that `scripts/base-images` provides.
 
-use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
 use serde_json::{Value, json};
-use warren_integration_tests::{Api, Broker, SERVICES, eventually, free_port, provided, repository};
+use warren_integration_tests::{Api, Broker, SERVICES, eventually, free_port, provided, report, repository};
 
 const IMAGE: &str = "warren-test:local";
 
@@ -29,9 +28,7 @@ fn docker(arguments: &str) -> String {
 impl Project {
     fn new() -> Self {
         let (images, _) = succeeded(Command::new(repository("scripts/base-images")).output().unwrap());
-        // Written past the test harness's capture, so that every run says what it was tested on.
-        writeln!(std::io::stderr(), "base images: {}", if images.is_empty() { "the official ones" } else { &images })
-            .unwrap();
+        report(&format!("base images: {}", if images.is_empty() { "the official ones" } else { &images }));
         let port = free_port();
         let ports =
             ["WARREN_PORT", "WARREN_PLAYER1_PORT", "WARREN_PLAYER2_PORT", "WARREN_UI_PORT"].into_iter().zip(port..);
@@ -44,7 +41,8 @@ impl Project {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(provided("WARREN_TEST_COMPOSE"));
         command.current_dir(repository("")).envs(self.variables.clone()).args(["--project-name", &self.name]);
-        command.args(arguments.split(' '));
+        // Some versions warn, where buildx is missing, that they would rather have used it.
+        command.env("COMPOSE_BAKE", "false").args(arguments.split(' '));
         command
     }
 

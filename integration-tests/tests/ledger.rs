@@ -39,6 +39,7 @@ on_both!(
     of_many_proposals_for_one_head_one_is_taken,
     a_command_applies_once_and_never_late,
     games_are_listed_and_events_paged,
+    a_turn_that_proposes_nonsense_fails_its_game,
     a_blob_lasts_while_a_game_keeps_it,
     cleaning_takes_stale_uploads_and_with_retention_old_games
 );
@@ -172,6 +173,12 @@ async fn a_command_applies_once_and_never_late(rig: Rig) {
         ProblemKind::Interrupted
     );
     assert_eq!(rig.count("events").await, 2);
+}
+
+async fn a_turn_that_proposes_nonsense_fails_its_game(rig: Rig) {
+    let running = rig.append(None, events(&["MOVE"], Next::turn_of("absent"))).await;
+    let failed = rig.append(Some(&running), events(&["MOVE"], Next::turn_of("no.#.word"))).await.summary;
+    assert!(failed.status == Status::Failed && failed.reason.unwrap().contains("lower-case letters"));
 }
 
 async fn games_are_listed_and_events_paged(rig: Rig) {

@@ -6,21 +6,15 @@ mod proxy;
 mod site;
 mod workload;
 
-use std::io::Write;
 use std::time::Duration;
 
-use warren_integration_tests::{Process, Warren, eventually, free_port, repository};
+use warren_integration_tests::{Process, Warren, eventually, free_port, report, repository};
 
 use crate::site::{Fault, Site};
 use crate::workload::Workload;
 
 fn setting(name: &str) -> Option<usize> {
     std::env::var(name).ok().map(|value| value.parse().unwrap())
-}
-
-/// Written past the test harness's capture, since the figures are the point of the long form.
-fn report(line: String) {
-    writeln!(std::io::stderr(), "{line}").unwrap();
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -40,8 +34,8 @@ async fn on_rabbitmq_no_fault_loses_forks_or_changes_a_game() {
     }
     let played = workload.finish_and_check().await;
 
-    report(format!("{played} games under {faults} faults: none lost, forked or wrong. Longest time to resume:"));
-    slowest.iter().for_each(|(fault, longest)| report(format!("  {:5.1} s  {fault:?}", longest.as_secs_f64())));
+    report(&format!("{played} games under {faults} faults: none lost, forked or wrong. Longest time to resume:"));
+    slowest.iter().for_each(|(fault, longest)| report(&format!("  {:5.1} s  {fault:?}", longest.as_secs_f64())));
     if let Some(seconds) = setting("WARREN_FAULT_RESUME_SECONDS") {
         assert!(
             slowest.iter().all(|(_, longest)| longest.as_secs() < seconds as u64),

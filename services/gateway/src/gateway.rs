@@ -114,6 +114,10 @@ impl Gateway {
                 Err(_) => {}
             }
         }
+        if summary.status == Status::Running && !wait.is_zero() {
+            // Someone who asks again and again with a short wait is watching too.
+            self.client.post(summary.game_id, Action::Watch).await.ok();
+        }
         Ok(summary)
     }
 

@@ -46,9 +46,20 @@ pub enum Outcome {
     Deleted,
 }
 
-/// Refuses what no service would send, before it can reach a routing key or a chain.
-pub fn check(change: &Change) -> Result<(), Problem> {
-    let Action::Append(proposal) = &change.action else { return Ok(()) };
+/// Refuses what no service should send, before it can reach a routing key or a chain.
+pub fn checked(change: Change) -> Result<Change, Problem> {
+    let Action::Append(proposal) = &change.action else { return Ok(change) };
+    match (check(proposal), proposal.after, &proposal.command) {
+        (Ok(()), ..) => Ok(change),
+        // Sending the turn again would only bring the same proposal.
+        (Err(problem), Some(head), None) => {
+            Ok(Change { action: Action::Fault { ticket: head.ticket, reason: problem.detail, fatal: true }, ..change })
+        }
+        (Err(problem), ..) => Err(problem),
+    }
+}
+
+fn check(proposal: &Proposal) -> Result<(), Problem> {
     let decision = &proposal.decision;
     let service = if let Next::Turn(turn) = &decision.next { Some(&turn.service) } else { None };
     if !service.into_iter().chain([&proposal.game]).all(|name| topology::is_word(name)) {

@@ -35,9 +35,10 @@ pub async fn run(ledger: &Arc<Ledger>) {
         let (mut deliveries, mut changes) = (Vec::new(), Vec::new());
         for delivery in arrived {
             match read(&delivery) {
-                Ok(change) => {
-                    changes.push((change, delivery.message.reply_to.is_some()));
-                    deliveries.push(delivery);
+                Ok(read) => {
+                    let asks = delivery.message.reply_to.is_some();
+                    deliveries.push((delivery, changes.len()));
+                    changes.extend(read.into_iter().map(|change| (change, asks)));
                 }
                 Err(problem) => {
                     let (node, queue) = (ledger.node.clone(), queue.name.clone());
@@ -45,28 +46,29 @@ pub async fn run(ledger: &Arc<Ledger>) {
                 }
             }
         }
-        let verdicts = match ledger.commit(&changes).await {
-            Ok(verdicts) => verdicts,
-            Err(problem) => {
-                ledger.node.pause().await;
-                // Those who wait are told. The others go back to the queue, until the database is well again.
-                deliveries.retain(|delivery| delivery.message.reply_to.is_some());
-                vec![Err(problem); deliveries.len()]
-            }
-        };
+        let verdicts = ledger.commit(&changes).await;
+        if verdicts.is_err() {
+            ledger.node.pause().await;
+            // Those who wait are told. The others go back to the queue, until the database is well again.
+            deliveries.retain(|(delivery, _)| delivery.message.reply_to.is_some());
+        }
         let node = ledger.node.clone();
         settling.spawn(async move {
-            join_all(deliveries.into_iter().zip(verdicts).map(|(delivery, verdict)| node.settle(delivery, verdict)))
-                .await
+            let verdict = |first: usize| verdicts.as_ref().map_err(Problem::clone)?[first].clone();
+            join_all(deliveries.into_iter().map(|(delivery, first)| node.settle(delivery, verdict(first)))).await
         });
     }
     settling.close();
     settling.wait().await;
 }
 
-fn read(delivery: &Delivery) -> Result<Change, Problem> {
-    let change = serde_json::from_slice(&delivery.message.body).map_err(Problem::bad_input)?;
-    batch::check(&change).map(|()| change)
+/// One change, or an array of at least one.
+fn read(delivery: &Delivery) -> Result<Vec<Change>, Problem> {
+    let changes = match &delivery.message.body[..] {
+        array @ [b'[', b'{', ..] => serde_json::from_slice(array),
+        one => serde_json::from_slice(one).map(|change| vec![change]),
+    };
+    changes.map_err(Problem::bad_input)?.into_iter().map(batch::checked).collect()
 }
 
 /// For each change, its verdict if one was wanted.

@@ -1,6 +1,7 @@
 //! Asking the ledger and the games' services, with errors that name the part that is down.
 
 mod blobs;
+mod outbox;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -30,11 +31,12 @@ pub struct Client {
     /// When each queue was last seen to have a consumer.
     seen: Arc<Mutex<HashMap<String, Instant>>>,
     blobs: blobs::Cache,
+    outbox: Arc<outbox::Outbox>,
 }
 
 impl Client {
     pub fn new(node: Node) -> Self {
-        Self { node, seen: Arc::default(), blobs: blobs::Cache::default() }
+        Self { node, seen: Arc::default(), blobs: blobs::Cache::default(), outbox: Arc::default() }
     }
 
     pub async fn read<Reply: DeserializeOwned>(&self, request: Request) -> Result<Reply, Problem> {
@@ -58,8 +60,7 @@ impl Client {
 
     /// Leaves a change in the ledger's queue, where it is safe whether or not the ledger is up.
     pub async fn post(&self, game_id: Uuid, action: Action) -> Result<(), BusError> {
-        let message = json_message("change", game_id, &Change { game_id, action });
-        self.node.bus.publish(&topology::ledger_append().route(), message).await
+        self.outbox.post(&*self.node.bus, &Change { game_id, action }).await
     }
 
     pub async fn command(&self, service: &str, command: &Command) -> Result<Summary, Problem> {
