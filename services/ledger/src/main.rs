@@ -4,6 +4,10 @@ use clap::Parser;
 use warren_ledger::LedgerArgs;
 use warren_service::ServiceArgs;
 
+/// Small allocations were a seventh of the time under load.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Warren's ledger: compares, appends and publishes every game's events.
 #[derive(Parser)]
 #[command(name = "ledger", version)]

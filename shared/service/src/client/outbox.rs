@@ -1,26 +1,33 @@
-//! Changes that are posted while another is being confirmed go together in the next message, as a JSON array. Under load
+//! Changes that are posted while others are being confirmed go together in the next message, as a JSON array. Under load
 //! that halves the broker's work for each event, and a lone change waits for nothing.
 
 use std::collections::VecDeque;
 
 use parking_lot::Mutex;
-use tokio::sync::oneshot;
+use tokio::sync::{Semaphore, oneshot};
 use warren_bus::{Bus, BusError, Message};
 use warren_events::ledger::Change;
 
 use crate::{json_message, topology};
 
+/// With one, a lone game would wait for the confirmation of its move before last.
+const UNCONFIRMED_MESSAGES: usize = 2;
 const MOST_CHANGES: usize = 64;
 /// A message stops growing once it is this large.
 const ENOUGH_BYTES: usize = 1 << 20;
 
 type Confirmation = oneshot::Sender<Result<(), BusError>>;
 
-#[derive(Default)]
 pub(super) struct Outbox {
     waiting: Mutex<VecDeque<(Message, Confirmation)>>,
-    /// Whoever holds it publishes for everyone.
-    publisher: tokio::sync::Mutex<()>,
+    /// Whoever holds a permit publishes for everyone.
+    publishers: Semaphore,
+}
+
+impl Default for Outbox {
+    fn default() -> Self {
+        Self { waiting: Mutex::default(), publishers: Semaphore::new(UNCONFIRMED_MESSAGES) }
+    }
 }
 
 impl Outbox {
@@ -28,17 +35,17 @@ impl Outbox {
         let (confirmation, mut confirmed) = oneshot::channel();
         let message = json_message("change", change.game_id, change);
         self.waiting.lock().push_back((message, confirmation));
+        let abandoned = |_| Err(BusError::Unavailable("the publisher gave up".into()));
         loop {
             let _publisher = tokio::select! {
                 biased;
-                outcome = &mut confirmed => {
-                    return outcome.unwrap_or_else(|_| Err(BusError::Unavailable("the publisher gave up".into())));
-                }
-                publisher = self.publisher.lock() => publisher,
+                outcome = &mut confirmed => return outcome.unwrap_or_else(abandoned),
+                publisher = self.publishers.acquire() => publisher,
             };
             let (mut messages, confirmations) = self.take_some();
             let message = match messages.len() {
-                0 => continue,
+                // The other publisher has ours.
+                0 => break,
                 1 => messages.remove(0),
                 _ => {
                     let bodies: Vec<&[u8]> = messages.iter().map(|message| &message.body[..]).collect();
@@ -50,6 +57,7 @@ impl Outbox {
                 confirmation.send(outcome.clone()).ok();
             }
         }
+        confirmed.await.unwrap_or_else(abandoned)
     }
 
     fn take_some(&self) -> (Vec<Message>, Vec<Confirmation>) {

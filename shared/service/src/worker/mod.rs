@@ -5,6 +5,7 @@ mod desk;
 mod queries;
 mod turns;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -20,6 +21,8 @@ use self::desk::Desk;
 use crate::{Client, Context, Game, Node, Standing, topology};
 
 const SHORT_TURNS_AT_ONCE: u16 = 64;
+/// For a service without long turns, whose turns need no threads.
+const INSTANT_TURNS_AT_ONCE: u16 = 256;
 const COMMANDS_AT_ONCE: u16 = 64;
 /// Fewer, since a query may hold a whole board or map.
 const QUERIES_AT_ONCE: u16 = 16;
@@ -45,6 +48,7 @@ pub struct WorkerArgs {
 #[derive(Clone, Copy)]
 pub struct Role {
     pub service: &'static str,
+    /// If not, every turn must be over in microseconds and leave the archive alone: it gets no thread of its own.
     pub has_long_turns: bool,
 }
 
@@ -88,7 +92,7 @@ pub async fn run<G: Game>(node: Node, game: G, role: Role, args: &WorkerArgs) {
     let (for_commands, for_queries) = (worker.clone(), worker.clone());
     let (commands, queries) = (topology::commands(role.service), topology::queries(G::NAME));
     tokio::join!(
-        turns(false, SHORT_TURNS_AT_ONCE),
+        turns(false, if role.has_long_turns { SHORT_TURNS_AT_ONCE } else { INSTANT_TURNS_AT_ONCE }),
         turns(true, args.long_turns),
         node.answer_requests(&commands, COMMANDS_AT_ONCE, move |command, _| for_commands.clone().obey(command)),
         node.answer_requests(&queries, QUERIES_AT_ONCE, move |query, _| for_queries.clone().answer(query)),
@@ -104,7 +108,7 @@ impl<G: Game> Worker<G> {
         work: impl FnOnce(&G, &Context) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
         let (worker, shared, span) = (self.clone(), desk.clone(), tracing::Span::current());
-        let mut thinking = tokio::task::spawn_blocking(move || span.in_scope(|| work(&worker.game, &shared.context())));
+        let mut thinking = tokio::task::spawn_blocking(move || span.in_scope(|| worker.guarded(&shared, work)));
         let finished = match tokio::time::timeout(limit, &mut thinking).await {
             Ok(finished) => finished,
             Err(_) => {
@@ -112,7 +116,15 @@ impl<G: Game> Worker<G> {
                 thinking.await
             }
         };
-        finished.map_err(|panic| Problem::internal(format!("{} has a bug: {panic}", self.role.service)))?
+        finished.map_err(Problem::internal)?
+    }
+
+    /// Runs the game's code here and now. A panic is that game's trouble, not the service's.
+    fn guarded<T>(&self, desk: &Desk, work: impl FnOnce(&G, &Context) -> Result<T, Problem>) -> Result<T, Problem> {
+        catch_unwind(AssertUnwindSafe(|| work(&self.game, &desk.context()))).unwrap_or_else(|panic| {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+            Err(Problem::internal(format!("{} has a bug: {}", self.role.service, message.unwrap_or("it panicked"))))
+        })
     }
 
     /// Renews the lease for as long as `work` takes. A refused renewal, or a stop, cancels the work.

@@ -12,7 +12,7 @@ use warren_events::ledger::{Action, Head, Ticket, Turn, Verdict};
 use warren_events::{Problem, ProblemKind};
 
 use super::{Desk, Worker, read_state};
-use crate::{Game, admin, topology};
+use crate::{Context, Game, admin, topology};
 
 /// From this attempt on, a turn runs alone.
 const SUSPECT_ATTEMPT: u32 = 3;
@@ -85,7 +85,9 @@ impl<G: Game> Worker<G> {
         let promotable = self.role.has_long_turns && !long;
         let limit = if promotable { self.client.node.timing.short_turn } else { self.max_job };
         let (ticket, began) = (turn.ticket, Instant::now());
-        let outcome = self.think(desk, limit, |game, context| game.turn(read_state(turn.state)?, context)).await;
+        let work = |game: &G, context: &Context| game.turn(read_state(turn.state)?, context);
+        let outcome =
+            if self.role.has_long_turns { self.think(desk, limit, work).await } else { self.guarded(desk, work) };
         TURN_SECONDS.with_label_values(&[self.role.service]).observe(began.elapsed().as_secs_f64());
 
         let fault = |problem: Problem| {
