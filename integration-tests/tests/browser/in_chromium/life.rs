@@ -152,3 +152,28 @@ async fn a_game_goes_on_through_a_reload_and_a_restart_of_the_server() {
     page.figure("Generation", |generation| generation == last).await;
     page.close(&["net::ERR_", "status of 503"]).await;
 }
+
+#[tokio::test]
+#[ignore = "needs Chromium: run ./scripts/test"]
+async fn extinction_and_still_lifes_are_named_and_the_view_pans() {
+    let page = Page::open("life").await;
+    page.shows(".featured", "Acorn").await;
+    page.stroke(&[(0, 0)]).await;
+    page.click("Start").await;
+    page.shows("dialog h2", "Extinction").await;
+    page.click("Back to the board").await;
+    page.stroke(&[(0, 0), (1, 0), (1, 1), (0, 1)]).await;
+    until(&page, |game| game["result"]["population"] == "4").await;
+    page.click("Start").await;
+    page.shows("dialog h2", "Still life").await;
+    page.click("Back to the board").await;
+
+    page.run("document.querySelector('label[title=Pan]').click()", &[]).await;
+    page.stroke(&[(5, 5), (15, 10)]).await;
+    until_painted(&page, 10, 5).await;
+    assert!(!is_painted(&page, 0, 0).await);
+    page.press("Board", &Key::Left.to_string()).await;
+    eventually("the block to move", async || (!is_painted(&page, 10, 5).await).then_some(())).await;
+    assert_eq!(page.warren.api.summary(&page.game().await).await["status"], "finished", "panning edits nothing");
+    page.close(&[]).await;
+}

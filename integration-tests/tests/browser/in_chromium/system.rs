@@ -40,7 +40,8 @@ async fn with_the_token_a_game_is_found_verified_and_exported() {
 #[tokio::test]
 #[ignore = "needs Chromium and RabbitMQ: run ./scripts/test"]
 async fn on_rabbitmq_a_stopped_service_is_shown_until_it_is_back() {
-    let mut page = Page::of(Warren::separate(&[]).await, "system").await;
+    let mut page = Page::of(Warren::separate(&[("WARREN_BROKER_UI", "http://localhost:1")]).await, "system").await;
+    page.shows("a[href='http://localhost:1/']", "RabbitMQ UI").await;
     page.shows(".bus", "RabbitMQ").await;
     page.warren.stop("player2").await;
     page.warren.api.post("/api/v1/three", json!({"value": 56})).await.json();
