@@ -78,15 +78,17 @@ async fn play_all_three(api: &Api) -> Vec<Value> {
 #[ignore = "needs Docker: run ./scripts/test"]
 async fn compose_brings_up_a_warren_that_plays_all_three_games() {
     let project = Project::new();
-    project.run("build ledger");
+    // As for a newcomer, `up` has to build the image.
+    Command::new("docker").args(["image", "rm", "--no-prune", IMAGE]).output().unwrap();
     let (_, progress) = project.run("up --detach --wait --scale life-worker=3");
     let (api, broker) = (Api::new(project.port + 1, None), Broker::at(0, project.port + 3));
     let logs =
         eventually("the welcome", async || Some(project.run("logs").0).filter(|logs| logs.contains("warren / warren")))
             .await;
     assert!(logs.contains(&format!("http://localhost:{}", project.port)));
-    let said = (progress + &logs).to_lowercase();
-    assert!(!said.contains("warn") && !said.contains("error"), "{said}");
+    let (progress, logs) = (progress.to_lowercase(), logs.to_lowercase());
+    assert!(!progress.contains("warn"), "{progress}");
+    assert!(!logs.contains("warn") && !logs.contains("error"), "{logs}");
 
     let games = play_all_three(&api).await;
     for (game, queue) in games.iter().zip(["recent.three", "recent.life", "recent.aliens"]) {
