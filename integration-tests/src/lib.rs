@@ -5,6 +5,7 @@
 
 mod api;
 mod broker;
+mod compose;
 mod process;
 mod warren;
 
@@ -12,8 +13,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+
 pub use api::{Api, Reply, check_chain};
 pub use broker::{Broker, PrivateBroker};
+pub use compose::{IMAGE, Project, docker, succeeded};
 pub use process::{Process, binary, free_port};
 pub use warren::{SERVICES, Warren};
 
@@ -28,6 +32,15 @@ pub fn repository(path: &str) -> PathBuf {
 /// A variable that `scripts/test` sets.
 pub fn provided(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set: run ./scripts/test"))
+}
+
+/// The URL of a new database on the PostgreSQL server that `scripts/test` started.
+pub async fn new_postgres_database() -> String {
+    let server = format!("postgres://warren:warren@127.0.0.1:{}", provided("WARREN_TEST_POSTGRES_PORT"));
+    let name = format!("test_{}", uuid::Uuid::new_v4().simple());
+    let mut connection = PgConnection::connect(&format!("{server}/postgres")).await.unwrap();
+    sqlx::query(AssertSqlSafe(format!("CREATE DATABASE {name}"))).execute(&mut connection).await.unwrap();
+    format!("{server}/{name}")
 }
 
 /// Prints past the test harness's capture, for what a run should say even when it passes.

@@ -54,8 +54,14 @@ impl Warren {
 
     /// `name` is a binary, or for a replica, a binary and a tag: `ledger#2`.
     pub fn start(&mut self, name: &str) {
+        self.start_with(name, &[]);
+    }
+
+    /// With settings for this process alone.
+    pub fn start_with(&mut self, name: &str, settings: &[(&str, &str)]) {
         let mut command = binary(name.split('#').next().unwrap());
-        let process = Process::spawn(command.envs(&self.settings), &self.file(&format!("{name}.log")));
+        command.envs(&self.settings).envs(settings.iter().copied());
+        let process = Process::spawn(&mut command, &self.file(&format!("{name}.log")));
         assert!(self.processes.insert(name.into(), process).is_none(), "{name} was running");
     }
 

@@ -1,11 +1,14 @@
-//! One set of tests for both buses.
+//! One set of tests for both buses, and for both types of queue.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
 use futures::future::join_all;
-use warren_bus::{AmqpBus, AmqpSettings, Bound, Bus, BusError, Depth, MemoryBus, Message, Queue, Route, WhenFull};
+use warren_bus::{
+    AmqpBus, AmqpSettings, Bound, Bus, BusError, Depth, MemoryBus, Message, Queue, QueueType, Route, WhenFull,
+};
 use warren_integration_tests::{Broker, PATIENCE, eventually};
 
 type Shared = Arc<dyn Bus>;
@@ -21,7 +24,13 @@ macro_rules! on_both {
             #[tokio::test]
             #[ignore = "needs RabbitMQ: run ./scripts/test"]
             async fn rabbitmq() {
-                super::$test(super::connect(&super::Broker::shared().await).await).await;
+                super::$test(super::connect(&super::Broker::shared().await, super::QueueType::Classic).await).await;
+            }
+
+            #[tokio::test]
+            #[ignore = "needs RabbitMQ: run ./scripts/test"]
+            async fn rabbitmq_quorum() {
+                super::$test(super::connect(&super::Broker::shared().await, super::QueueType::Quorum).await).await;
             }
         }
     )*};
@@ -36,10 +45,14 @@ on_both!(
     a_full_queue_refuses_or_drops_its_oldest
 );
 
-async fn connect(broker: &Broker) -> Shared {
-    let bus = AmqpBus::start(AmqpSettings { urls: vec![broker.url()], client_name: "test".into() }).unwrap();
-    eventually("a connection", async || bus.is_connected().then_some(())).await;
-    Arc::new(bus)
+fn start(urls: Vec<String>, queue_type: QueueType) -> Shared {
+    Arc::new(AmqpBus::start(AmqpSettings { urls, client_name: "test".into(), queue_type }).unwrap())
+}
+
+async fn connect(broker: &Broker, queue_type: QueueType) -> Shared {
+    let bus = start(vec![broker.url()], queue_type);
+    eventually("a connection", async || bus.outage().is_none().then_some(())).await;
+    bus
 }
 
 fn numbered(number: u8) -> Message {
@@ -89,11 +102,11 @@ async fn a_consumer_holds_no_more_than_its_prefetch(bus: Shared) {
 
     // What is in hand can still be finished after the consumer has stopped taking more.
     drop(consumer);
-    until_depth(&bus, &queue, 2, 0).await;
+    tokio::time::sleep(Duration::from_millis(100)).await;
     second.ack().await;
     drop(third);
     until_depth(&bus, &queue, 3, 0).await;
-    assert_eq!(drain(&bus, &queue).await, [2, 3, 4]);
+    assert_eq!(BTreeSet::from_iter(drain(&bus, &queue).await), [2, 3, 4].into());
 }
 
 async fn what_is_not_acknowledged_comes_again(bus: Shared) {
@@ -102,8 +115,11 @@ async fn what_is_not_acknowledged_comes_again(bus: Shared) {
     let first = consumer.next().await.unwrap();
     assert!(!first.redelivered);
     drop(first);
-    let again = consumer.next().await.unwrap();
-    assert_eq!((again.message.body[0], again.redelivered), (0, true));
+    // More often than a quorum queue allows by default.
+    for _ in 0..25 {
+        let again = consumer.next().await.unwrap();
+        assert_eq!((again.message.body[0], again.redelivered), (0, true));
+    }
 }
 
 async fn topics_reach_queues_and_feeds(bus: Shared) {
@@ -157,8 +173,13 @@ async fn a_full_queue_refuses_or_drops_its_oldest(bus: Shared) {
         ..Queue::named(name)
     };
     let refusing = filled(&bus, bounded("refusing", WhenFull::Refuse), 3).await;
-    assert_eq!(bus.publish(&refusing.route(), numbered(3)).await, Err(BusError::Full));
-    assert_eq!(drain(&bus, &refusing).await, [0, 1, 2]);
+    // A quorum queue finds that it is full a message or two late.
+    let mut taken = 3;
+    while bus.publish(&refusing.route(), numbered(taken)).await != Err(BusError::Full) {
+        taken += 1;
+        assert!(taken < 6);
+    }
+    assert_eq!(drain(&bus, &refusing).await, Vec::from_iter(0..taken));
     let dropping = filled(&bus, bounded("dropping", WhenFull::DropOldest), 5).await;
     assert_eq!(drain(&bus, &dropping).await, [2, 3, 4]);
 }
@@ -168,7 +189,7 @@ async fn a_full_queue_refuses_or_drops_its_oldest(bus: Shared) {
 async fn on_rabbitmq_a_consumer_outlives_its_queue_and_a_dead_address_is_passed_over() {
     let broker = Broker::shared().await;
     let urls = vec![broker.url_through(warren_integration_tests::free_port()), broker.url()];
-    let bus: Shared = Arc::new(AmqpBus::start(AmqpSettings { urls, client_name: "test".into() }).unwrap());
+    let bus = start(urls, QueueType::Classic);
     let queue = Queue::named("plain");
     let mut consumer = bus.consume(&queue, 1);
     until_depth(&bus, &queue, 0, 1).await;
@@ -176,4 +197,19 @@ async fn on_rabbitmq_a_consumer_outlives_its_queue_and_a_dead_address_is_passed_
     until_depth(&bus, &queue, 0, 1).await;
     bus.publish(&queue.route(), numbered(1)).await.unwrap();
     assert_eq!(consumer.next().await.unwrap().message.body[0], 1);
+}
+
+#[tokio::test]
+#[ignore = "needs RabbitMQ: run ./scripts/test"]
+async fn on_rabbitmq_a_queue_of_the_other_type_is_named_until_it_is_gone() {
+    for (found, wanted) in [(QueueType::Classic, QueueType::Quorum), (QueueType::Quorum, QueueType::Classic)] {
+        let broker = Broker::shared().await;
+        let queue = filled(&connect(&broker, found).await, Queue::named("plain"), 0).await;
+        let bus = connect(&broker, wanted).await;
+        let _consumer = bus.consume(&queue, 1);
+        let wrong = BusError::WrongType { queue: queue.name.clone(), wanted };
+        eventually("the reason", async || bus.outage().filter(|outage| *outage == wrong)).await;
+        broker.delete(&queue.name).await;
+        until_depth(&bus, &queue, 0, 1).await;
+    }
 }

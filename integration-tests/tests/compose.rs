@@ -1,66 +1,9 @@
 //! The shipped Dockerfile and compose file, on the base images that `scripts/base-images` provides.
 
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
-use warren_integration_tests::{Api, Broker, SERVICES, eventually, free_port, provided, report, repository};
-
-const IMAGE: &str = "warren-test:local";
-
-/// A project of its own, on free ports. Taken down, with its volumes, when dropped.
-struct Project {
-    name: String,
-    port: u16,
-    variables: Vec<(String, String)>,
-}
-
-#[track_caller]
-fn succeeded(output: Output) -> (String, String) {
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    assert!(output.status.success(), "{out}\n{err}");
-    (out, err)
-}
-
-fn docker(arguments: &str) -> String {
-    succeeded(Command::new("docker").args(arguments.split(' ')).output().unwrap()).0.trim().into()
-}
-
-impl Project {
-    fn new() -> Self {
-        let (images, _) = succeeded(Command::new(repository("scripts/base-images")).output().unwrap());
-        report(&format!("base images: {}", if images.is_empty() { "the official ones" } else { &images }));
-        let port = free_port();
-        let ports =
-            ["WARREN_PORT", "WARREN_PLAYER1_PORT", "WARREN_PLAYER2_PORT", "WARREN_UI_PORT"].into_iter().zip(port..);
-        let variables = images.lines().filter_map(|line| line.split_once('=')).chain([("WARREN_IMAGE", IMAGE)]);
-        let variables = variables.map(|(name, value)| (name.into(), value.into()));
-        let variables = variables.chain(ports.map(|(name, port)| (name.into(), port.to_string()))).collect();
-        Self { name: format!("warren-test-{port}"), port, variables }
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(provided("WARREN_TEST_COMPOSE"));
-        command.current_dir(repository("")).envs(self.variables.clone()).args(["--project-name", &self.name]);
-        // Some versions warn, where buildx is missing, that they would rather have used it.
-        command.env("COMPOSE_BAKE", "false").args(arguments.split(' '));
-        command
-    }
-
-    #[track_caller]
-    fn run(&self, arguments: &str) -> (String, String) {
-        succeeded(self.command(arguments).output().unwrap())
-    }
-}
-
-impl Drop for Project {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.command("logs --tail 20").status().ok();
-        }
-        Command::new("docker").args(["rm", "--force", &self.name]).output().ok();
-        self.command("--profile cli down --volumes --rmi local --timeout 1").output().ok();
-    }
-}
+use warren_integration_tests::{Api, Broker, IMAGE, Project, SERVICES, docker, eventually, repository, succeeded};
 
 async fn play_all_three(api: &Api) -> Vec<Value> {
     let example = |name| std::fs::read(repository("examples").join(name)).unwrap();
@@ -77,7 +20,7 @@ async fn play_all_three(api: &Api) -> Vec<Value> {
 #[tokio::test]
 #[ignore = "needs Docker: run ./scripts/test"]
 async fn compose_brings_up_a_warren_that_plays_all_three_games() {
-    let project = Project::new();
+    let project = Project::new("docker-compose.yml");
     // As for a newcomer, `up` has to build the image.
     Command::new("docker").args(["image", "rm", "--no-prune", IMAGE]).output().unwrap();
     let (_, progress) = project.run("up --detach --wait --scale life-worker=3");
@@ -87,7 +30,8 @@ async fn compose_brings_up_a_warren_that_plays_all_three_games() {
             .await;
     assert!(logs.contains(&format!("http://localhost:{}", project.port)));
     let (progress, logs) = (progress.to_lowercase(), logs.to_lowercase());
-    assert!(!progress.contains("warn"), "{progress}");
+    // Where buildx is missing, Compose warns of that, which is no fault of the file's.
+    assert!(!progress.lines().any(|line| line.contains("warn") && !line.contains("buildx")), "{progress}");
     assert!(!logs.contains("warn") && !logs.contains("error"), "{logs}");
 
     let games = play_all_three(&api).await;
@@ -99,8 +43,7 @@ async fn compose_brings_up_a_warren_that_plays_all_three_games() {
     assert!(system["services"].as_array().unwrap().contains(&json!({"name": "life-worker", "replicas": 3})));
     for service in SERVICES.into_iter().chain(["rabbitmq"]) {
         assert_ne!(project.run(&format!("exec -T {service} id -u")).0.trim(), "0");
-        let container = project.run(&format!("ps --quiet {service}")).0;
-        let container = container.lines().next().unwrap();
+        let container = &project.containers(service)[0];
         assert_eq!(docker(&format!("inspect --format {{{{.HostConfig.ReadonlyRootfs}}}} {container}")), "true");
     }
 

@@ -14,7 +14,7 @@ use warren_events::ledger::{
     Action, Decision, EventQuery, GamePage, GameQuery, Next, Proposal, Receipt, Record, Request, Verdict,
 };
 use warren_events::{BlobId, Draft, Problem, ProblemKind, Status, time};
-use warren_integration_tests::{Api, Warren, check_chain, eventually, provided};
+use warren_integration_tests::{Api, Warren, check_chain, eventually, new_postgres_database};
 use warren_ledger::LedgerArgs;
 use warren_service::{Client, Node};
 
@@ -63,13 +63,7 @@ impl Rig {
     }
 
     async fn on_postgres() -> Self {
-        let server = format!("postgres://warren:warren@127.0.0.1:{}", provided("WARREN_TEST_POSTGRES_PORT"));
-        let name = format!("test_{}", Uuid::new_v4().simple());
-        sqlx::query(AssertSqlSafe(format!("CREATE DATABASE {name}")))
-            .execute(&connect(&format!("{server}/postgres")).await)
-            .await
-            .unwrap();
-        Self::start(format!("{server}/{name}"), None).await
+        Self::start(new_postgres_database().await, None).await
     }
 
     /// With two ledgers on the one database.

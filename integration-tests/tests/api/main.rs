@@ -6,6 +6,8 @@ mod classic;
 mod games;
 mod life;
 mod limits;
+mod moving;
+mod replicas;
 mod services;
 mod three;
 

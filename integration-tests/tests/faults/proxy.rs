@@ -1,4 +1,4 @@
-//! The network between the services and the broker.
+//! The network between the services and a server.
 
 use std::sync::Arc;
 
@@ -19,13 +19,13 @@ pub struct Proxy {
 }
 
 impl Proxy {
-    pub async fn to(broker_port: u16) -> Self {
+    pub async fn to(server_port: u16) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let proxy = Self { port: listener.local_addr().unwrap().port(), era: Arc::default() };
         let era = proxy.era.clone();
         tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
-                tokio::spawn(carry(client, broker_port, era.lock().clone()));
+                tokio::spawn(carry(client, server_port, era.lock().clone()));
             }
         });
         proxy
@@ -47,13 +47,13 @@ impl Proxy {
     }
 }
 
-async fn carry(mut client: TcpStream, broker_port: u16, era: Era) -> std::io::Result<()> {
-    let mut broker = TcpStream::connect(("127.0.0.1", broker_port)).await?;
-    client.set_nodelay(true).and(broker.set_nodelay(true))?;
+async fn carry(mut client: TcpStream, server_port: u16, era: Era) -> std::io::Result<()> {
+    let mut server = TcpStream::connect(("127.0.0.1", server_port)).await?;
+    client.set_nodelay(true).and(server.set_nodelay(true))?;
     tokio::select! {
         biased;
         () = era.silenced.cancelled() => std::future::pending().await,
         () = era.cut.cancelled() => Ok(()),
-        carried = tokio::io::copy_bidirectional(&mut client, &mut broker) => carried.map(drop),
+        carried = tokio::io::copy_bidirectional(&mut client, &mut server) => carried.map(drop),
     }
 }

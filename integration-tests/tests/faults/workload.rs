@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use futures::{StreamExt, stream};
@@ -43,7 +44,7 @@ struct Accepted {
 }
 
 pub struct Workload {
-    api: Api,
+    gateways: Arc<Gateways>,
     /// The result of each recipe, undisturbed.
     expected: Vec<Value>,
     accepted: Arc<Mutex<Vec<Accepted>>>,
@@ -51,42 +52,56 @@ pub struct Workload {
     clients: JoinSet<()>,
 }
 
-/// Sends the request until it is answered. Only an outage or overload is a reason to try again.
-async fn insist(request: reqwest::RequestBuilder) -> Value {
-    loop {
-        match Reply::try_to(request.try_clone().unwrap().timeout(Duration::from_secs(5))).await {
-            Ok(reply) if ![429, 503, 504].contains(&reply.status) => return reply.json(),
-            _ => tokio::time::sleep(POLL).await,
+/// Takes its gateways in turn, so that a game that is made through one is followed through the others.
+struct Gateways {
+    apis: Vec<Api>,
+    requests: AtomicUsize,
+}
+
+impl Gateways {
+    fn next(&self) -> &Api {
+        &self.apis[self.requests.fetch_add(1, Ordering::Relaxed) % self.apis.len()]
+    }
+
+    /// Sends the request until it is answered. Only an outage or overload is a reason to try again.
+    async fn insist(&self, request: impl Fn(&Api) -> reqwest::RequestBuilder) -> Value {
+        loop {
+            match Reply::try_to(request(self.next()).timeout(Duration::from_secs(5))).await {
+                Ok(reply) if ![429, 503, 504].contains(&reply.status) => return reply.json(),
+                _ => tokio::time::sleep(POLL).await,
+            }
         }
+    }
+
+    async fn create(&self, recipe: &Recipe) -> Value {
+        let (path, key) = (format!("/api/v1/{}", recipe.route), uuid::Uuid::new_v4().to_string());
+        self.insist(|api| api.request(Method::POST, &path).header("idempotency-key", &key).json(&recipe.settings)).await
+    }
+
+    async fn summary(&self, game: &Value, query: &str) -> Value {
+        self.insist(|api| api.request(Method::GET, &Api::path_of(game, "games", query))).await
     }
 }
 
-fn creation(api: &Api, recipe: &Recipe) -> reqwest::RequestBuilder {
-    let request = api.request(Method::POST, &format!("/api/v1/{}", recipe.route));
-    request.header("idempotency-key", uuid::Uuid::new_v4().to_string()).json(&recipe.settings)
-}
-
-async fn summary(api: &Api, game: &Value, query: &str) -> Value {
-    insist(api.request(Method::GET, &Api::path_of(game, "games", query))).await
-}
-
 impl Workload {
-    pub async fn start(api: Api) -> Self {
+    pub async fn start(apis: &[Api]) -> Self {
+        let gateways = Arc::new(Gateways { apis: apis.into(), requests: AtomicUsize::new(0) });
+        let api = gateways.next();
         let map = api.post("/api/v1/maps", json!({"side": 20, "seed": 1, "partial": true})).await.text();
         let (mut expected, mut clients) = (Vec::new(), JoinSet::new());
         let (accepted, enough) = (Arc::new(Mutex::new(Vec::new())), CancellationToken::new());
         let recipes = recipes(&map);
         for (index, recipe) in recipes.iter().enumerate() {
-            let game = api.at_rest(&insist(creation(&api, recipe)).await).await;
+            let game = api.at_rest(&gateways.create(recipe).await).await;
             expected.push(game["result"].clone());
             accepted.lock().push(Accepted { game, recipe: index, finished: true });
         }
         for (index, recipe) in recipes.into_iter().map(Arc::new).enumerate() {
             for _ in 0..recipe.clients {
-                clients.spawn(client(api.clone(), recipe.clone(), index, accepted.clone(), enough.clone()));
+                clients.spawn(client(gateways.clone(), recipe.clone(), index, accepted.clone(), enough.clone()));
             }
         }
-        Self { api, expected, accepted, enough, clients }
+        Self { gateways, expected, accepted, enough, clients }
     }
 
     /// Waits until `count` games have been accepted in all, and in any case for a few more.
@@ -99,9 +114,9 @@ impl Workload {
     pub async fn until_all_have_moved(&self) -> Duration {
         let (began, accepted) = (Instant::now(), self.accepted.lock().clone());
         let moved = accepted.iter().filter(|accepted| !accepted.finished).map(async |Accepted { game, .. }| {
-            let before = summary(&self.api, game, "").await;
+            let before = self.gateways.summary(game, "").await;
             eventually(&format!("a move in {before}"), async || {
-                let now = summary(&self.api, game, "").await;
+                let now = self.gateways.summary(game, "").await;
                 assert_ne!(now["status"], "failed", "{now}");
                 (now["status"] == "finished" || now["sequence"] != before["sequence"]).then_some(())
             })
@@ -121,18 +136,19 @@ impl Workload {
         let accepted = self.accepted.lock().clone();
         stream::iter(&accepted)
             .for_each_concurrent(4, async |Accepted { game, recipe, .. }| {
-                let now = self.api.summary(game).await;
+                let now = self.gateways.summary(game, "").await;
                 assert_eq!((&now["status"], &now["result"]), (&json!("finished"), &self.expected[*recipe]), "{now}");
-                let events = self.api.verified(game).await;
+                let events = self.gateways.next().verified(game).await;
                 // What the creation reported is still in the chain, and the chain ends once.
                 assert_eq!(events[game["sequence"].as_u64().unwrap() as usize]["hash"], game["hash"]);
                 assert_eq!(events.iter().position(|event| event["type"] == "END_GAME"), Some(events.len() - 1));
+                assert!(events.is_sorted_by_key(|event| event["eventId"].as_str()));
             })
             .await;
 
         let (mut listed, mut page) = (HashSet::new(), Some("/api/v1/games?limit=500".to_owned()));
         while let Some(path) = page {
-            let games = self.api.get(&path).await.json();
+            let games = self.gateways.next().get(&path).await.json();
             listed.extend(games["games"].as_array().unwrap().iter().map(|game| game["gameId"].clone()));
             page = games["next"].as_str().map(|next| format!("/api/v1/games?limit=500&cursor={next}"));
         }
@@ -142,21 +158,21 @@ impl Workload {
 }
 
 async fn client(
-    api: Api,
+    gateways: Arc<Gateways>,
     recipe: Arc<Recipe>,
     index: usize,
     accepted: Arc<Mutex<Vec<Accepted>>>,
     enough: CancellationToken,
 ) {
     while !enough.is_cancelled() {
-        let game = insist(creation(&api, &recipe)).await;
+        let game = gateways.create(&recipe).await;
         let place = {
             let mut accepted = accepted.lock();
             accepted.push(Accepted { game: game.clone(), recipe: index, finished: false });
             accepted.len() - 1
         };
         let began = Instant::now();
-        while summary(&api, &game, "?wait=2").await["status"] == "running" {}
+        while gateways.summary(&game, "?wait=2").await["status"] == "running" {}
         accepted.lock()[place].finished = true;
         tokio::time::sleep(began.elapsed().clamp(PAUSE, 10 * PAUSE)).await;
     }

@@ -168,8 +168,8 @@ impl Bus for FlakyBus {
         self.inner.subscribe()
     }
 
-    fn is_connected(&self) -> bool {
-        self.alive().is_ok()
+    fn outage(&self) -> Option<BusError> {
+        self.alive().err()
     }
 
     fn name(&self) -> &'static str {

@@ -100,6 +100,11 @@ impl Input {
         self.with_query(in_body)
     }
 
+    /// For a route whose body is no settings.
+    pub fn query_settings<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        self.with_query(BTreeMap::new())
+    }
+
     /// The settings and the file of a creation. A JSON body has the file's text in `file_field`; any other body is the file.
     pub async fn settings_and_file<T: DeserializeOwned>(
         &mut self,

@@ -8,14 +8,15 @@ use futures::stream::FuturesUnordered;
 use tokio::sync::mpsc;
 use tracing::debug;
 use warren_bus::{Message, Route};
+use warren_events::GameEvent;
 use warren_events::ledger::Turn;
-use warren_events::{GameEvent, time};
 use warren_service::{Node, json_message, topology};
 
 use crate::game_row::Announcement;
+use crate::store::Clock;
 
 /// Runs until every sender is gone and what is due has been published.
-pub async fn run(node: Node, mut announcements: mpsc::UnboundedReceiver<Announcement>) {
+pub async fn run(node: Node, clock: Clock, mut announcements: mpsc::UnboundedReceiver<Announcement>) {
     let mut declared = HashSet::new();
     // Futures are first polled in the order pushed, which keeps a game's events in order.
     let mut publishing = FuturesUnordered::new();
@@ -28,7 +29,7 @@ pub async fn run(node: Node, mut announcements: mpsc::UnboundedReceiver<Announce
                 if let Some(queue) = announcement.queue() && declared.insert(queue.to_owned()) {
                     node.bus.declare(&topology::turn_queue(queue)).await.ok();
                 }
-                publishing.push(publish(&node, announcement));
+                publishing.push(publish(&node, &clock, announcement));
             }
         }
     }
@@ -44,13 +45,13 @@ impl Announcement {
     }
 }
 
-async fn publish(node: &Node, announcement: Announcement) {
+async fn publish(node: &Node, clock: &Clock, announcement: Announcement) {
     let (route, message) = match announcement {
         Announcement::Event { event, next, turn } => {
             (Route::Topic(topology::event_key(&event.game, event.game_id, &next)), message(&event, turn))
         }
         Announcement::Turn { head, queue, turn, at } => {
-            let wait = time::until(at);
+            let wait = clock.until(at);
             if !wait.is_zero() && node.stop.run_until_cancelled(tokio::time::sleep(wait)).await.is_none() {
                 return;
             }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use prometheus::IntCounterVec;
+use serde_json::Value;
 use uuid::Uuid;
 use warren_events::ledger::{Action, Change, MAX_STATE_BYTES, Next, Proposal, Receipt};
 use warren_events::time::Millis;
@@ -32,6 +33,8 @@ pub struct Batch<'a> {
     room: u64,
     pub started: u64,
     pub changed: BTreeSet<Uuid>,
+    /// Deleted games that an import has brought back.
+    pub revived: Vec<Uuid>,
     pub new_receipts: Vec<(Uuid, Receipt)>,
     /// In order: whether the game now keeps the blob.
     pub blob_uses: Vec<(Uuid, BlobId, bool)>,
@@ -61,23 +64,29 @@ pub fn checked(change: Change) -> Result<Change, Problem> {
 
 fn check(proposal: &Proposal) -> Result<(), Problem> {
     let decision = &proposal.decision;
-    let service = if let Next::Turn(turn) = &decision.next { Some(&turn.service) } else { None };
-    if !service.into_iter().chain([&proposal.game]).all(|name| topology::is_word(name)) {
-        return Err(Problem::bad_input("games and services are named in lower-case letters, digits and hyphens"));
-    }
+    let service = if let Next::Turn(turn) = &decision.next { Some(turn.service.as_str()) } else { None };
+    check_routable(&proposal.game, service, &decision.state)?;
     if proposal.after.is_none() && (decision.events.is_empty() || decision.next == Next::Continue) {
         return Err(Problem::bad_input("a new game needs an event, and has no turn to continue"));
-    }
-    if decision.state.to_string().len() > MAX_STATE_BYTES {
-        return Err(Problem::bad_input(format!("a game's state is at most {MAX_STATE_BYTES} bytes")));
     }
     decision.events.iter().try_for_each(Draft::check)
 }
 
+/// The names become words of a routing key, and the state a header.
+pub fn check_routable(game: &str, service: Option<&str>, state: &Value) -> Result<(), Problem> {
+    if !service.into_iter().chain([game]).all(topology::is_word) {
+        return Err(Problem::bad_input("games and services are named in lower-case letters, digits and hyphens"));
+    }
+    if state.to_string().len() > MAX_STATE_BYTES {
+        return Err(Problem::bad_input(format!("a game's state is at most {MAX_STATE_BYTES} bytes")));
+    }
+    Ok(())
+}
+
 impl<'a> Batch<'a> {
     pub fn new(loaded: Loaded, moment: Moment<'a>, room: u64) -> Self {
-        let (changed, new_receipts, blob_uses, taken) = Default::default();
-        Self { loaded, moment, room, started: 0, changed, new_receipts, blob_uses, taken }
+        let (changed, revived, new_receipts, blob_uses, taken) = Default::default();
+        Self { loaded, moment, room, started: 0, changed, revived, new_receipts, blob_uses, taken }
     }
 
     pub fn apply(&mut self, Change { game_id, action }: Change) -> Result<Outcome, Problem> {
@@ -125,21 +134,15 @@ impl<'a> Batch<'a> {
         {
             return Ok(Outcome::Accepted(first));
         }
-        let row = match self.loaded.games.get_mut(&game_id) {
+        let was_running = match self.loaded.games.get(&game_id) {
             Some(None) => return Ok(Outcome::Deleted),
-            row => row.and_then(Option::as_mut),
+            Some(Some(row)) => row.status == Status::Running,
+            None => false,
         };
-        let was_running = row.as_ref().is_some_and(|row| row.status == Status::Running);
         let starts = command.is_some() && !was_running && decision.next.status() == Status::Running;
-        if starts && self.started >= self.room {
-            let detail = "as many games are running as the limit allows (WARREN_MAX_RUNNING_GAMES); try again soon";
-            return Err(Problem::new(ProblemKind::Overloaded, detail));
-        }
-        if let Some(missing) = decision.keep.iter().find(|id| !self.loaded.blobs.contains(id)) {
-            return Err(Problem::unavailable(format!("the upload {missing} is no longer there; try again")));
-        }
+        self.admit(starts, &decision.keep)?;
         let (keep, release) = (std::mem::take(&mut decision.keep), std::mem::take(&mut decision.release));
-        let appended = match (row, after) {
+        let appended = match (self.loaded.games.get_mut(&game_id).and_then(Option::as_mut), after) {
             (Some(row), Some(after)) => {
                 let waiting = in_queue(row).filter(|_| command.is_none());
                 if command.is_some() {
@@ -165,6 +168,18 @@ impl<'a> Batch<'a> {
             self.new_receipts.push((game_id, receipt));
         }
         Ok(Outcome::Accepted(game_id))
+    }
+
+    /// Refuses a game that would start past the limit, or keep a blob that has been collected.
+    pub fn admit(&self, starts: bool, keep: &[BlobId]) -> Result<(), Problem> {
+        if starts && self.started >= self.room {
+            let detail = "as many games are running as the limit allows (WARREN_MAX_RUNNING_GAMES); try again soon";
+            return Err(Problem::new(ProblemKind::Overloaded, detail));
+        }
+        match keep.iter().find(|id| !self.loaded.blobs.contains(id)) {
+            Some(missing) => Err(Problem::unavailable(format!("the upload {missing} is no longer there; try again"))),
+            None => Ok(()),
+        }
     }
 
     /// The game that this command was applied to before, if it was.

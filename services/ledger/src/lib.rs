@@ -4,6 +4,7 @@
 mod announcer;
 mod batch;
 mod game_row;
+mod import;
 mod requests;
 mod store;
 mod sweep;
@@ -56,11 +57,25 @@ pub async fn run(node: Node, args: &LedgerArgs) -> anyhow::Result<()> {
         (None, Some(folder)) => Location::Sqlite(folder.path().join("warren.db")),
         (None, None) => Location::in_data_folder()?,
     };
-    let Some(store) = open(&node, &location).await? else { return Ok(()) };
-    info!(service = "ledger", database = %location, "started");
+    let mut has_served = false;
+    while let Some(store) = open(&node, &location, has_served).await? {
+        info!(service = "ledger", database = %location, "started");
+        has_served = true;
+        tokio::select! {
+            outcome = serve(node.clone(), store.clone(), args) => return outcome,
+            // Dropping the work in hand is no worse than a crash, and its messages go back to their queues.
+            Err(error) = store.watch() => {
+                node.set_trouble(Some(format!("lost the database: {error}")));
+                warn!(database = %location, "lost the database: {error}");
+            }
+        }
+    }
+    Ok(())
+}
 
+async fn serve(node: Node, store: Store, args: &LedgerArgs) -> anyhow::Result<()> {
     let (announcer, announcements) = mpsc::unbounded_channel();
-    let announcing = tokio::spawn(announcer::run(node.clone(), announcements));
+    let announcing = tokio::spawn(announcer::run(node.clone(), store.clock.clone(), announcements));
     let (running, taken_up_to) = Default::default();
     let ledger = Arc::new(Ledger { node, store: store.clone(), args: args.clone(), running, taken_up_to, announcer });
     ledger.node.bus.declare(&topology::dead_letters()).await.ok();
@@ -72,14 +87,14 @@ pub async fn run(node: Node, args: &LedgerArgs) -> anyhow::Result<()> {
 }
 
 /// Waits for a database server, as every service waits for the broker. `None` if stopped first.
-async fn open(node: &Node, location: &Location) -> anyhow::Result<Option<Store>> {
+async fn open(node: &Node, location: &Location, has_served: bool) -> anyhow::Result<Option<Store>> {
     loop {
         match Store::open(location).await {
             Ok(store) => {
                 node.set_trouble(None);
                 return Ok(Some(store));
             }
-            Err(error) if location.may_come_up(&error) => {
+            Err(error) if has_served || location.may_come_up(&error) => {
                 if node.set_trouble(Some(format!("waiting for the database: {error}"))) {
                     warn!(database = %location, "waiting for the database: {error}");
                 }

@@ -1,37 +1,44 @@
-//! Everything that is asked of the ledger without changing a game: reads, and blobs.
+//! Everything that is asked of the ledger outside play: reads, blobs, and games that move in or out.
 
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use warren_events::ledger::{EventPage, EventQuery, GamePage, GameQuery, Request};
-use warren_events::time::{self, Millis};
+use warren_events::time::Millis;
 use warren_events::{Problem, ProblemKind, excerpt};
 use warren_service::topology;
 
-use crate::Ledger;
 use crate::game_row::GameRow;
 use crate::store::{Store, unavailable};
+use crate::{Ledger, import};
 
 const REQUESTS_AT_ONCE: u16 = 128;
 /// A page is one message, and RabbitMQ takes none above 16 MiB.
 const PAGE_BYTES: usize = 4 << 20;
 
 pub async fn run(ledger: &Arc<Ledger>) {
-    let (store, node) = (ledger.store.clone(), ledger.node.clone());
-    let answer = move |request, _| answer(store.clone(), node.trouble(), request);
+    let shared = ledger.clone();
+    let answer = move |request, _| answer(shared.clone(), request);
     ledger.node.answer_requests(&topology::ledger_requests(), REQUESTS_AT_ONCE, answer).await;
 }
 
-async fn answer(store: Store, trouble: Option<String>, request: Request) -> Result<Box<RawValue>, Problem> {
+async fn answer(ledger: Arc<Ledger>, request: Request) -> Result<Box<RawValue>, Problem> {
+    let store = &ledger.store;
     match request {
-        Request::Ping => trouble.map_or(json(store.ping().await), |trouble| Err(Problem::unavailable(trouble))),
-        Request::Game { game_id } => json(Ok(game(&store, game_id).await?.record())),
+        Request::Ping => match ledger.node.trouble() {
+            Some(trouble) => Err(Problem::unavailable(trouble)),
+            None => json(store.ping().await),
+        },
+        Request::Game { game_id } => json(Ok(game(store, game_id).await?.record())),
         Request::Applied { command } => json(store.has_receipt(command).await),
-        Request::Events(query) => json(Ok(events(&store, query).await?)),
-        Request::Games(query) => json(Ok(games(&store, query).await?)),
-        Request::Blobs { game_id } => json(store.blobs_of(game_id).await),
-        Request::OfferBlob { id, chunks } => json(store.offer_blob(&id, chunks, time::now()).await),
+        Request::Events(query) => json(Ok(events(store, query).await?)),
+        Request::Games(query) => json(Ok(games(store, query).await?)),
+        Request::Export { game_id } => {
+            json(store.manifest(game_id).await.transpose().ok_or_else(|| Problem::no_game(game_id))?)
+        }
+        Request::Import { manifest, chain } => json(Ok(import::run(&ledger, *manifest, chain).await?)),
+        Request::OfferBlob { id, chunks } => json(store.offer_blob(&id, chunks, store.clock.now()).await),
         Request::PutChunk { id, index, data } => json(store.put_chunk(&id, index, data.0.into()).await),
         Request::GetChunk { id, index } => match store.chunk(&id, index).await.transpose() {
             Some(chunk) => json(chunk),

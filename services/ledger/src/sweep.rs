@@ -8,7 +8,7 @@ use prometheus::IntGauge;
 use tracing::{debug, info};
 use warren_events::Problem;
 use warren_events::ledger::{Action, Change};
-use warren_events::time::{self, Millis};
+use warren_events::time::Millis;
 use warren_service::{admin, topology};
 
 use crate::Ledger;
@@ -53,7 +53,7 @@ struct Sweep<'a> {
 
 impl Sweep<'_> {
     async fn resend_overdue(&mut self) -> Result<(), Problem> {
-        let (Ledger { node, store, .. }, now) = (self.ledger, time::now());
+        let (Ledger { node, store, .. }, now) = (self.ledger, self.ledger.store.clock.now());
         let census = store.census(now).await.map_err(unavailable)?;
         self.ledger.running.store(census.running, Ordering::Relaxed);
         RUNNING.set(census.running as i64);
@@ -99,7 +99,7 @@ impl Sweep<'_> {
 }
 
 async fn clean(ledger: &Ledger) -> Result<(), Problem> {
-    let now = time::now();
+    let now = ledger.store.clock.now();
     ledger.store.forget_receipts(now).await.map_err(unavailable)?;
     ledger.store.collect_blobs(now - UPLOAD_GRACE).await.map_err(unavailable)?;
     let Some(days) = ledger.args.retention_days else { return Ok(()) };

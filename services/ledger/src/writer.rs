@@ -8,14 +8,14 @@ use futures::future::join_all;
 use prometheus::{HistogramVec, IntCounterVec};
 use tracing::{debug, error, info};
 use warren_bus::Delivery;
+use warren_events::Problem;
 use warren_events::ledger::{Change, Verdict};
-use warren_events::{Problem, time};
 use warren_service::{admin, topology};
 
 use crate::Ledger;
 use crate::batch::{self, Batch, Outcome};
 use crate::game_row::Moment;
-use crate::store::unavailable;
+use crate::store::{Names, unavailable};
 
 const LARGEST_BATCH: u16 = 256;
 /// Two ledgers that create the same game at once collide on a key, and the loser only has to look again.
@@ -80,10 +80,31 @@ impl Ledger {
         if changes.is_empty() {
             return Ok(vec![]);
         }
-        let mut outcome = self.try_commit(changes).await;
+        let judge = |batch: &mut Batch, (change, wanted): &(Change, bool)| {
+            let outcome = batch.apply(change.clone())?;
+            Ok(wanted.then(|| match outcome {
+                Outcome::Accepted(game_id) => match batch.loaded.games.get(&game_id) {
+                    Some(Some(row)) => Verdict::Accepted(Box::new(row.record())),
+                    _ => Verdict::Deleted,
+                },
+                Outcome::Stale => Verdict::Stale,
+                Outcome::Deleted => Verdict::Deleted,
+            }))
+        };
+        let names = || Names::in_changes(changes.iter().map(|(change, _)| change));
+        self.transact(names, |batch| changes.iter().map(|change| judge(batch, change)).collect()).await
+    }
+
+    /// Locks the named rows, lets `work` change them, commits, and announces. Both may be called more than once.
+    pub(crate) async fn transact<T>(
+        &self,
+        names: impl Fn() -> Names,
+        work: impl Fn(&mut Batch) -> T,
+    ) -> Result<T, Problem> {
+        let mut outcome = self.try_commit(names(), &work).await;
         for _ in 1..COMMIT_TRIES {
             if let Err(sqlx::Error::Database(_)) = outcome {
-                outcome = self.try_commit(changes).await;
+                outcome = self.try_commit(names(), &work).await;
             }
         }
         let outcome = outcome.map_err(unavailable);
@@ -96,24 +117,14 @@ impl Ledger {
         outcome
     }
 
-    async fn try_commit(&self, changes: &[(Change, bool)]) -> sqlx::Result<Verdicts> {
+    async fn try_commit<T>(&self, names: Names, work: &impl Fn(&mut Batch) -> T) -> sqlx::Result<T> {
         let _timer = COMMIT_SECONDS.with_label_values::<&str>(&[]).start_timer();
-        let (transaction, loaded) = self.store.begin(changes.iter().map(|(change, _)| change)).await?;
-        let moment = Moment { now: time::now(), timing: &self.node.timing, sealed: vec![], announcements: vec![] };
+        let (transaction, loaded) = self.store.begin(names).await?;
+        let moment =
+            Moment { now: self.store.clock.now(), timing: &self.node.timing, sealed: vec![], announcements: vec![] };
         let room = self.args.max_running_games.saturating_sub(self.running.load(Ordering::Relaxed));
         let mut batch = Batch::new(loaded, moment, room);
-        let judge = |(change, wanted): &(Change, bool)| {
-            let outcome = batch.apply(change.clone())?;
-            Ok(wanted.then(|| match outcome {
-                Outcome::Accepted(game_id) => match batch.loaded.games.get(&game_id) {
-                    Some(Some(row)) => Verdict::Accepted(Box::new(row.record())),
-                    _ => Verdict::Deleted,
-                },
-                Outcome::Stale => Verdict::Stale,
-                Outcome::Deleted => Verdict::Deleted,
-            }))
-        };
-        let verdicts = changes.iter().map(judge).collect();
+        let outcome = work(&mut batch);
         transaction.commit(&batch).await?;
 
         self.running.fetch_add(batch.started, Ordering::Relaxed);
@@ -129,6 +140,6 @@ impl Ledger {
         for announcement in batch.moment.announcements {
             self.announcer.send(announcement).ok();
         }
-        Ok(verdicts)
+        Ok(outcome)
     }
 }

@@ -6,6 +6,7 @@ mod bench;
 mod dead_letters;
 mod export;
 mod games;
+mod import;
 mod interrupt;
 mod life;
 mod output_file;
@@ -67,6 +68,9 @@ enum Command {
     /// Save a server's games, with their boards and maps, as JSON lines
     #[command(after_help = export::EXAMPLES)]
     Export(export::ExportArgs),
+    /// Check the games of an export, and add them to a server
+    #[command(after_help = import::EXAMPLES)]
+    Import(import::ImportArgs),
     /// Show which of a server's services are up, and what waits in its queues
     #[command(after_help = status::EXAMPLES)]
     Status(status::StatusArgs),
@@ -90,6 +94,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Command::Games(args) => games::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Export(args) => export::run(&args),
+        Command::Import(args) => import::run(&args),
         Command::Status(args) => status::run(&args),
         Command::DeadLetters(args) => dead_letters::run(&args),
         Command::Bench(args) => bench::run(&args),

@@ -10,7 +10,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use futures::stream::BoxStream;
 
-pub use amqp::{AmqpBus, AmqpSettings};
+pub use amqp::{AmqpBus, AmqpSettings, QueueType};
 pub use memory::MemoryBus;
 pub use message::{Delivery, Message, Settle};
 
@@ -21,6 +21,11 @@ pub const EXCHANGE: &str = "warren.events";
 pub enum BusError {
     #[error("RabbitMQ is unavailable: {0}")]
     Unavailable(String),
+    #[error(
+        "the queue `{queue}` exists, but not as a {wanted} queue: set WARREN_QUEUE_TYPE to match it, or stop every \
+         service and delete Warren's queues in RabbitMQ"
+    )]
+    WrongType { queue: String, wanted: QueueType },
     #[error("the queue is full")]
     Full,
     #[error("no answer came in time")]
@@ -98,7 +103,8 @@ pub trait Bus: Send + Sync + 'static {
     /// A private, lossy feed of the topics that are later bound to it.
     fn subscribe(&self) -> (Box<dyn Subscription>, BoxStream<'static, Message>);
 
-    fn is_connected(&self) -> bool;
+    /// Why the bus cannot be used just now, if it cannot.
+    fn outage(&self) -> Option<BusError>;
 
     /// For people to read.
     fn name(&self) -> &'static str;

@@ -229,8 +229,8 @@ impl Bus for MemoryBus {
         (Box::new(feed), stream::poll_fn(move |context| receiver.poll_recv(context)).boxed())
     }
 
-    fn is_connected(&self) -> bool {
-        true
+    fn outage(&self) -> Option<BusError> {
+        None
     }
 
     fn name(&self) -> &'static str {

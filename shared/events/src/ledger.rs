@@ -5,7 +5,7 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use crate::time::Millis;
-use crate::{Binary, BlobId, Draft, Status, Summary};
+use crate::{Binary, BlobId, Draft, Manifest, Payload, Status, Summary};
 
 /// State travels in a message header, which must fit in one AMQP frame of 128 KiB.
 pub const MAX_STATE_BYTES: usize = 64 * 1024;
@@ -220,8 +220,10 @@ pub enum Request {
     Events(EventQuery),
     /// Answers a [`GamePage`].
     Games(GameQuery),
-    /// Answers the [`BlobId`]s that a game keeps.
-    Blobs { game_id: Uuid },
+    /// Answers a [`Manifest`].
+    Export { game_id: Uuid },
+    /// Takes in a game whose blobs have been uploaded. `chain` is a JSON array. Answers an [`Arrival`](crate::Arrival).
+    Import { manifest: Box<Manifest>, chain: Payload },
     /// Announces an upload. Answers whether its chunks are needed.
     OfferBlob { id: BlobId, chunks: u32 },
     /// Answers `()`.

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use tokio::net::TcpListener;
 use tracing::info;
 use tracing_subscriber::EnvFilter;
-use warren_bus::{AmqpBus, AmqpSettings, Bus, MemoryBus};
+use warren_bus::{AmqpBus, AmqpSettings, Bus, MemoryBus, QueueType};
 
 use crate::{Node, admin};
 
@@ -29,6 +30,26 @@ pub struct ProcessArgs {
     /// What becomes of the classic default game of Life
     #[arg(long, env = "WARREN_PROFILE", default_value = "lazy")]
     pub profile: Profile,
+    #[command(flatten)]
+    queues: QueueArgs,
+}
+
+#[derive(Args, Clone)]
+pub struct QueueArgs {
+    /// The type of the queues in RabbitMQ. Quorum queues outlive a node of a cluster
+    #[arg(long, env = "WARREN_QUEUE_TYPE", default_value = "classic")]
+    #[arg(value_parser = PossibleValuesParser::new(["classic", "quorum"])
+        .map(|name| if name == "quorum" { QueueType::Quorum } else { QueueType::Classic }))]
+    queue_type: QueueType,
+}
+
+impl QueueArgs {
+    /// `urls` has commas between them.
+    pub fn connect(&self, urls: &str, client_name: &str) -> anyhow::Result<AmqpBus> {
+        let urls = urls.split(',').map(String::from).collect();
+        let settings = AmqpSettings { urls, client_name: client_name.into(), queue_type: self.queue_type };
+        AmqpBus::start(settings).map_err(anyhow::Error::msg).context("WARREN_AMQP_URL or --amqp-url is not valid")
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
@@ -98,7 +119,11 @@ pub fn run_process(
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(async {
         let signal = stop_signal()?;
-        let mut node = Node::new(connect(name, amqp_url)?);
+        let bus: Arc<dyn Bus> = match amqp_url {
+            Some(urls) => Arc::new(args.queues.connect(urls, name)?),
+            None => Arc::new(MemoryBus::default()),
+        };
+        let mut node = Node::new(bus);
         node.profile = args.profile;
         let out_of_grace = async {
             signal.await;
@@ -116,12 +141,6 @@ pub fn run_process(
     // An engine that ignores its stop flag must not hold up the exit: its turn will be sent again.
     runtime.shutdown_background();
     outcome
-}
-
-fn connect(name: &str, amqp_url: Option<&str>) -> anyhow::Result<Arc<dyn Bus>> {
-    let Some(urls) = amqp_url else { return Ok(Arc::new(MemoryBus::default())) };
-    let settings = AmqpSettings { urls: urls.split(',').map(String::from).collect(), client_name: name.into() };
-    Ok(Arc::new(AmqpBus::start(settings).map_err(anyhow::Error::msg).context("WARREN_AMQP_URL is not valid")?))
 }
 
 fn start_logs(args: &ProcessArgs) -> anyhow::Result<()> {

@@ -13,7 +13,7 @@ pub mod worker;
 
 pub use client::Client;
 pub use game::{Answer, Archive, Context, Game, Standing};
-pub use launch::{ProcessArgs, Profile, ServiceArgs, launch, run_process};
+pub use launch::{ProcessArgs, Profile, QueueArgs, ServiceArgs, launch, run_process};
 pub use node::{Node, json_message};
 pub use timing::Timing;
 pub use verify::{agree, verify, verify_links};

@@ -56,7 +56,7 @@ impl Node {
     }
 
     pub fn trouble(&self) -> Option<String> {
-        if self.bus.is_connected() { self.trouble.lock().clone() } else { Some("waiting for RabbitMQ".into()) }
+        self.bus.outage().map(|outage| outage.to_string()).or_else(|| self.trouble.lock().clone())
     }
 
     /// Returns whether this is news, so that an outage is logged once.

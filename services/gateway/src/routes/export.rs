@@ -6,31 +6,27 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use futures::{Stream, StreamExt, TryStreamExt};
 use utoipa_axum::routes;
-use uuid::Uuid;
 use warren_api::export::{Line, MEDIA_TYPE};
-use warren_events::ledger::{EventQuery, Record, Request};
-use warren_events::{Binary, BlobId, Problem};
+use warren_events::ledger::{EventQuery, Request};
+use warren_events::{Binary, Manifest, Problem};
 use warren_service::Client;
 
 use super::{DEFAULT_PAGE, Routes, Shared};
 use crate::failure::Failure;
 use crate::input::GameId;
 
-/// A running game swaps its checkpoint a few times a second at most, and a reading takes milliseconds.
-const READINGS: u32 = 5;
-
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(export_game))
 }
 
-/// A whole game as JSON lines: its record, the boards or maps that it keeps, and its events
+/// A whole game as JSON lines: its manifest, the boards or maps that it keeps, and its events
 #[utoipa::path(get, path = "/api/v1/games/{id}/export", tag = "games", params(GameId), responses((
     status = 200, body = String, content_type = "application/jsonl",
     description = "Complete only if its last line is the `end` mark",
 )))]
 async fn export_game(State(gateway): Shared, GameId(id): GameId) -> Result<Response, Failure> {
-    let (record, blobs) = record_and_blobs(&gateway.client, id).await?;
-    let lines = lines(gateway.client.clone(), record, blobs).map_ok(|line| line.to_bytes());
+    let manifest = gateway.client.read(Request::Export { game_id: id }).await?;
+    let lines = lines(gateway.client.clone(), manifest).map_ok(|line| line.to_bytes());
     let headers = [
         (header::CONTENT_TYPE, MEDIA_TYPE.into()),
         (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{id}.jsonl\"")),
@@ -38,25 +34,11 @@ async fn export_game(State(gateway): Shared, GameId(id): GameId) -> Result<Respo
     Ok((headers, Body::from_stream(lines)).into_response())
 }
 
-/// The two as they were at one moment: the same blobs were kept before the record was read and after.
-async fn record_and_blobs(client: &Client, game_id: Uuid) -> Result<(Record, Vec<BlobId>), Problem> {
-    let mut before: Vec<BlobId> = client.read(Request::Blobs { game_id }).await?;
-    for _ in 0..READINGS {
-        let record = client.game(game_id).await?;
-        let after = client.read(Request::Blobs { game_id }).await?;
-        if after == before {
-            return Ok((record, after));
-        }
-        before = after;
-    }
-    Err(Problem::conflict(format!("game {game_id} changes too quickly to be exported: stop it first")))
-}
-
-fn lines(client: Client, record: Record, blobs: Vec<BlobId>) -> impl Stream<Item = Result<Line, Problem>> {
-    let (game_id, head) = (record.summary.game_id, record.summary.sequence);
+fn lines(client: Client, manifest: Manifest) -> impl Stream<Item = Result<Line, Problem>> {
+    let (game_id, head, blobs) = (manifest.summary.game_id, manifest.summary.sequence, manifest.blobs.clone());
     async_stream::try_stream! {
         yield Line::HEADER;
-        yield Line::Record(record.into());
+        yield Line::Manifest(manifest.into());
         // Blobs go first, since a running game soon releases its checkpoint. Its events stay.
         for id in blobs {
             for await (index, chunk) in client.download(&id).await?.enumerate() {

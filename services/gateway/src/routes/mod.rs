@@ -5,6 +5,7 @@ mod classic;
 mod dead_letters;
 mod export;
 mod games;
+mod import;
 mod life;
 mod players;
 pub mod system;
@@ -70,7 +71,7 @@ pub fn router(gateway: Arc<Gateway>) -> anyhow::Result<Router> {
     let guarded =
         [life::routes(), aliens::routes(), three::routes(), players::routes(), games::routes(), classic::routes()]
             .into_iter()
-            .chain([export::routes(), dead_letters::routes()])
+            .chain([export::routes(), import::routes(), dead_letters::routes()])
             .fold(system::guarded_routes(), Routes::merge)
             .route_layer(middleware::from_fn_with_state(gateway.clone(), access::guard));
     let (router, description) =

@@ -2,6 +2,8 @@
 //!
 //! A game has at most one turn outstanding, so [`Outstanding`] is its outbox, its timer and its lease all in one.
 
+mod moving;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use uuid::Uuid;
@@ -48,6 +50,10 @@ pub struct Outstanding {
 }
 
 impl Outstanding {
+    fn unsent(NextTurn { service, long, .. }: NextTurn) -> Self {
+        Self { service, long, leased: false, sent_at: 0, sweep_at: 0, resends: 0 }
+    }
+
     pub fn queue(&self) -> String {
         topology::turns(&self.service, self.long).name
     }
@@ -126,10 +132,10 @@ impl GameRow {
         self.settings = decision.settings.unwrap_or_else(|| self.settings.take());
         self.result = decision.result.unwrap_or_else(|| self.result.take());
         match decision.next {
-            Next::Turn(NextTurn { service, long, due_at }) => {
-                self.outstanding =
-                    Some(Outstanding { service, long, leased: false, sent_at: 0, sweep_at: 0, resends: 0 });
-                return self.issue(sealed, due_at.unwrap_or(moment.now), moment);
+            Next::Turn(turn) => {
+                let due_at = turn.due_at.unwrap_or(moment.now);
+                self.outstanding = Some(Outstanding::unsent(turn));
+                return self.issue(sealed, due_at, moment);
             }
             Next::Continue => self.lease(self.ticket, moment),
             Next::Pause { reason } => (self.outstanding, self.ticket, self.reason) = (None, Uuid::new_v4(), reason),

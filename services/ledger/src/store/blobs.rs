@@ -38,10 +38,6 @@ impl Store {
         Ok(Some(Chunk { data: Binary(data.into()), chunks: chunks as u32 }))
     }
 
-    pub async fn blobs_of(&self, game_id: Uuid) -> sqlx::Result<Vec<String>> {
-        kept_by(&mut *self.readers.acquire().await?, game_id).await
-    }
-
     /// Ends the protection of uploads from before `cutoff`.
     pub async fn collect_blobs(&self, cutoff: Millis) -> sqlx::Result<()> {
         for statement in [
@@ -56,7 +52,7 @@ impl Store {
     }
 }
 
-async fn kept_by(connection: &mut AnyConnection, game_id: Uuid) -> sqlx::Result<Vec<String>> {
+pub(super) async fn kept_by(connection: &mut AnyConnection, game_id: Uuid) -> sqlx::Result<Vec<String>> {
     let query = sqlx::query_scalar("SELECT blob_id FROM game_blobs WHERE game_id = $1 ORDER BY blob_id");
     query.bind(game_id.to_string()).fetch_all(connection).await
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use sqlx::any::AnyRow;
 use sqlx::{Any, AnyConnection, AssertSqlSafe, Row};
 use uuid::Uuid;
+use warren_events::Manifest;
 use warren_events::ledger::{Action, Change};
 use warren_events::time::{self, Millis};
 
@@ -18,17 +19,39 @@ const MOST_ROWS_PER_STATEMENT: usize = 64;
 
 pub struct Transaction(sqlx::Transaction<'static, Any>);
 
-impl Store {
-    /// Locks and reads all that the changes name.
-    pub async fn begin(&self, changes: impl Iterator<Item = &Change>) -> sqlx::Result<(Transaction, Loaded)> {
-        let (mut games, mut commands, mut blobs) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+/// The ids of the rows that a batch needs.
+#[derive(Default)]
+pub struct Names {
+    games: BTreeSet<String>,
+    commands: BTreeSet<String>,
+    blobs: BTreeSet<String>,
+}
+
+impl Names {
+    pub fn in_changes<'a>(changes: impl Iterator<Item = &'a Change>) -> Self {
+        let mut names = Self::default();
         for change in changes {
-            games.insert(change.game_id.to_string());
+            names.games.insert(change.game_id.to_string());
             if let Action::Append(proposal) = &change.action {
-                commands.extend(proposal.command.iter().map(|receipt| receipt.id.to_string()));
-                blobs.extend(proposal.decision.keep.iter().map(ToString::to_string));
+                names.commands.extend(proposal.command.iter().map(|receipt| receipt.id.to_string()));
+                names.blobs.extend(proposal.decision.keep.iter().map(ToString::to_string));
             }
         }
+        names
+    }
+
+    pub fn in_manifest(manifest: &Manifest) -> Self {
+        Self {
+            games: [manifest.summary.game_id.to_string()].into(),
+            commands: manifest.keys.iter().map(|key| key.id.to_string()).collect(),
+            blobs: manifest.blobs.iter().map(ToString::to_string).collect(),
+        }
+    }
+}
+
+impl Store {
+    /// Locks and reads the rows.
+    pub async fn begin(&self, Names { mut games, commands, blobs }: Names) -> sqlx::Result<(Transaction, Loaded)> {
         // PostgreSQL locks rows, in id order so that two ledgers cannot deadlock. SQLite locks the whole file.
         let (begin, lock) = if self.sqlite { ("BEGIN IMMEDIATE", "") } else { ("BEGIN", "ORDER BY id FOR UPDATE") };
         let mut transaction = self.writers.begin_with(begin).await?;
@@ -68,6 +91,10 @@ impl Transaction {
         });
         insert(connection, "receipts (id, game_id, fingerprint, expires_at)", receipts.collect(), "").await?;
 
+        // The upsert below leaves a game's kind and age alone, which spares two indexes on every move.
+        for game_id in &batch.revived {
+            sqlx::query("DELETE FROM games WHERE id = $1").bind(game_id.to_string()).execute(&mut *connection).await?;
+        }
         let changed = || batch.changed.iter().map(|id| (*id, batch.loaded.games[id].as_ref()));
         let games = changed().map(|(id, row)| columns(id, row)).collect::<sqlx::Result<_>>()?;
         let table = "games (id, game, status, created_at, updated_at, queue, sent_at, sweep_at, data)";

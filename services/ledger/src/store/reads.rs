@@ -6,8 +6,9 @@ use sqlx::{AssertSqlSafe, Row};
 use uuid::Uuid;
 use warren_events::ledger::{EventQuery, GameQuery};
 use warren_events::time::Millis;
+use warren_events::{IdempotencyKey, Manifest};
 
-use super::{Store, game_in, uuid_in};
+use super::{Store, blobs, game_in, uuid_in};
 use crate::game_row::GameRow;
 
 #[derive(Default)]
@@ -30,6 +31,19 @@ impl Store {
     pub async fn game(&self, game_id: Uuid) -> sqlx::Result<Option<GameRow>> {
         let query = sqlx::query("SELECT data FROM games WHERE id = $1").bind(game_id.to_string());
         Ok(games_in(query.fetch_all(&self.readers).await?)?.pop())
+    }
+
+    /// The game, its blobs and its keys as they were at one moment.
+    pub async fn manifest(&self, game_id: Uuid) -> sqlx::Result<Option<Manifest>> {
+        let begin = if self.sqlite { "BEGIN" } else { "BEGIN ISOLATION LEVEL REPEATABLE READ" };
+        let mut snapshot = self.readers.begin_with(begin).await?;
+        let query = sqlx::query("SELECT data FROM games WHERE id = $1").bind(game_id.to_string());
+        let Some(row) = games_in(query.fetch_all(&mut *snapshot).await?)?.pop() else { return Ok(None) };
+        let blobs = blobs::kept_by(&mut snapshot, game_id).await?.into_iter().flat_map(TryInto::try_into).collect();
+        let query = sqlx::query("SELECT id, fingerprint FROM receipts WHERE game_id = $1 AND expires_at IS NULL");
+        let keys = query.bind(game_id.to_string()).fetch_all(&mut *snapshot).await?;
+        let key = |row| Ok(IdempotencyKey { id: uuid_in(row, "id")?, fingerprint: Row::try_get(row, "fingerprint")? });
+        Ok(Some(row.manifest(blobs, keys.iter().map(key).collect::<sqlx::Result<_>>()?)))
     }
 
     /// Newest first, with one more than the limit if there is one.

@@ -12,8 +12,10 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 use uuid::Uuid;
 use warren_api::export::Line;
-use warren_bus::{AmqpBus, AmqpSettings, Bus, Delivery, Message, Queue};
-use warren_service::{json_message, topology};
+use warren_bus::{AmqpBus, Bus, Delivery, Message, Queue};
+use warren_events::ledger::Turn;
+use warren_events::time;
+use warren_service::{QueueArgs, json_message, topology};
 
 use super::report::{Ceiling, Percentiles};
 use crate::interrupt;
@@ -35,15 +37,16 @@ type Deliveries = BoxStream<'static, Delivery>;
 pub fn message_like(server: &Server, game_id: Uuid) -> anyhow::Result<Message> {
     let mut export = Vec::new();
     server.copy(server.get(&format!("/games/{game_id}/export")), &mut export)?;
-    let (mut turn, mut event) = (None, None);
+    let (mut state, mut event) = (None, None);
     for line in serde_json::Deserializer::from_slice(&export).into_iter() {
         match line.context("cannot read the server's export")? {
-            Line::Record(record) => turn = Some(serde_json::to_string(&record.turn)?),
+            Line::Manifest(manifest) => state = Some(manifest.state),
             Line::Event(later) => event = Some(later),
             _ => {}
         }
     }
-    let (turn, event) = turn.zip(event).context("the server's export holds no game")?;
+    let (state, event) = state.zip(event).context("the server's export holds no game")?;
+    let turn = serde_json::to_string(&Turn { ticket: Uuid::new_v4(), attempts: 0, attended_at: time::now(), state })?;
     Ok(json_message("bench", game_id, &event).with_header(topology::TURN_HEADER, turn))
 }
 
@@ -56,13 +59,12 @@ pub struct Broker {
 }
 
 impl Broker {
-    pub fn connect(urls: &str) -> anyhow::Result<Self> {
+    pub fn connect(urls: &str, queues: &QueueArgs) -> anyhow::Result<Self> {
         let runtime = Runtime::new()?;
-        let settings = AmqpSettings { urls: urls.split(',').map(String::from).collect(), client_name: "bench".into() };
         let bus = runtime.block_on(async {
-            let bus = AmqpBus::start(settings).map_err(anyhow::Error::msg).context("--amqp-url is not valid")?;
+            let bus = queues.connect(urls, "bench")?;
             let began = Instant::now();
-            while !bus.is_connected() {
+            while bus.outage().is_some() {
                 ensure!(began.elapsed() < CONNECT_TIME, "cannot connect to RabbitMQ: check --amqp-url and its login");
                 tokio::time::sleep(CONNECT_POLL).await;
             }

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use clap::{Args, value_parser};
+use warren_service::QueueArgs;
 use warren_three::{STARTS, parse_start};
 
 use crate::progress::Progress;
@@ -51,6 +52,8 @@ pub struct BenchArgs {
     /// Also measure this broker's ceiling and one bare hop, on a queue that is removed afterwards
     #[arg(long, env = "WARREN_AMQP_URL", hide_env_values = true, value_name = "URL")]
     amqp_url: Option<String>,
+    #[command(flatten)]
+    queues: QueueArgs,
     /// Also measure an fsync in this folder, which should be on the ledger's disk
     #[arg(long, value_name = "FOLDER")]
     sync_dir: Option<PathBuf>,
@@ -66,7 +69,8 @@ pub fn run(args: &BenchArgs) -> anyhow::Result<ExitCode> {
     let server = args.server.named_or_usual()?;
     let progress = Progress::saying("Warming up".into());
     // What can be refused comes before what takes long.
-    let broker = args.amqp_url.as_deref().filter(|url| !url.is_empty()).map(broker::Broker::connect).transpose()?;
+    let urls = args.amqp_url.as_deref().filter(|urls| !urls.is_empty());
+    let broker = urls.map(|urls| broker::Broker::connect(urls, &args.queues)).transpose()?;
     let fsync = args.sync_dir.as_deref().map(|folder| fsync(folder, time)).transpose()?;
     let table = games::Table::new(&server.address, args.value)?;
     let message = broker::message_like(&server, table.warm_up()?)?;

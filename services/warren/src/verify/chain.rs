@@ -1,16 +1,17 @@
 //! One game from a file, as the [`Archive`] from which its service's own rules replay it.
 
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bytes::Bytes;
 use serde_json::Value;
 use uuid::Uuid;
 use warren_alien_sim::Aliens;
+use warren_api::export::ExportedGame;
 use warren_events::ledger::{Decision, EventPage, EventQuery};
 use warren_events::time::Millis;
-use warren_events::{BlobId, Flaw, Problem, Status, Summary, Verification, excerpt};
+use warren_events::{BlobId, Flaw, Manifest, Problem, Status, Verification, excerpt};
 use warren_life_worker::Life;
 use warren_player::Three;
 use warren_service::{Archive, Context, Game, verify, verify_links};
@@ -20,22 +21,30 @@ use super::Finding;
 
 #[derive(Default)]
 pub struct Chain {
-    /// From an export's record, which names the last event.
-    summary: Option<Summary>,
-    pub blobs: HashMap<BlobId, Vec<u8>>,
+    /// Only an export has one.
+    manifest: Option<Manifest>,
+    blobs: BTreeMap<BlobId, Vec<u8>>,
     pub events: Vec<Value>,
     /// Set when the rules ask for a blob that is not here.
     lacks_blob: Cell<bool>,
 }
 
+impl From<ExportedGame> for Chain {
+    fn from(ExportedGame { manifest, blobs, events }: ExportedGame) -> Self {
+        Self { manifest: Some(manifest), blobs, events, lacks_blob: Cell::default() }
+    }
+}
+
 impl Chain {
-    pub fn of(summary: Summary) -> Self {
-        Self { summary: Some(summary), ..Self::default() }
+    /// `None` unless it came from an export.
+    pub fn into_exported(self) -> Option<ExportedGame> {
+        Some(ExportedGame { manifest: self.manifest?, blobs: self.blobs, events: self.events })
     }
 
     pub fn check(&self) -> Result<Finding, Problem> {
         let first = |field: &str| self.events.first().and_then(|event| event[field].as_str());
-        let game_id = self.summary.as_ref().map(|summary| summary.game_id).or_else(|| first("gameId")?.parse().ok());
+        let game_id =
+            self.manifest.as_ref().map(|manifest| manifest.summary.game_id).or_else(|| first("gameId")?.parse().ok());
         let context = Context { game_id: game_id.unwrap_or(Uuid::nil()), cancel: Arc::default(), archive: self };
         let game = first("game");
         let (mut verification, not_replayed_because) = match replay(game, &context).transpose()? {
@@ -57,26 +66,20 @@ impl Chain {
         Ok(Finding { game_id, game: game.map(|game| excerpt(game, 40)), verification, replayed, not_replayed_because })
     }
 
-    /// A chain that has lost its last events still links up. In an export, the record tells.
     fn flaw_beside_events(&self) -> Option<Flaw> {
-        let (summary, events) = (self.summary.as_ref()?, self.events.len() as u64);
-        let head = summary.sequence;
-        let is_head = |event: &Value| {
-            event["hash"] == summary.hash
-                && event["game"] == summary.game
-                && event["gameId"] == summary.game_id.to_string()
-        };
-        let (sequence, reason) = if events <= head {
-            (events, format!("it is missing, and the record says that the chain goes on to event {head}"))
-        } else if events - 1 > head {
-            (head + 1, format!("the record says that the chain ends with event {head}"))
-        } else if !self.events.last().is_some_and(is_head) {
-            (head, "it is not the last event that the record names".into())
-        } else {
-            let (id, _) = self.blobs.iter().filter(|(id, bytes)| BlobId::of(bytes) != **id).min()?;
-            (head, damaged(id).detail)
-        };
-        Some(Flaw { sequence, reason })
+        let manifest = self.manifest.as_ref()?;
+        manifest.check_end(&self.events).err().or_else(|| {
+            let reason = manifest.blobs.iter().find_map(|id| self.blob(id).err())?.detail;
+            Some(Flaw { sequence: manifest.summary.sequence, reason })
+        })
+    }
+
+    fn blob(&self, id: &BlobId) -> Result<&[u8], Problem> {
+        match self.blobs.get(id) {
+            Some(bytes) if BlobId::of(bytes) == *id => Ok(bytes),
+            Some(_) => Err(Problem::bad_input(format!("the blob {id} differs from its hash"))),
+            None => Err(Problem::bad_input(format!("the blob {id} is missing"))),
+        }
     }
 }
 
@@ -90,17 +93,10 @@ fn replay(game: Option<&str>, context: &Context) -> Option<Result<Verification, 
     }
 }
 
-fn damaged(id: &BlobId) -> Problem {
-    Problem::bad_input(format!("the blob {id} differs from its hash"))
-}
-
 impl Archive for Chain {
     fn load(&self, id: &BlobId) -> Result<Bytes, Problem> {
-        let Some(bytes) = self.blobs.get(id) else {
-            self.lacks_blob.set(true);
-            return Err(Problem::bad_input(format!("the blob {id} is missing")));
-        };
-        if BlobId::of(bytes) == *id { Ok(Bytes::copy_from_slice(bytes)) } else { Err(damaged(id)) }
+        self.lacks_blob.update(|lacks| lacks || !self.blobs.contains_key(id));
+        self.blob(id).map(Bytes::copy_from_slice)
     }
 
     fn store(&self, _: Bytes) -> Result<BlobId, Problem> {
@@ -112,7 +108,7 @@ impl Archive for Chain {
         let is_wanted = |event: &&Value| query.except.as_ref().is_none_or(|except| event["type"] != *except);
         let page = self.events.iter().skip(query.from as usize).take(query.limit as usize);
         let next = Some(query.from + u64::from(query.limit)).filter(|&next| next < self.events.len() as u64);
-        let status = self.summary.as_ref().map_or(Status::Finished, |summary| summary.status);
+        let status = self.manifest.as_ref().map_or(Status::Finished, |manifest| manifest.summary.status);
         Ok(EventPage { events: page.filter(is_wanted).cloned().collect(), next, status })
     }
 

@@ -5,12 +5,10 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, ensure};
 use flate2::bufread::MultiGzDecoder;
 use serde_json::Value;
-use warren_api::decode_text;
-use warren_api::export::{Line, VERSION};
-use warren_events::from_value;
+use warren_api::{decode_text, export};
 
 use super::chain::Chain;
 
@@ -18,10 +16,9 @@ const HEADER_KEY: &str = "warrenExport";
 
 pub fn for_each_chain(path: &Path, mut on_chain: impl FnMut(Chain) -> anyhow::Result<()>) -> anyhow::Result<()> {
     let text = BufReader::new(open(path).context("cannot be read")?);
-    let values = serde_json::Deserializer::from_reader(text).into_iter::<Value>();
-    let mut values = values.map(|value| value.map_err(unreadable)).peekable();
+    let mut values = export::json_values(text).peekable();
     if values.peek().is_some_and(|first| first.as_ref().is_ok_and(|first| first.get(HEADER_KEY).is_some())) {
-        return read_export(values, on_chain);
+        return export::read(values, |game| on_chain(game.into()));
     }
     let mut chain = Chain::default();
     for value in values {
@@ -33,14 +30,6 @@ pub fn for_each_chain(path: &Path, mut on_chain: impl FnMut(Chain) -> anyhow::Re
     let is_event = |value: &Value| value.get("eventId").is_some();
     ensure!(chain.events.iter().any(is_event), "it holds no events; expected an export, a JSON array or JSON lines");
     on_chain(chain)
-}
-
-fn unreadable(error: serde_json::Error) -> anyhow::Error {
-    match error.classify() {
-        serde_json::error::Category::Eof => anyhow!("it is cut off at line {}", error.line()),
-        serde_json::error::Category::Io => anyhow!("cannot be read: {error}"),
-        _ => anyhow!("it is not JSON: {error}"),
-    }
 }
 
 fn open(path: &Path) -> io::Result<Box<dyn Read>> {
@@ -65,36 +54,4 @@ fn without_stream_fields(text: &[u8]) -> Vec<u8> {
         None => line,
     });
     data.collect::<Vec<_>>().join(&b'\n')
-}
-
-/// Takes exports that have been joined end to end, too.
-fn read_export(
-    values: impl Iterator<Item = anyhow::Result<Value>>,
-    mut on_chain: impl FnMut(Chain) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    // Between a header and its end mark: the games so far, and the one in hand.
-    let (mut games, mut chain) = (None::<u64>, None::<Chain>);
-    for (number, value) in (1u64..).zip(values) {
-        let line = from_value(value?).with_context(|| format!("line {number}"))?;
-        match (line, &mut games, &mut chain) {
-            (Line::WarrenExport { version }, None, _) => {
-                ensure!(version == VERSION, "the export has format {version}, and this Warren reads format {VERSION}");
-                games = Some(0);
-            }
-            (Line::Record(record), Some(games), _) => {
-                *games += 1;
-                chain.replace(Chain::of(record.summary)).map_or(Ok(()), &mut on_chain)?;
-            }
-            (Line::Blob { id, data, .. }, _, Some(chain)) => chain.blobs.entry(id).or_default().extend(data.0),
-            (Line::Event(event), _, Some(chain)) => chain.events.push(event),
-            (Line::End { games: written }, &mut Some(read), _) => {
-                chain.take().map_or(Ok(()), &mut on_chain)?;
-                ensure!(read == written, "the end mark counts {written} games, but the export holds {read}");
-                games = None;
-            }
-            _ => bail!("line {number} is out of place in an export"),
-        }
-    }
-    ensure!(games.is_none(), "it is cut off: the export has no end mark");
-    Ok(())
 }

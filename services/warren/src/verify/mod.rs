@@ -12,6 +12,8 @@ use serde::Serialize;
 use uuid::Uuid;
 use warren_events::{Flaw, Verification};
 
+pub use self::chain::Chain;
+pub use self::file::for_each_chain;
 use crate::progress::Progress;
 use crate::server::{Server, ServerArgs};
 use crate::terminal::{self, BAD, GOOD, counted, printable};
@@ -39,15 +41,15 @@ pub struct VerifyArgs {
 /// What was found of one game.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Finding {
+pub struct Finding {
     game_id: Option<Uuid>,
     game: Option<String>,
     #[serde(flatten)]
-    verification: Verification,
+    pub verification: Verification,
     /// Whether the rules were replayed, beside the check of links and hashes.
     replayed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    not_replayed_because: Option<String>,
+    pub not_replayed_because: Option<String>,
 }
 
 pub fn run(args: &VerifyArgs) -> anyhow::Result<ExitCode> {
@@ -72,13 +74,13 @@ pub fn run(args: &VerifyArgs) -> anyhow::Result<ExitCode> {
 }
 
 fn check_file(path: &Path, mut report: impl FnMut(Finding) -> anyhow::Result<()>) -> anyhow::Result<()> {
-    let check = |chain: chain::Chain| {
+    let check = |chain: Chain| {
         let progress = Progress::saying("Checking".into());
         let finding = chain.check()?;
         drop(progress);
         report(finding)
     };
-    file::for_each_chain(path, check).with_context(|| terminal::input_name(path))
+    for_each_chain(path, check).with_context(|| terminal::input_name(path))
 }
 
 fn ask(server: &Server, id: Uuid) -> anyhow::Result<Finding> {

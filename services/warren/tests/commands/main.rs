@@ -3,6 +3,7 @@
 mod dead_letters;
 mod games;
 mod harness;
+mod import;
 mod manners;
 mod same_output;
 mod three;

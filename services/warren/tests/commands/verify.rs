@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{Output, Server, json_lines, output, warren};
 
-fn lines(values: &[Value]) -> String {
+pub fn lines(values: &[Value]) -> String {
     values.iter().map(|value| format!("{value}\n")).collect()
 }
 
@@ -21,7 +21,7 @@ fn three() -> Vec<Value> {
 }
 
 /// Changes a field as a forger would, with a hash to match.
-fn forge(event: &mut Value, field: &str, value: Value) {
+pub fn forge(event: &mut Value, field: &str, value: Value) {
     event[field] = value;
     event.as_object_mut().unwrap().remove("hash");
     event["hash"] = warren_events::hash_of(event).into();
@@ -131,7 +131,7 @@ fn harm_to_an_export_is_noticed() {
     server.run("three play 4").text();
     let export = json_lines(&server.run("export").text());
     let kinds: Vec<_> = export.iter().map(|line| line.as_object().unwrap().keys().next().unwrap().as_str()).collect();
-    assert_eq!(kinds, ["warrenExport", "record", "blob", "event", "event", "record", "event", "event", "end"]);
+    assert_eq!(kinds, ["warrenExport", "manifest", "blob", "event", "event", "manifest", "event", "event", "end"]);
     for kept in 1..export.len() {
         verify(&export[..kept]).says(2, "it is cut off");
     }
@@ -147,6 +147,6 @@ fn harm_to_an_export_is_noticed() {
     harmed(|export| export[2]["blob"]["data"] = "AAAA".into()).says(1, "at event 0: the blob");
     harmed(|export| forge(&mut export[4]["event"], "population", "6".into())).says(1, "but the rules give \"5\"");
     let backdated = harmed(|export| forge(&mut export[7]["event"], "created", "2099-01-01T00:00:00.000Z".into()));
-    backdated.says(1, "not the last event that the record names");
+    backdated.says(1, "not the last event that the manifest names");
     backdated.says(1, "2 games, 1 broken.");
 }

@@ -16,7 +16,7 @@ use tracing::warn;
 
 use super::link::Link;
 use super::session::{self, Session};
-use super::wire;
+use super::{QueueType, wire};
 use crate::{BusError, Delivery, EXCHANGE, FEED_CAPACITY, Message, Queue, Subscription};
 
 const RESTART_PAUSE: Duration = Duration::from_millis(500);
@@ -100,7 +100,7 @@ impl Feed {
         let channel = session.consuming.create_channel().await?;
         let name = format!("feed.{}", uuid::Uuid::new_v4().simple());
         let private = QueueDeclareOptions { exclusive: true, auto_delete: true, ..Default::default() };
-        let mut arguments = FieldTable::default();
+        let mut arguments = wire::of_type(QueueType::Classic);
         arguments.insert("x-max-length".into(), AMQPValue::LongLongInt(FEED_CAPACITY as i64));
         channel.queue_declare(wire::short(&name), private, arguments).await?;
         let patterns = self.patterns.lock().clone();

@@ -10,10 +10,10 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use tracing::{info, warn};
+use tracing::{error, info, warn};
 
-use super::AmqpSettings;
 use super::session::Session;
+use super::{AmqpSettings, QueueType, majority};
 use crate::{BusError, Queue};
 
 /// Short, so that a dead peer's messages return to their queues within seconds.
@@ -22,6 +22,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
 pub struct Link {
+    settings: AmqpSettings,
     /// The open session, or why there is none.
     current: watch::Sender<Result<Arc<Session>, BusError>>,
     /// Declared again in each session, since the broker may have come back empty.
@@ -34,12 +35,13 @@ impl Link {
     pub fn start(settings: AmqpSettings) -> Result<Arc<Self>, String> {
         let nodes = settings.urls.iter().map(|url| parse(url)).collect::<Result<Vec<_>, _>>()?;
         let link = Arc::new(Self {
+            settings,
             current: watch::Sender::new(Err(BusError::Unavailable("not connected yet".into()))),
             queues: Mutex::default(),
             closing: CancellationToken::new(),
             supervisor: TaskTracker::new(),
         });
-        link.supervisor.spawn(link.clone().supervise(nodes, settings.client_name));
+        link.supervisor.spawn(link.clone().supervise(nodes));
         link.supervisor.close();
         Ok(link)
     }
@@ -68,7 +70,7 @@ impl Link {
         self.supervisor.wait().await;
     }
 
-    async fn supervise(self: Arc<Self>, nodes: Vec<AMQPUri>, name: String) {
+    async fn supervise(self: Arc<Self>, nodes: Vec<AMQPUri>) {
         let backoff = ExponentialBuilder::new()
             .with_min_delay(Duration::from_millis(100))
             .with_max_delay(LONGEST_PAUSE)
@@ -77,7 +79,7 @@ impl Link {
         let mut reported = HashMap::new();
         for node in nodes.iter().cycle() {
             let address = format!("{}:{}", node.authority.host, node.authority.port);
-            let opening = tokio::time::timeout(CONNECT_TIMEOUT, self.open(node, &name));
+            let opening = tokio::time::timeout(CONNECT_TIMEOUT, self.open(node));
             let Some(opened) = self.closing.run_until_cancelled(opening).await else { return };
             let error = match opened.unwrap_or_else(|_| Err(BusError::Unavailable("it does not answer".into()))) {
                 Ok(session) => {
@@ -92,19 +94,27 @@ impl Link {
                 return;
             }
             if reported.insert(address.clone(), error.clone()).as_ref() != Some(&error) {
-                info!(%address, "waiting for the broker. {error}");
+                match error {
+                    BusError::WrongType { .. } => error!("{error}"),
+                    _ => info!(%address, "waiting for the broker. {error}"),
+                }
             }
             self.closing.run_until_cancelled(tokio::time::sleep(pauses.next().unwrap_or(LONGEST_PAUSE))).await;
         }
     }
 
-    async fn open(&self, node: &AMQPUri, name: &str) -> Result<Arc<Session>, BusError> {
-        let session = Session::open(node, name).await?;
+    async fn open(&self, node: &AMQPUri) -> Result<Arc<Session>, BusError> {
+        let session = Session::open(node, &self.settings).await?;
         let queues: Vec<Queue> = self.queues.lock().values().cloned().collect();
         for queue in &queues {
-            // One queue of the wrong kind should not keep all the others from working.
-            if let Err(error) = session.declare(queue).await {
-                warn!(queue = queue.name, "{error}");
+            match session.declare(queue).await {
+                Ok(_) => {}
+                Err(error @ BusError::WrongType { .. }) => {
+                    session.close().await;
+                    return Err(error);
+                }
+                // One queue that someone has made differently should not keep all the others from working.
+                Err(error) => warn!(queue = queue.name, "{error}"),
             }
         }
         Ok(session)
@@ -112,8 +122,12 @@ impl Link {
 
     async fn serve(&self, session: Arc<Session>) -> BusError {
         self.current.send_modify(|current| *current = Ok(session.clone()));
-        if self.closing.run_until_cancelled(session.broken()).await.is_some() {
-            warn!("lost the connection to RabbitMQ");
+        let can_move = self.settings.queue_type == QueueType::Quorum && self.settings.urls.len() > 1;
+        tokio::select! {
+            () = self.closing.cancelled() => {}
+            () = session.ended.cancelled() => {}
+            () = session.broken() => warn!("lost the connection to RabbitMQ"),
+            () = majority::lost_by(&session), if can_move => warn!("this RabbitMQ node has lost touch with its cluster"),
         }
         session.close().await;
         Session::lost()

@@ -5,19 +5,21 @@
 
 mod consumer;
 mod link;
+mod majority;
 mod session;
 mod wire;
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use futures::stream::BoxStream;
-use lapin::options::{BasicGetOptions, BasicPublishOptions, QueueDeleteOptions, QueuePurgeOptions};
+use lapin::options::{BasicGetOptions, QueueDeleteOptions, QueuePurgeOptions};
 use tokio::sync::oneshot;
 
 use self::link::Link;
-use crate::{Bus, BusError, Delivery, Depth, EXCHANGE, Message, Queue, Route, Subscription};
+use crate::{Bus, BusError, Delivery, Depth, Message, Queue, Route, Subscription};
 
 #[derive(Clone)]
 pub struct AmqpSettings {
@@ -25,6 +27,26 @@ pub struct AmqpSettings {
     pub urls: Vec<String>,
     /// Shown beside the connections in the RabbitMQ UI.
     pub client_name: String,
+    pub queue_type: QueueType,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum QueueType {
+    /// Kept on one node.
+    #[default]
+    Classic,
+    /// Kept on three nodes of a cluster, and usable while two of them are.
+    Quorum,
+}
+
+/// As RabbitMQ spells it.
+impl fmt::Display for QueueType {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Classic => "classic",
+            Self::Quorum => "quorum",
+        })
+    }
 }
 
 pub struct AmqpBus {
@@ -60,17 +82,7 @@ impl Bus for AmqpBus {
     }
 
     async fn publish(&self, route: &Route, message: Message) -> Result<(), BusError> {
-        let (exchange, key) = match route {
-            Route::Queue(name) => ("", name),
-            Route::Topic(key) => (EXCHANGE, key),
-        };
-        let session = self.link.session()?;
-        let properties = wire::properties(&message).with_delivery_mode(wire::PERSISTENT);
-        let options = BasicPublishOptions::default();
-        let sent =
-            session.confirmed.basic_publish(exchange.into(), wire::short(key), options, &message.body, properties);
-        let confirmation = session.bounded(async { sent.await?.await }).await?;
-        if confirmation.is_ack() { Ok(()) } else { Err(BusError::Full) }
+        self.link.session()?.publish(route, &message).await
     }
 
     fn consume(&self, queue: &Queue, prefetch: u16) -> BoxStream<'static, Delivery> {
@@ -114,8 +126,8 @@ impl Bus for AmqpBus {
         consumer::subscribe(self.link.clone())
     }
 
-    fn is_connected(&self) -> bool {
-        self.link.session().is_ok()
+    fn outage(&self) -> Option<BusError> {
+        self.link.session().err()
     }
 
     fn name(&self) -> &'static str {

@@ -16,8 +16,8 @@ use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
-use super::wire;
-use crate::{BusError, Depth, EXCHANGE, Message, Queue};
+use super::{AmqpSettings, QueueType, wire};
+use crate::{BusError, Depth, EXCHANGE, Message, Queue, Route};
 
 /// RabbitMQ's direct reply-to, which needs no queue.
 pub const REPLY_TO: &str = "amq.rabbitmq.reply-to";
@@ -30,13 +30,14 @@ pub struct Session {
     /// An alarm blocks a connection that publishes. Consumers have their own, so that queues can still drain.
     publishing: Connection,
     pub consuming: Connection,
-    pub confirmed: Channel,
+    confirmed: Channel,
     /// Carries requests and replies.
     unconfirmed: Channel,
     /// For operations that can close their channel, such as declaring a queue that exists as another kind.
     chores: tokio::sync::Mutex<Channel>,
     /// Those who wait for a reply, by the id of their request.
     pub askers: Arc<Mutex<HashMap<String, oneshot::Sender<Message>>>>,
+    queue_type: QueueType,
     pub ended: CancellationToken,
 }
 
@@ -47,7 +48,8 @@ impl From<lapin::Error> for BusError {
 }
 
 impl Session {
-    pub async fn open(node: &AMQPUri, name: &str) -> Result<Arc<Self>, BusError> {
+    pub async fn open(node: &AMQPUri, settings: &AmqpSettings) -> Result<Arc<Self>, BusError> {
+        let name = &settings.client_name;
         let connect = |purpose| {
             let properties = ConnectionProperties::default().with_connection_name(format!("{name} {purpose}").into());
             Connection::connect_uri(node.clone(), properties)
@@ -70,6 +72,7 @@ impl Session {
             unconfirmed,
             chores: chores.into(),
             askers: Arc::default(),
+            queue_type: settings.queue_type,
             ended: CancellationToken::new(),
         });
         let askers = session.askers.clone();
@@ -95,6 +98,11 @@ impl Session {
         {
             tokio::time::sleep(HEALTH_CHECK).await;
         }
+    }
+
+    /// Whether a memory or disk alarm is holding up what we publish.
+    pub fn is_blocked(&self) -> bool {
+        self.publishing.status().blocked()
     }
 
     pub async fn close(&self) {
@@ -124,15 +132,36 @@ impl Session {
 
     pub async fn declare(&self, queue: &Queue) -> Result<Depth, BusError> {
         let channel = self.chores().await?;
-        self.bounded(async {
+        let declaring = self.bounded(async {
             let durable = QueueDeclareOptions { durable: true, ..Default::default() };
-            let declared = channel.queue_declare(wire::short(&queue.name), durable, wire::arguments(queue)).await?;
+            let arguments = wire::arguments(queue, self.queue_type);
+            let declared = channel.queue_declare(wire::short(&queue.name), durable, arguments).await?;
             if let Some(topic) = &queue.topic {
                 bind(&channel, &queue.name, topic).await?;
             }
             Ok(Depth { waiting: declared.message_count(), consumers: declared.consumer_count() })
-        })
-        .await
+        });
+        match declaring.await {
+            // AMQP has one code for every mismatch, and only the text tells which.
+            Err(BusError::Unavailable(text)) if text.contains("inequivalent arg 'x-queue-type'") => {
+                // The next session fails to open for the same reason, which is how it comes to be reported.
+                self.ended.cancel();
+                Err(BusError::WrongType { queue: queue.name.clone(), wanted: self.queue_type })
+            }
+            outcome => outcome,
+        }
+    }
+
+    pub async fn publish(&self, route: &Route, message: &Message) -> Result<(), BusError> {
+        let (exchange, key) = match route {
+            Route::Queue(name) => ("", name),
+            Route::Topic(key) => (EXCHANGE, key),
+        };
+        let properties = wire::properties(message).with_delivery_mode(wire::PERSISTENT);
+        let options = BasicPublishOptions::default();
+        let sent = self.confirmed.basic_publish(exchange.into(), wire::short(key), options, &message.body, properties);
+        let confirmation = self.bounded(async { sent.await?.await }).await?;
+        if confirmation.is_ack() { Ok(()) } else { Err(BusError::Full) }
     }
 
     pub async fn send_unconfirmed(

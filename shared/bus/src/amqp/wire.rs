@@ -7,6 +7,7 @@ use lapin::options::{BasicAckOptions, BasicNackOptions};
 use lapin::types::{AMQPValue, FieldTable, ShortString};
 use lapin::{Acker, BasicProperties, Channel};
 
+use super::QueueType;
 use crate::{Delivery, Message, Queue, Settle, WhenFull};
 
 pub const PERSISTENT: u8 = 2;
@@ -45,8 +46,19 @@ pub fn message(properties: &BasicProperties, body: Vec<u8>) -> Message {
     }
 }
 
-pub fn arguments(queue: &Queue) -> FieldTable {
+/// Names the type even if it is classic, since a broker can be set to make quorum queues by default.
+pub fn of_type(queue_type: QueueType) -> FieldTable {
     let mut arguments = FieldTable::default();
+    arguments.insert("x-queue-type".into(), AMQPValue::LongString(queue_type.to_string().into()));
+    arguments
+}
+
+pub fn arguments(queue: &Queue, queue_type: QueueType) -> FieldTable {
+    let mut arguments = of_type(queue_type);
+    if queue_type == QueueType::Quorum {
+        // By default the 21st delivery drops a message. With no limit at all, one that is put back loses its place.
+        arguments.insert("x-delivery-limit".into(), AMQPValue::LongLongInt(i32::MAX.into()));
+    }
     if let Some(bound) = queue.bound {
         let overflow = match bound.when_full {
             WhenFull::DropOldest => "drop-head",

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use bytes::Bytes;
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -15,7 +16,7 @@ use warren_bus::{BusError, Queue};
 use warren_events::ledger::{Action, Change, EventPage, EventQuery, Record, Request, Verdict};
 use warren_events::service::{Command, Document, Query};
 use warren_events::time::{self, Millis};
-use warren_events::{Problem, ProblemKind, Summary};
+use warren_events::{Arrival, Manifest, Problem, ProblemKind, Summary};
 
 use crate::{Node, json_message, topology};
 
@@ -50,6 +51,13 @@ impl Client {
 
     pub async fn events(&self, query: EventQuery) -> Result<EventPage, Problem> {
         self.read(Request::Events(query)).await
+    }
+
+    /// `chain` is a JSON array of events, and the manifest's blobs have been uploaded.
+    pub async fn import(&self, manifest: Manifest, chain: Bytes, deadline: Millis) -> Result<Arrival, Problem> {
+        let game_id = manifest.summary.game_id;
+        let request = Request::Import { manifest: manifest.into(), chain: self.pack(chain).await? };
+        self.call(LEDGER, &topology::ledger_requests(), ("request", game_id), &request, deadline).await
     }
 
     /// Makes a change and waits for the verdict.
@@ -103,6 +111,7 @@ impl Client {
         let reply = reply.map_err(|error| match error {
             BusError::NoAnswer => Problem::unavailable(unsure(&format!("{who} did not answer in time"))),
             BusError::Full => Problem::new(ProblemKind::Overloaded, format!("{who} has too much to do")),
+            BusError::WrongType { .. } => Problem::unavailable(error),
             BusError::Unavailable(_) => Problem::unavailable(unsure(&error.to_string())),
         })?;
         serde_json::from_slice(&reply.body)
@@ -115,7 +124,7 @@ impl Client {
 
     async fn is_present(&self, queue: &Queue) -> Result<bool, BusError> {
         let seen_lately = self.seen.lock().get(&queue.name).is_some_and(|seen| seen.elapsed() < PRESENCE);
-        if seen_lately && self.node.bus.is_connected() {
+        if seen_lately && self.node.bus.outage().is_none() {
             return Ok(true);
         }
         let present = self.node.bus.declare(queue).await?.consumers > 0;

@@ -1,0 +1,62 @@
+//! `warren import`.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Output, Server, json_lines, output, warren};
+use crate::verify::{forge, lines};
+
+fn import(server: &Server, flags: &str, export: &str) -> Output {
+    output(server.command(format!("import - --json {flags}").trim_end()), export)
+}
+
+fn outcomes(import: Output) -> Vec<Value> {
+    json_lines(&import.text()).iter().map(|line| line["outcome"].clone()).collect()
+}
+
+#[test]
+fn games_move_with_their_hashes_and_blobs_and_may_move_again() {
+    let (old, new) = (Server::start(), Server::start());
+    let large_map = warren("aliens generate 150 --seed 1", "").text();
+    let life = old.run("life run acorn --generations 99").game_id();
+    output(old.command("aliens run --aliens 9 --max-moves 9"), large_map).text();
+    old.run("three play 56 --player2 manual");
+    let export = old.run("export").text();
+
+    assert_eq!(outcomes(import(&new, "", &export)), ["added"; 3]);
+    assert_eq!(new.run("export").text(), export);
+    new.run(&format!("verify {life}")).says(0, "links, hashes and rules agree");
+    let as_saved = format!("\u{feff}{}", export.replace('\n', "\r\n"));
+    assert_eq!(outcomes(import(&new, "", &as_saved)), ["unchanged"; 3]);
+
+    new.run(&format!("games delete {life}")).text();
+    assert_eq!(outcomes(import(&new, "", &export)), ["added", "unchanged", "unchanged"]);
+    assert_eq!(new.run("export").text(), export);
+}
+
+#[test]
+fn a_damaged_game_is_refused_and_the_others_go_in() {
+    let (old, new) = (Server::start(), Server::start());
+    let life = old.run("life jump glider 40").game_id();
+    old.run("three play 4").text();
+    let export = json_lines(&old.run("export").text());
+    let harmed = |flags, harm: fn(&mut Vec<Value>)| {
+        let mut export = export.clone();
+        harm(&mut export);
+        import(&new, flags, &lines(&export))
+    };
+    harmed("", |export| forge(&mut export[4]["event"], "population", "6".into())).says(1, "but the rules give");
+    // Without the replay, the server's own checks are what is seen.
+    for flags in ["", "--links-only"] {
+        harmed(flags, |export| export[3]["event"]["rule"] = "B3/S2".into()).says(1, "at event 0: the event differs");
+        harmed(flags, |export| drop(export.remove(4))).says(1, "at event 1: it is missing");
+        harmed(flags, |export| drop(export.remove(2))).says(1, "is missing");
+        harmed(flags, |export| export[2]["blob"]["data"] = "AAAA".into()).says(1, "differs from its hash");
+    }
+    harmed("", |export| export[1]["manifest"]["summary"]["status"] = "running".into()).says(1, "has a `turn` if");
+    harmed("", |export| export[1]["manifest"]["turn"] = json!({"service": "#"})).says(1, "lower-case letters");
+    harmed("", |export| export.truncate(4)).says(2, "it is cut off");
+    import(&new, "", &warren("three play 56 --events", "").text()).says(2, "it holds events alone");
+
+    new.run(&format!("games show {life}")).says(2, "there is no game");
+    assert_eq!(outcomes(import(&new, "", &lines(&export))), ["added", "unchanged"]);
+}

@@ -1,0 +1,31 @@
+//! Noticing that our node has been cut off from the rest of its cluster. It then keeps its clients and answers their
+//! heartbeats, but confirms and delivers nothing, and a service that only consumes would wait for ever.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::session::Session;
+use crate::{Bound, Message, Queue, WhenFull};
+
+const PROBE_EVERY: Duration = Duration::from_secs(2);
+/// Longer than an election takes, so that the loss of another node does not drive us from a sound one.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// Returns once the node has for some time failed to confirm a message to a quorum queue, which takes a majority.
+pub async fn lost_by(session: &Session) {
+    let bound = Bound { messages: 1, bytes: 1, when_full: WhenFull::DropOldest };
+    let queue = Queue { bound: Some(bound), ..Queue::named("cluster-probe") };
+    let probe = async || {
+        session.declare(&queue).await?;
+        session.publish(&queue.route(), &Message::new("probe", "", "")).await
+    };
+    let mut answered = Instant::now();
+    while answered.elapsed() < PATIENCE {
+        tokio::time::sleep(PROBE_EVERY).await;
+        // An alarm blocks every node alike, and our consumers are what clears it.
+        if tokio::time::timeout_at(answered + PATIENCE, probe()).await == Ok(Ok(())) || session.is_blocked() {
+            answered = Instant::now();
+        }
+    }
+}
