@@ -6,6 +6,7 @@ mod classic;
 mod games;
 mod life;
 mod limits;
+mod manual;
 mod moving;
 mod replicas;
 mod services;
