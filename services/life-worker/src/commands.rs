@@ -52,10 +52,10 @@ pub fn decide(
 fn create(life: &Life, settings: NewLife, file: Option<Payload>, context: &Context) -> Result<Decision, Problem> {
     let (generations, interval_ms) =
         (settings.generations.unwrap_or_default(), pace(settings.interval_ms.unwrap_or(0))?);
-    let start = settings.start.unwrap_or(true);
-    if settings.jump.is_some() && (generations.0 > 0 || interval_ms > 0 || !start) {
+    let (start, endless) = (settings.start.unwrap_or(true), settings.endless.unwrap_or(false));
+    if settings.jump.is_some() && (generations.0 > 0 || endless || interval_ms > 0 || !start) {
         return Err(Problem::bad_input(
-            "`jump` goes straight to its end, and takes no `generations`, `intervalMs` or `start`",
+            "`jump` goes straight to its end, and takes no `generations`, `endless`, `intervalMs` or `start`",
         ));
     }
     let rule = settings.rule.as_deref().map(board::rule).transpose()?;
@@ -79,14 +79,8 @@ fn create(life: &Life, settings: NewLife, file: Option<Payload>, context: &Conte
             ));
         }
     };
-    let opening = Opening {
-        origin,
-        rule: pattern.rule.to_string(),
-        generations,
-        interval_ms,
-        jump: settings.jump,
-        endless: false,
-    };
+    let opening =
+        Opening { origin, rule: pattern.rule.to_string(), generations, interval_ms, jump: settings.jump, endless };
     let board = Board::opened_with(life, &opening, pattern, context)?;
     let mut state = State::opened(&opening, &board, context)?;
     state.due_at = time::now();

@@ -32,6 +32,9 @@ pub struct State {
     checkpoint: Checkpoint,
     pub rule: String,
     pub limit: Decimal<u64>,
+    /// As in the opening. It outlasts a reset and a jump, which start a new run.
+    #[serde(default)]
+    endless: bool,
     pub interval_ms: u32,
     pub ended: bool,
     pub jump: Option<JumpUnderWay>,
@@ -133,6 +136,7 @@ impl State {
             checkpoint,
             rule: opening.rule.clone(),
             limit: opening.generations,
+            endless: opening.endless,
             interval_ms: opening.interval_ms,
             ended: false,
             jump: board.jump_to.map(|to| JumpUnderWay { to: Decimal(to), finishes: true }),
@@ -147,7 +151,7 @@ impl State {
 
     /// A board with this game's settings and these cells.
     pub fn board_of(&self, pattern: Pattern, life: &Life, context: &Context) -> Board {
-        Board::new(life, pattern, self.limit.0, self.feeding.is_some(), context)
+        Board::new(life, pattern, self.limit.0, self.endless || self.feeding.is_some(), context)
     }
 
     pub fn board(&self, life: &Life, context: &Context) -> Result<Board, Problem> {

@@ -30,6 +30,8 @@ pub struct NewLife {
     #[schema(value_type = Option<String>)]
     #[param(value_type = Option<String>)]
     pub generations: Option<Decimal<u64>>,
+    /// True runs on past any dead end, so that only `generations` ends the run. False by default.
+    pub endless: Option<bool>,
     /// From the start of one generation to the next: 10 to 6000, or 0, the default, for flat out.
     pub interval_ms: Option<u32>,
     /// Advance exactly this many generations by the fastest means, then finish.

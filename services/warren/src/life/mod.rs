@@ -48,7 +48,6 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
 
 fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
     let (server, options) = (args.common.server.named()?, args.common.options());
-    ensure!(server.is_none() || !args.endless, "a server stops every run at its dead end, so --endless cannot use one");
     let mut destination = Destination::new(&args.common, &options)?;
     let (pattern, soup) = start::choose(args)?;
     destination.start_from(&pattern);
@@ -68,8 +67,12 @@ fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
         if args.watch { show.animate(&mut run) } else { advance_with_progress(&mut run) }?;
         return conclude(&Outcome::of_run(&run), &|| Ok(run.pattern().clone()));
     };
-    let settings =
-        NewLife { generations: Some(Decimal(args.generations)), start: Some(!args.watch), ..NewLife::default() };
+    let settings = NewLife {
+        generations: Some(Decimal(args.generations)),
+        endless: Some(args.endless),
+        start: Some(!args.watch),
+        ..NewLife::default()
+    };
     // A recipe cannot ask for the unbounded plane.
     let recipe = soup.filter(|_| !args.unbounded);
     let mut game = remote::Game::create(&server, (&pattern, recipe), settings, args.common.limits())?;

@@ -51,7 +51,22 @@ fn life() {
     ] {
         assert_eq!(compare(&server, &format!("life {words}"), stdin), code, "{words}");
     }
-    server.run("life run glider --endless").says(2, "--endless cannot use one");
+}
+
+#[test]
+fn an_endless_run_passes_dead_ends_and_its_chain_replays() {
+    let server = Server::start();
+    for words in [
+        "glider --generations 1000 --json",
+        "diehard --generations 200",
+        "--random 8x8 --seed 7 --generations 500 --format rle",
+        "blinker --generations 5 --watch --interval-ms 0",
+    ] {
+        assert_eq!(compare(&server, &format!("life run --endless {words}"), ""), 0, "{words}");
+    }
+    let run = server.run("life run block --endless --generations 9");
+    run.says(0, "Reached the limit at generation 9.");
+    server.run(&format!("verify {}", run.game_id())).says(0, "is valid");
 }
 
 #[test]
