@@ -33,11 +33,7 @@ pub enum Command {
     #[command(after_help = JUMP_EXAMPLES)]
     Jump(JumpArgs),
     /// List the patterns that can be named in place of a file
-    Patterns {
-        /// Print the list as JSON
-        #[arg(long)]
-        json: bool,
-    },
+    Patterns(PatternsArgs),
 }
 
 #[derive(Args)]
@@ -80,6 +76,15 @@ pub struct JumpArgs {
     pub generations: u128,
     #[command(flatten)]
     pub common: CommonArgs,
+}
+
+#[derive(Args)]
+pub struct PatternsArgs {
+    /// Print the list as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub server: ServerArgs,
 }
 
 #[derive(Args)]

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod destination;
+mod patterns;
 mod remote;
 mod report;
 mod start;
@@ -15,7 +16,7 @@ use anyhow::{Context, anyhow, ensure};
 use serde::Serialize;
 use warren_api::Decimal;
 use warren_api::life::NewLife;
-use warren_life::{BuiltIn, EngineError, Options, Outcome, Pattern, Run};
+use warren_life::{EngineError, Options, Outcome, Pattern, Run};
 
 pub use arguments::Command;
 use arguments::{CommonArgs, JumpArgs, RunArgs};
@@ -33,8 +34,7 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     let finished = match command {
         Command::Run(args) => run_pattern(&args),
         Command::Jump(args) => jump(&args),
-        Command::Patterns { json: true } => terminal::print_json(&BuiltIn::all()).map(|()| ExitCode::SUCCESS),
-        Command::Patterns { json: false } => report::print_patterns(BuiltIn::all()).map(|()| ExitCode::SUCCESS),
+        Command::Patterns(args) => patterns::list(&args).map(|()| ExitCode::SUCCESS),
     };
     finished.or_else(|error| match error.downcast_ref() {
         Some(EngineError::Memory { .. }) => Err(anyhow!("{error:#}; raise it with --memory")),

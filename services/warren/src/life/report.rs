@@ -1,11 +1,10 @@
 //! Results for people to read. An outcome is printed from its public form alone, wherever it was computed.
 
 use std::fmt::Display;
-use std::io::Write;
 
-use warren_life::{BuiltIn, Outcome, OutcomeEnding, OutcomeStats};
+use warren_life::{Outcome, OutcomeEnding, OutcomeStats};
 
-use crate::terminal::{self, BOLD, DIM};
+use crate::terminal::{self, BOLD};
 
 pub fn print(outcome: &Outcome) -> anyhow::Result<()> {
     let mut rows = vec![("Rule", outcome.rule.clone()), ("Generation", grouped(&outcome.generation))];
@@ -63,15 +62,6 @@ fn statistics(stats: &OutcomeStats) -> [(&'static str, String); 8] {
 /// A run in one line, while it goes on.
 pub fn status(generation: impl Display, population: impl Display) -> String {
     format!("Generation {}, population {}", grouped(generation), grouped(population))
-}
-
-pub fn print_patterns(patterns: &[BuiltIn]) -> anyhow::Result<()> {
-    let mut out = anstream::stdout().lock();
-    let width = patterns.iter().map(|pattern| pattern.name.len()).max().unwrap_or(0);
-    for BuiltIn { name, kind, description, .. } in patterns {
-        writeln!(out, "{BOLD}{name:width$}{BOLD:#}  {DIM}{kind:10}{DIM:#}  {description}")?;
-    }
-    Ok(())
 }
 
 /// A number that is not negative, with commas between its thousands.

@@ -54,6 +54,14 @@ fn another_program_at_that_address_is_not_taken_for_warren() {
 }
 
 #[test]
+fn the_patterns_listed_are_the_servers_own() {
+    let server = other_program(
+        "HTTP/1.1 200 OK\r\n\r\n[{\"name\": \"new\", \"kind\": \"gun\", \"description\": \"\\u001b[2JFires\"}]",
+    );
+    assert_eq!(server.run("life patterns").text(), "new  gun         \u{fffd}[2JFires\n");
+}
+
+#[test]
 fn an_export_that_the_server_cuts_short_writes_no_file() {
     let server = other_program("HTTP/1.1 200 OK\r\n\r\n{\"warrenExport\":{\"version\":1}}\n");
     let folder = tempfile::tempdir().unwrap();

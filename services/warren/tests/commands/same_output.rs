@@ -9,7 +9,8 @@ use crate::harness::{ROOT, Server, output, warren};
 fn compare(server: &Server, words: &str, stdin: &str) -> i32 {
     let mut there = output(server.command(words), stdin);
     let was_played_there = there.stderr.contains(&format!(" on {}.\n", server.url));
-    assert!(was_played_there || there.code != 0 || words.contains("generate"), "{words}: {there:?}");
+    let makes_a_game = !words.starts_with("aliens generate") && !words.starts_with("life patterns");
+    assert!(was_played_there || there.code != 0 || !makes_a_game, "{words}: {there:?}");
     there.stderr = there.stderr.split_inclusive('\n').filter(|line| !line.contains(&server.url)).collect();
     assert_eq!(there, warren(words, stdin), "{words}");
     there.code
@@ -48,6 +49,8 @@ fn life() {
         ("jump gosper-gun 2^70 --json", "", 0),
         ("jump glider 0", "", 0),
         ("jump xq4_153 1e9 --format rle", "", 0),
+        ("patterns", "", 0),
+        ("patterns --json", "", 0),
     ] {
         assert_eq!(compare(&server, &format!("life {words}"), stdin), code, "{words}");
     }
