@@ -1,6 +1,7 @@
 //! The Game of Life.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 use warren_events::Payload;
 
@@ -21,6 +22,7 @@ pub struct NewLife {
     /// The size of a random board, such as `160x90`, in place of a pattern.
     pub random: Option<String>,
     /// The share of a random board that is alive, from 0 to 1. 0.5 by default.
+    #[serde(default, deserialize_with = "density")]
     pub density: Option<f64>,
     /// For a random board. Picked and recorded by default.
     #[schema(value_type = Option<String>)]
@@ -58,9 +60,21 @@ pub struct LifeChanges {
 pub struct Randomize {
     /// The size of the soup. By default the whole of a bounded grid, or else 160x90.
     pub random: Option<String>,
+    #[serde(default, deserialize_with = "density")]
     pub density: Option<f64>,
     #[schema(value_type = Option<String>)]
     pub seed: Option<Decimal<u64>>,
+}
+
+/// Reads a number, or one in a string, which is how events give a density.
+fn density<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    let number = match Value::deserialize(deserializer)? {
+        Value::Null => return Ok(None),
+        // JSON would pass "NaN" and "inf" on to the service as null, which is the default density.
+        Value::String(text) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
+        other => other.as_f64(),
+    };
+    number.map(Some).ok_or_else(|| de::Error::custom("expected a number from 0 to 1"))
 }
 
 /// `[x, y]`, with y growing downwards.
@@ -183,4 +197,32 @@ pub enum Query {
     Board(BoardQuery),
     Viewport(ViewportQuery),
     Patterns,
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use warren_events::from_value;
+
+    use super::*;
+
+    #[test]
+    fn a_density_is_a_number_or_one_in_a_string() {
+        let refused = Err("`density`: expected a number from 0 to 1".to_owned());
+        for (settings, expected) in [
+            (json!({"density": 0.3}), Ok(Some(0.3))),
+            (json!({"density": "0.3"}), Ok(Some(0.3))),
+            (json!({"density": 1}), Ok(Some(1.0))),
+            (json!({"density": null}), Ok(None)),
+            (json!({}), Ok(None)),
+            (json!({"density": "half"}), refused.clone()),
+            (json!({"density": "NaN"}), refused.clone()),
+            (json!({"density": true}), refused),
+        ] {
+            let of_new = from_value(settings.clone()).map(|new: NewLife| new.density);
+            let of_randomize = from_value(settings.clone()).map(|randomize: Randomize| randomize.density);
+            assert_eq!(of_new, of_randomize, "{settings}");
+            assert_eq!(of_new.map_err(|problem| problem.detail), expected, "{settings}");
+        }
+    }
 }
