@@ -38,5 +38,6 @@ pub use generate::Generator;
 pub use invasion::Invasion;
 pub use layout::{Layout, Place};
 pub use map::Map;
+pub use parse::from_utf16;
 pub use report::{Fight, Move, Outcome};
 pub use settings::{Limits, Rules, Settings};

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use anyhow::{Context, ensure};
 use serde::{Serialize, Serializer, ser::Error as _, ser::SerializeSeq};
 use uuid::Uuid;
-use warren_aliens::{Fight, Move, Outcome, Settings};
+use warren_aliens::{Fight, Move, Outcome, Settings, from_utf16};
 use warren_api::aliens::NewInvasion;
 use warren_api::{Decimal, decode_text};
 use warren_events::{Summary, from_value};
@@ -27,7 +27,7 @@ pub fn play(
     args: &RunArgs,
     out: Option<OutputFile>,
 ) -> anyhow::Result<()> {
-    let summary = server.create(server.post("/aliens").query(&query(settings)).body(with_line_end(map)))?;
+    let summary = server.create(server.post("/aliens").query(&query(settings)).body(unmistakable(map)))?;
     let (game, before) = (Game { server, id: summary.game_id }, outcome(&summary)?);
     let warnings: Vec<String> = from_value(summary.settings["warnings"].clone()).unwrap_or_default();
     story::open(&settings, &before, &warnings.iter().map(terminal::printable).collect::<Vec<_>>());
@@ -69,9 +69,13 @@ fn query(settings: Settings) -> NewInvasion {
     }
 }
 
-/// A gateway suspects a map without any line end of having lost them on the way.
-fn with_line_end(map: Vec<u8>) -> Vec<u8> {
-    if map.contains(&b'\n') { map } else { [&decode_text(&map)[..], b"\n"].concat() }
+/// A gateway takes a body that opens with `{` for settings, and suspects one without any line end of having lost them
+/// on the way. An empty comment line in front settles both.
+fn unmistakable(map: Vec<u8>) -> Vec<u8> {
+    if map.contains(&b'\n') && !decode_text(&map).trim_ascii_start().starts_with(b"{") {
+        return map;
+    }
+    [b"#\n", &from_utf16(&map)[..]].concat()
 }
 
 fn outcome(summary: &Summary) -> anyhow::Result<Outcome> {

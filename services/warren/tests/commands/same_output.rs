@@ -100,6 +100,15 @@ fn aliens() {
 }
 
 #[test]
+fn a_map_is_not_taken_for_settings_or_for_joined_lines() {
+    let server = Server::start();
+    let utf16 = |text: &str| text.chars().flat_map(|char| [char, '\0']).collect::<String>();
+    for map in ["{Ash} east=Birch\n", "\u{feff} {Ash} east=Birch\n", &utf16("{Ash}\n"), &utf16("Ash east=Birch")] {
+        assert_eq!(compare(&server, "aliens run --aliens 1 --seed 3", map), 0, "{map:?}");
+    }
+}
+
+#[test]
 fn moves_go_on_across_pages() {
     let words = "aliens run --aliens 1 --seed 1 --moves --max-moves 100010";
     assert_eq!(compare(&Server::start(), words, "Ash east=Birch\nBirch west=Ash\n"), 0);

@@ -13,6 +13,7 @@ use foldhash::fast::RandomState;
 
 use self::line::{Flaw, Reader, Span};
 use self::text::Text;
+pub use self::text::from_utf16;
 use crate::names::{Key, NameIndex};
 use crate::roads::{CityId, Direction, NOWHERE, Network};
 use crate::workers::{in_order, thread_count};
@@ -30,7 +31,7 @@ const AHEAD: usize = 32;
 impl Map {
     /// Reads a map in any of the forms that `docs/aliens.md` lists.
     pub fn parse(bytes: &[u8], limits: &Limits, threads: usize) -> Result<Self, Error> {
-        let bytes = text::from_utf16(bytes);
+        let bytes = from_utf16(bytes);
         let threads = thread_count(threads, bytes.len() / BYTES_PER_THREAD);
         let text = Text::new(&bytes, threads)?;
         if text.pieces.iter().map(|piece| piece.len()).sum::<usize>() > MOST_BYTES {
