@@ -161,20 +161,35 @@ fn watching_through_a_pipe_prints_each_frame_plainly() {
     assert_eq!(watched, result(&mut life(examples(), "run blinker")));
 }
 
+/// Presses Ctrl-C once the command has printed something, which shows that its handler is in place.
+#[cfg(unix)]
+fn interrupted(
+    arguments: &str,
+    first_output: fn(&mut std::process::Child) -> &mut dyn std::io::Read,
+) -> std::process::Output {
+    use std::process::{Command, Stdio};
+
+    let mut command = Command::new(env!("CARGO_BIN_EXE_warren"));
+    command.env_remove("WARREN_SERVER").arg("life").args(arguments.split(' '));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    first_output(&mut child).read_exact(&mut [0]).unwrap();
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    child.wait_with_output().unwrap()
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_while_the_board_is_written_is_no_failure() {
+    // Some 150 MB, so that the writing is still under way.
+    let output = interrupted("jump gosper-gun 50000 --format plaintext", |child| child.stdout.as_mut().unwrap());
+    assert_eq!(output.status.code(), Some(130), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_gives_the_statistics_so_far() {
-    use std::io::Read;
-    use std::process::{Command, Stdio};
-
-    let arguments = ["life", "run", "gosper-gun", "--watch", "--interval-ms", "60000", "--json"];
-    let mut command = Command::new(env!("CARGO_BIN_EXE_warren"));
-    command.env_remove("WARREN_SERVER");
-    let mut child = command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    // The first frame shows that the handler is in place.
-    child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
-    let output = child.wait_with_output().unwrap();
+    let output =
+        interrupted("run gosper-gun --watch --interval-ms 60000 --json", |child| child.stderr.as_mut().unwrap());
     let outcome: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(130));
     assert_eq!((&outcome["stats"]["finalPopulation"], &outcome["ending"]), (&json!("36"), &Value::Null));

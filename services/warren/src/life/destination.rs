@@ -2,9 +2,10 @@
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
+use std::sync::atomic::Ordering;
 
 use anyhow::{Context, ensure};
-use warren_life::{Error, Format, Options, Pattern, WriteOptions};
+use warren_life::{EngineError, Error, Format, Options, Pattern, WriteOptions};
 
 use super::arguments::CommonArgs;
 use crate::output_file::OutputFile;
@@ -77,12 +78,14 @@ impl Destination {
                 error => io::Error::other(error),
             })
         };
-        match target {
-            Target::StandardOutput => Ok(write(&mut io::stdout().lock())?),
+        let written = match target {
+            Target::StandardOutput => write(&mut io::stdout().lock()).map_err(Into::into),
             Target::File(file) => {
                 let _progress = Progress::saying("Writing the board".into());
                 file.write(|file| write(file))
             }
-        }
+        };
+        ensure!(written.is_ok() || !options.engine.cancel.load(Ordering::Relaxed), EngineError::Cancelled);
+        written
     }
 }

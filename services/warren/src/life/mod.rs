@@ -39,7 +39,7 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     finished.or_else(|error| match error.downcast_ref() {
         Some(EngineError::Memory { .. }) => Err(anyhow!("{error:#}; raise it with --memory")),
         Some(EngineError::Cancelled) => {
-            terminal::note("Stopped before the end; nothing was written.");
+            terminal::note("Stopped before the end; no file was written.");
             Ok(ExitCode::from(interrupt::EXIT_STATUS))
         }
         _ => Err(error),
