@@ -19,7 +19,6 @@ use crate::{Life, classic, problem};
 const PACES_MS: RangeInclusive<u32> = 10..=6_000;
 /// The edits are recorded in an event, and an event should stay a small message.
 const MOST_CELLS: usize = 20_000;
-const USUAL_SOUP: BoardSize = BoardSize { width: 160, height: 90 };
 /// No name of a built-in pattern is longer.
 const LONGEST_NAME: usize = 64;
 
@@ -160,12 +159,9 @@ impl<'a> Controls<'a> {
     }
 
     fn randomize(self, wanted: Randomize) -> Result<Decision, Problem> {
-        let size = match (&wanted.random, board::rule(&self.state.rule)?.grid.size()) {
-            (Some(size), _) => size.parse().map_err(problem)?,
-            (None, (width, height)) => {
-                let side = |side, usual| if side == 0 { usual } else { side };
-                BoardSize { width: side(width, USUAL_SOUP.width), height: side(height, USUAL_SOUP.height) }
-            }
+        let size = match &wanted.random {
+            Some(size) => size.parse().map_err(problem)?,
+            None => BoardSize::usual_for(board::rule(&self.state.rule)?.grid),
         };
         let randomize =
             Happening::Randomize { rule: self.state.rule.clone(), soup: Soup::new(size, wanted.density, wanted.seed) };

@@ -105,6 +105,12 @@ fn a_random_run_reports_the_seed_that_repeats_it() {
 }
 
 #[test]
+fn a_random_board_fills_a_tube_from_edge_to_edge() {
+    let full = result(&mut life(examples(), "run --density 1 --rule B3/S23:T0,20 --generations 1"));
+    assert_eq!(full["stats"]["initialPopulation"], (160 * 20).to_string());
+}
+
+#[test]
 fn a_saved_board_goes_on_where_it_stopped() {
     let folder = tempfile::tempdir().unwrap();
     let direct = result(&mut life(folder.path(), "jump acorn 500"));

@@ -15,6 +15,15 @@ pub struct BoardSize {
     pub height: u64,
 }
 
+impl BoardSize {
+    /// The size of a soup unless someone chooses another: the grid's own, with 160 across or 90 down where that is
+    /// infinite.
+    pub fn usual_for(grid: Grid) -> Self {
+        let (width, height) = grid.size();
+        Self { width: if width == 0 { 160 } else { width }, height: if height == 0 { 90 } else { height } }
+    }
+}
+
 impl FromStr for BoardSize {
     type Err = Error;
 

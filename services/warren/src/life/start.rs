@@ -11,8 +11,6 @@ use super::arguments::{CommonArgs, RunArgs};
 use crate::progress::Progress;
 use crate::terminal;
 
-const DEFAULT_SIZE: BoardSize = BoardSize { width: 160, height: 90 };
-
 /// The recipe of a random board.
 #[derive(Clone, Copy)]
 pub struct Soup {
@@ -41,10 +39,7 @@ fn is_piped_in() -> anyhow::Result<bool> {
 
 fn random(args: &RunArgs) -> anyhow::Result<(Pattern, Soup)> {
     let rule = args.common.rule.unwrap_or_default();
-    let size = args.random.unwrap_or(match rule.grid.size() {
-        (0, _) | (_, 0) => DEFAULT_SIZE,
-        (width, height) => BoardSize { width, height },
-    });
+    let size = args.random.unwrap_or(BoardSize::usual_for(rule.grid));
     let seed = args.seed.unwrap_or_else(rand::random);
     let density = args.density.unwrap_or(Pattern::DEFAULT_DENSITY);
     let pattern = Pattern::random(size, density, seed, rule, &args.common.limits()).map_err(with_advice)?;
