@@ -7,6 +7,7 @@ use warren_api::Decimal;
 use warren_api::classic::DEFAULT_GAME;
 use warren_api::life::{CellEdits, Command, Jump, LifeChanges, NewLife, Randomize};
 use warren_events::ledger::{Decision, Next};
+use warren_events::time::Millis;
 use warren_events::{Payload, Problem, Status, time};
 use warren_life::{BoardSize, BuiltIn, Pattern, Rule};
 use warren_service::{Context, Standing};
@@ -218,9 +219,8 @@ impl<'a> Controls<'a> {
         let interval_ms = changes.interval_ms.map(pace).transpose()?.filter(|&pace| pace != self.state.interval_ms);
         let generations = changes.generations.filter(|&limit| limit != self.state.limit);
         if let Some(interval_ms) = interval_ms {
-            let one_interval_on = time::after(time::now(), Duration::from_millis(interval_ms.into()));
-            (self.state.interval_ms, self.state.due_at) =
-                (interval_ms, self.state.due_at.clamp(time::now(), one_interval_on));
+            self.state.interval_ms = interval_ms;
+            self.state.due_at = due_at_new_pace(self.state.due_at, interval_ms, time::now());
         }
         let on_board = rule.is_some() || generations.is_some();
         let change = Happening::Change { generation: self.state.generation, interval_ms, generations, rule };
@@ -272,6 +272,25 @@ impl<'a> Controls<'a> {
             Status::Running => Next::Turn(self.state.turn()),
             Status::Finished => Next::Finish,
             _ => Next::Pause { reason: None },
+        }
+    }
+}
+
+/// A generation that was due sooner than one new interval from now keeps its time.
+fn due_at_new_pace(due_at: Millis, interval_ms: u32, now: Millis) -> Millis {
+    due_at.clamp(now, time::after(now, Duration::from_millis(interval_ms.into())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_pace_takes_hold_within_one_of_its_intervals() {
+        for (due_at, interval_ms, expected) in
+            [(7_000, 100, 1_100), (1_050, 100, 1_050), (0, 100, 1_000), (7_000, 0, 1_000)]
+        {
+            assert_eq!(due_at_new_pace(due_at, interval_ms, 1_000), expected);
         }
     }
 }
