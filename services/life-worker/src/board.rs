@@ -46,7 +46,7 @@ impl Board {
 
     pub fn opened_with(life: &Life, opening: &Opening, pattern: Pattern, context: &Context) -> Result<Self, Problem> {
         let mut board = Self::new(life, pattern, opening.generations.0, opening.endless, context);
-        board.jump_to = opening.jump.map(|jump| board.generation_after(jump.0)).transpose()?;
+        board.jump_to = opening.jump.map(|jump| generation_after(board.generation(), jump.0)).transpose()?;
         Ok(board)
     }
 
@@ -78,10 +78,6 @@ impl Board {
         self.pattern().generation
     }
 
-    fn generation_after(&self, generations: u128) -> Result<u128, Problem> {
-        generation_after(self.generation(), generations)
-    }
-
     pub fn limit(&self) -> u64 {
         self.limit
     }
@@ -106,8 +102,7 @@ impl Board {
         let run = match &mut self.stage {
             Stage::Running(run) => run,
             Stage::Fresh(pattern) => {
-                let mut run = Run::new(pattern.clone(), self.limit, &self.options).map_err(problem)?;
-                run.set_detection(!self.endless);
+                let run = Run::new(pattern.clone(), self.limit, &self.options).map_err(problem)?.endless(self.endless);
                 self.stage = Stage::Running(run.into());
                 return self.advance(generations);
             }

@@ -32,7 +32,8 @@ pub struct State {
     checkpoint: Checkpoint,
     pub rule: String,
     pub limit: Decimal<u64>,
-    /// As in the opening. It outlasts a reset and a jump, which start a new run.
+    /// As in the opening. It outlasts a reset and a jump, which start a new run. The default game is endless whatever
+    /// this says, since its stored state may be older than the field.
     #[serde(default)]
     endless: bool,
     pub interval_ms: u32,

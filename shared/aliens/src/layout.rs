@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use foldhash::HashSet;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::Map;
 use crate::roads::{CityId, Direction, Exits, OneWayRoads};
@@ -17,7 +17,7 @@ const NEARBY_SPOTS: usize = 11 * 11;
 /// Empty spots between two parts.
 const GAP: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Layout {
     pub width: u32,
     pub height: u32,
@@ -26,7 +26,7 @@ pub struct Layout {
 }
 
 /// A city on a spot of its own. x grows eastwards and y southwards, both from 0.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Place {
     pub name: String,
     pub x: u32,

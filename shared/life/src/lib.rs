@@ -2,6 +2,7 @@
 
 mod canvas;
 mod cells;
+mod engine;
 mod error;
 mod files;
 mod grid;
@@ -12,13 +13,15 @@ mod outcome;
 mod pattern;
 mod random;
 mod rule;
+mod run;
 mod snapshot;
 mod transform;
 mod viewport;
 
 pub use cells::{Cells, Rect};
+pub use engine::{EngineError, Options, jump};
 pub use error::Error;
-pub use files::{CellState, Format, GameState, WriteOptions, read, write};
+pub use files::{Format, GameState, WriteOptions, read, write};
 pub use grid::Grid;
 pub use library::BuiltIn;
 pub use limits::Limits;
@@ -26,11 +29,5 @@ pub use outcome::{Outcome, OutcomeBounds, OutcomeEnding, OutcomeStats};
 pub use pattern::Pattern;
 pub use random::BoardSize;
 pub use rule::Rule;
-pub use viewport::{Bitmap, Viewport};
-
-// Engines and runs.
-mod engine;
-mod run;
-
-pub use engine::{EngineError, Options, jump};
 pub use run::{Ending, Run, Stats};
+pub use viewport::{Bitmap, Viewport};

@@ -11,7 +11,6 @@ const PATHS = {
   play: "M7 5v14l12-7z",
   pause: "M7 5h3v14H7zM14 5h3v14h-3z",
   step: "M6 6v12l9-6zM18 6v12",
-  back: "M18 6v12l-9-6zM6 6v12",
   reset: "M4 5v5h5M4.6 10A8 8 0 1 1 5 15.5",
   dice: "M7 4h10a3 3 0 0 1 3 3v10a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3zM8.2 8.2h.6v.6h-.6zM11.7 11.7h.6v.6h-.6zM15.2 15.2h.6v.6h-.6z",
   pencil: "M4 20l1-5L16 4l4 4L9 19zM13 7l4 4",

@@ -62,8 +62,7 @@ fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
         Ok(if outcome.ending.is_some() { ExitCode::SUCCESS } else { ExitCode::from(interrupt::EXIT_STATUS) })
     };
     let Some(server) = server else {
-        let mut run = Run::new(pattern, args.generations, &options)?;
-        run.set_detection(!args.endless);
+        let mut run = Run::new(pattern, args.generations, &options)?.endless(args.endless);
         if args.watch { show.animate(&mut run) } else { advance_with_progress(&mut run) }?;
         return conclude(&Outcome::of_run(&run), &|| Ok(run.pattern().clone()));
     };
@@ -88,8 +87,7 @@ fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
 pub fn watch_endlessly(pattern: Pattern, interval: Duration) -> anyhow::Result<()> {
     let options = Options::default();
     interrupt::cancels(&options.cancel);
-    let mut run = Run::new(pattern, 0, &options)?;
-    run.set_detection(false);
+    let mut run = Run::new(pattern, 0, &options)?.endless(true);
     Show { interval, on_stderr: false, cancel: &options.cancel }.animate(&mut run)?;
     report::print(&Outcome::of_run(&run))
 }

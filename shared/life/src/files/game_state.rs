@@ -10,7 +10,7 @@ use super::source::Source;
 use super::{Draft, Output, rows};
 use crate::canvas::Canvas;
 use crate::error::quoted;
-use crate::{Cells, Error, Limits, Pattern, Rule, Viewport};
+use crate::{Cells, Error, Limits, Pattern, Viewport};
 
 /// A board as the classic routes exchange it. Deserialising refuses a ragged grid and a wrong population.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,8 +23,8 @@ pub struct GameState {
 
 /// One cell of a [`GameState`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct CellState {
-    pub alive: bool,
+struct CellState {
+    alive: bool,
 }
 
 /// The most that a cell takes up in the file.
@@ -106,26 +106,6 @@ impl GameState {
         let row = |y| (0..view.width).map(|x| CellState { alive: bitmap.get(x, y) }).collect();
         let grid: Vec<_> = (0..view.height).map(row).collect();
         Ok(Self { population: population_of(&grid), generation, grid })
-    }
-
-    /// The pattern under `rule`. On a bounded grid of the state's own size, it fills the grid exactly.
-    pub fn to_pattern(&self, rule: Rule, limits: &Limits) -> Result<Pattern, Error> {
-        let mut draft = Draft::new(Some(rule), limits);
-        let cells = self.draw(&mut draft)?;
-        draft.finish(cells)
-    }
-
-    pub fn population(&self) -> u64 {
-        self.population
-    }
-
-    pub fn generation(&self) -> u64 {
-        self.generation
-    }
-
-    /// Rows of equal length, from the top.
-    pub fn grid(&self) -> &[Vec<CellState>] {
-        &self.grid
     }
 
     fn draw(&self, draft: &mut Draft) -> Result<Cells, Error> {

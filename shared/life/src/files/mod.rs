@@ -22,7 +22,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 pub use format::Format;
-pub use game_state::{CellState, GameState};
+pub use game_state::GameState;
 
 use crate::{Error, Limits, Options, Pattern, Rule};
 use draft::Draft;

@@ -46,7 +46,7 @@ pub struct Run {
     /// The count of generations run that the limit counts from.
     limit_from: u64,
     ending: Option<Ending>,
-    /// Absent while detection is off.
+    /// Absent in an endless run.
     scout: Option<Scout>,
     resources: Resources,
 }
@@ -58,6 +58,11 @@ impl Run {
         let tally = Tally::starting(population_of(&pattern.cells, &resources)?);
         let scout = Some(Scout::new(&pattern, tally));
         Ok(Self { pattern, tally, limit, limit_from: 0, ending: None, scout, resources })
+    }
+
+    /// If `endless`, the new run looks for no dead end, and only its limit ends it.
+    pub fn endless(self, endless: bool) -> Self {
+        Self { scout: self.scout.filter(|_| !endless), ..self }
     }
 
     /// Runs `max_generations` more, or up to the ending. After an error the run is whole, at a generation on the way.
@@ -136,14 +141,6 @@ impl Run {
         self.ending.take_if(|ending| *ending == Ending::Limit);
     }
 
-    /// Turns the detection of endings on, afresh, or off. Without it, only the limit ends a run.
-    pub fn set_detection(&mut self, on: bool) {
-        if on != self.scout.is_some() {
-            self.scout = on.then(|| Scout::new(&self.pattern, self.tally));
-            self.ending.take_if(|ending| *ending != Ending::Limit);
-        }
-    }
-
     pub fn pattern(&self) -> &Pattern {
         &self.pattern
     }
@@ -163,10 +160,6 @@ impl Run {
     /// The births and deaths of the latest generation run.
     pub fn last_tick(&self) -> (u64, u64) {
         self.tally.last_tick
-    }
-
-    pub fn limit(&self) -> u64 {
-        self.limit
     }
 
     pub fn ending(&self) -> Option<Ending> {

@@ -228,9 +228,8 @@ fn a_run_at_its_limit_can_go_on() {
 }
 
 #[test]
-fn without_detection_a_run_passes_dead_ends() {
-    let mut run = new_run(pattern("B3/S23:T10,10", [(0, 0)]), 600);
-    run.set_detection(false);
+fn an_endless_run_passes_dead_ends() {
+    let mut run = new_run(pattern("B3/S23:T10,10", [(0, 0)]), 600).endless(true);
     run.edit(pattern("B3/S23:T10,10", drawn(BLOCK, 0, 0))).unwrap();
     let (ending, stats, _) = finish_in_slices(run, &[1, 300]);
     assert_eq!((ending, stats.generations, stats.survivals), (Ending::Limit, 600, 2400));

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use proptest::prelude::*;
-use warren_life::{Cells, Error, Format, GameState, Limits, Pattern, Rule, WriteOptions};
+use warren_life::{Cells, Error, Format, Limits, Pattern, Rule, WriteOptions};
 
 use crate::{after, any_cells, astronomical, read, seeded, try_write, write};
 
@@ -40,7 +40,8 @@ proptest! {
             prop_assert_eq!(&read(write(&soup, format)), &soup);
         }
         prop_assert!(write(&soup, Format::Rle).split(|&byte| byte == b'\n').all(|line| line.len() <= 70));
-        prop_assert_eq!(GameState::of(&soup, &limits).unwrap().to_pattern(soup.rule, &limits).unwrap(), soup);
+        let state = write(&soup, Format::Json);
+        prop_assert_eq!(warren_life::read(&state[..], Some(soup.rule), &limits).unwrap(), soup);
     }
 }
 
