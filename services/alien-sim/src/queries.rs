@@ -30,7 +30,7 @@ pub fn map_text(invasion: &Invasion) -> Result<Vec<u8>, Problem> {
 
 pub fn fight_lines(invasion: &Invasion) -> Vec<u8> {
     let mut lines = Vec::new();
-    for fight in invasion.fights(..) {
+    for fight in invasion.fights_after(0) {
         serde_json::to_writer(&mut lines, &fight).expect("a fight is JSON");
         lines.push(b'\n');
     }

@@ -49,7 +49,7 @@ impl Progress {
             bytes += 40 + fight.city.len() + 8 * fight.aliens.len();
             bytes <= FIGHT_BYTES
         };
-        let fights: Vec<Fight> = invasion.fights(fights_told as usize..).take_while(fits).collect();
+        let fights: Vec<Fight> = invasion.fights_after(fights_told).take_while(fits).collect();
         let fights_left_out = destroyed - fights_told - fights.len() as u32;
         Self { rounds, moves, destroyed, trapped, survivors, fights, fights_left_out }
     }

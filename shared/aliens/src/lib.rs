@@ -12,7 +12,7 @@
 //! while !invasion.is_finished() {
 //!     invasion.advance(100, &AtomicBool::new(false))?;
 //! }
-//! let story: Vec<String> = invasion.fights(..).map(|fight| fight.to_string()).collect();
+//! let story: Vec<String> = invasion.fights_after(0).map(|fight| fight.to_string()).collect();
 //! assert_eq!(story, ["Ash has been destroyed by alien 1 and alien 2!"]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

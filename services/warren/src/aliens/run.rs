@@ -163,7 +163,7 @@ fn play(map: Map, settings: Settings, args: &RunArgs, out: Option<OutputFile>) -
         invasion.write_map(&mut map)?;
         return terminal::print_json(&Report {
             outcome: invasion.outcome(),
-            fights: invasion.fights(..).collect(),
+            fights: invasion.fights_after(0).collect(),
             map: String::from_utf8(map)?,
             movements: args.moves.then_some(Replay(&start)),
         });
@@ -174,11 +174,11 @@ fn play(map: Map, settings: Settings, args: &RunArgs, out: Option<OutputFile>) -
 /// Plays to the end, with every fight, and with as much of the movement as is wanted.
 fn tell(invasion: &mut Invasion, story: &mut Story, every_move: bool) -> anyhow::Result<()> {
     while !invasion.is_finished() && (every_move || story.has_room_for_moves(&invasion.outcome())) {
-        let (round, told) = (invasion.next_round(), invasion.outcome().destroyed as usize);
+        let (round, told) = (invasion.next_round(), invasion.outcome().destroyed);
         for step in invasion.moves(round..round + 1, &NEVER) {
             story.step(&step?)?;
         }
-        story.fights(invasion.fights(told..))?;
+        story.fights(invasion.fights_after(told))?;
         story.progress(&invasion.outcome());
     }
     while !invasion.is_finished() {
@@ -199,10 +199,10 @@ fn play_until(
     on_fights: impl Fn(&mut Story, &mut dyn Iterator<Item = Fight>) -> io::Result<()>,
 ) -> anyhow::Result<()> {
     while !invasion.is_finished() && invasion.next_round() <= last {
-        let told = invasion.outcome().destroyed as usize;
+        let told = invasion.outcome().destroyed;
         let left = (last - invasion.next_round()).saturating_add(1);
         invasion.advance(invasion.rounds_within(MOVES_PER_SLICE).min(left), &NEVER)?;
-        on_fights(story, &mut invasion.fights(told..))?;
+        on_fights(story, &mut invasion.fights_after(told))?;
         story.progress(&invasion.outcome());
     }
     Ok(())

@@ -5,7 +5,7 @@ mod in_turn;
 mod world;
 
 use std::io::{self, Write};
-use std::ops::{Bound, Range, RangeBounds};
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -129,16 +129,10 @@ impl Invasion {
         })
     }
 
-    /// The fights with these indexes, oldest first. There are [`Outcome::destroyed`] so far; any beyond are left out.
-    pub fn fights(&self, indexes: impl RangeBounds<usize>) -> impl ExactSizeIterator<Item = Fight> {
+    /// The fights so far, oldest first, without the first `told` of them.
+    pub fn fights_after(&self, told: u32) -> impl Iterator<Item = Fight> {
         let losses = &self.world.losses;
-        let end = match indexes.end_bound() {
-            Bound::Included(last) => last.saturating_add(1),
-            Bound::Excluded(&end) => end,
-            Bound::Unbounded => usize::MAX,
-        };
-        let ruins = &losses.ruins[..end.min(self.outcome.destroyed as usize)];
-        ruins.get((indexes.start_bound().cloned(), Bound::Unbounded)).unwrap_or_default().iter().map(|ruin| {
+        losses.ruins[..self.outcome.destroyed as usize].iter().skip(told as usize).map(|ruin| {
             let mut aliens = losses.dead[ruin.dead.start as usize..ruin.dead.end as usize].to_vec();
             aliens.sort_unstable();
             Fight { round: ruin.round, city: self.map.names.get(ruin.city).to_owned(), aliens }

@@ -43,13 +43,13 @@ fn assert_follows_reference(roads: &Roads, settings: Settings, threads: usize, s
     let mut fights = Vec::new();
     while !sliced.is_finished() {
         sliced.advance(slice, &NEVER).unwrap();
-        fights.extend(sliced.fights(fights.len()..));
+        fights.extend(sliced.fights_after(fights.len() as u32));
     }
     assert_eq!(story(&sliced, fights, expected.moves.clone()), expected);
 
     let mut recorded = start(&text, settings, threads);
     let moves = recorded.moves(0..u32::MAX, &NEVER).map(Result::unwrap).collect();
-    assert_eq!(story(&recorded, recorded.fights(..).collect(), moves), expected);
+    assert_eq!(story(&recorded, recorded.fights_after(0).collect(), moves), expected);
 
     let page: Vec<Move> = start(&text, settings, threads).moves(slice..slice + 2, &NEVER).map(Result::unwrap).collect();
     assert!(page.iter().eq(expected.moves.iter().filter(|step| (slice..slice + 2).contains(&step.round))));
@@ -81,7 +81,7 @@ fn threads_do_not_change_a_long_invasion() {
     let settings = Settings { max_moves: 1100, fight_at: 4, ..Settings::new(12_000, Rules::CitiesMove, 7) };
     let [one, three] = [1, 3].map(|threads| {
         let invasion = finish(start(&text, settings, threads));
-        (invasion.outcome(), invasion.fights(..).collect::<Vec<_>>(), standing(&invasion))
+        (invasion.outcome(), invasion.fights_after(0).collect::<Vec<_>>(), standing(&invasion))
     });
     assert!(one == three);
 }
@@ -123,11 +123,11 @@ fn a_cancelled_invasion_keeps_its_last_whole_slice() {
 }
 
 #[test]
-fn fights_beyond_the_last_are_left_out() {
+fn fights_that_were_told_are_left_out() {
     let invasion = finish(start("A\nB\nC\n", Settings::new(6, Rules::AliensMove, 1), 1));
-    let all: Vec<Fight> = invasion.fights(..).collect();
-    assert!(invasion.fights(1..=1).eq(all[1..2].iter().cloned()));
-    assert_eq!([invasion.fights(1..99).len(), invasion.fights(7..9).len(), all.len()], [2, 0, 3]);
+    let all: Vec<Fight> = invasion.fights_after(0).collect();
+    assert!(invasion.fights_after(1).eq(all[1..].iter().cloned()));
+    assert_eq!([all.len(), invasion.fights_after(7).count()], [3, 0]);
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn reports_have_the_published_form() {
     assert_eq!(invasion.outcome(), serde_json::from_value(outcome).unwrap());
     assert_eq!(settings, serde_json::from_value(json!(settings)).unwrap());
 
-    let fight = invasion.fights(..).next().unwrap();
+    let fight = invasion.fights_after(0).next().unwrap();
     assert_eq!(json!(fight), json!({"round": 0, "city": "Ash", "aliens": [1, 2, 3]}));
     assert_eq!(fight.to_string(), "Ash has been destroyed by alien 1, alien 2 and alien 3!");
 
