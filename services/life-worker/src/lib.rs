@@ -4,6 +4,7 @@
 mod board;
 mod classic;
 mod commands;
+mod controls;
 mod happening;
 mod past;
 mod queries;

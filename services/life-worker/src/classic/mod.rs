@@ -22,7 +22,7 @@ use warren_service::{Context, Node, Profile, Standing};
 
 pub use self::queue::serve;
 use crate::board::Board;
-use crate::commands::Controls;
+use crate::controls::Controls;
 use crate::happening::{Happening, Opening, Origin, Soup};
 use crate::state::State;
 use crate::{Life, problem};
