@@ -1,6 +1,7 @@
 //! `warren life`: run a pattern to its ending, jump it ahead, or list the built-in ones.
 
 mod arguments;
+mod camera;
 mod destination;
 mod patterns;
 mod remote;
