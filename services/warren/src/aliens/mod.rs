@@ -1,5 +1,6 @@
 //! `warren aliens`: invade a map, or generate one.
 
+mod local;
 mod remote;
 mod run;
 mod story;
