@@ -74,14 +74,18 @@ pub fn pattern_at(life: &Life, state: &State, generation: u128, context: &Contex
         }
     }
     let landmark = state.history.landmarks.iter().rfind(|(at, _)| at.0 <= generation);
-    let mut board = state.board_of(Pattern::default(), life, context);
-    match (landmark, origin) {
+    let mut board = match (landmark, origin) {
         (Some((_, id)), _) => {
-            board = state.board_of(Pattern::from_bytes(&context.archive.load(id)?).map_err(problem)?, life, context)
+            state.board_of(Pattern::from_bytes(&context.archive.load(id)?).map_err(problem)?, life, context)
         }
-        (None, Some(Happening::StartGame(opening))) => board = Board::opened(life, &opening, context)?,
-        (None, origin) => board.apply(&origin.ok_or_else(|| Problem::internal("the chain has no START_GAME"))?)?,
-    }
+        (None, Some(Happening::StartGame(opening))) => Board::opened(life, &opening, context)?,
+        (None, Some(replacement)) => {
+            let mut board = state.board_of(Pattern::default(), life, context);
+            board.apply(&replacement)?;
+            board
+        }
+        (None, None) => return Err(Problem::internal("the chain has no START_GAME")),
+    };
     let from = board.generation();
     for (at, edit) in edits.iter().filter(|(at, _)| *at >= from) {
         board.jump(*at)?;
