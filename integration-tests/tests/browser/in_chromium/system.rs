@@ -27,7 +27,9 @@ async fn with_the_token_a_game_is_found_verified_and_exported() {
     page.shows(".verdict", "The chain is sound. 5 events").await;
     page.click("Export").await;
     let lines = String::from_utf8(page.downloaded("jsonl").await).unwrap();
-    let events: Vec<_> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let events: Vec<_> =
+        lines.lines().filter_map(|line| line.parse::<serde_json::Value>().unwrap().get("event").cloned()).collect();
+    assert!(lines.starts_with(r#"{"warrenExport""#));
     assert_eq!(events.len(), 5);
     check_chain(&events);
 

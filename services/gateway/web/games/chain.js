@@ -13,7 +13,6 @@ import { describeGame, gist, TITLES } from "./describe.js";
 /** @import { GameEvent, Route, Summary } from "../lib/types.js" */
 
 const PAGE = 50;
-const EXPORT_PAGE = 10_000;
 const CLOCK = new Intl.DateTimeFormat("en-GB", {
   hour: "2-digit",
   minute: "2-digit",
@@ -163,22 +162,13 @@ function eventItem(event) {
 }
 
 /**
- * Saves JSON lines, which `warren verify` reads.
+ * Saves the game with its boards or map, as `warren verify` and `warren import` read it.
  * @param {string} id
  * @param {AbortSignal} signal
  */
 async function exportChain(id, signal) {
-  const parts = [];
-  let [after, hasMore] = [-1, true];
-  while (hasMore) {
-    const query = { after: after < 0 ? undefined : after, limit: EXPORT_PAGE };
-    const response = await request(`/games/${id}/events`, { query, signal });
-    /** @type {GameEvent[]} */
-    const events = await response.json();
-    parts.push(new Blob(events.map((event) => `${JSON.stringify(event)}\n`)));
-    [after, hasMore] = [after + events.length, response.headers.has("link")];
-  }
-  save(new Blob(parts), `events-${shortId(id)}.jsonl`);
+  const response = await request(`/games/${id}/export`, { signal });
+  save(await response.blob(), `game-${shortId(id)}.jsonl`);
 }
 
 /**
