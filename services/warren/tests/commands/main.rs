@@ -1,9 +1,11 @@
-//! The commands that use a server, and those that check what it has recorded, through the binary.
+//! Every command, through the binary.
 
+mod aliens;
 mod dead_letters;
 mod games;
 mod harness;
 mod import;
+mod life;
 mod manners;
 mod same_output;
 mod three;

@@ -1,4 +1,4 @@
-//! `warren life`, through the binary.
+//! `warren life`, without a server.
 
 use std::fs;
 use std::path::Path;
@@ -6,10 +6,11 @@ use std::path::Path;
 use assert_cmd::Command;
 use serde_json::{Value, json};
 
+use crate::harness;
+
 fn life(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_warren"));
-    command.env_remove("WARREN_SERVER");
-    command.current_dir(folder).arg("life").args(arguments.split(' ')).timeout(std::time::Duration::from_secs(60));
+    let mut command = Command::from_std(harness::command(&format!("life {arguments}")));
+    command.current_dir(folder).timeout(harness::PATIENCE);
     command
 }
 

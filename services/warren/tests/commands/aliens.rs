@@ -1,36 +1,15 @@
-//! `warren aliens`, through the binary.
+//! `warren aliens`, without a server.
 
 use std::fs;
 use std::io::Read;
 use std::process::Stdio;
 
-use assert_cmd::Command;
 use serde_json::{Value, json};
 
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
-
-#[derive(Debug, PartialEq)]
-struct Output {
-    code: i32,
-    stdout: String,
-    stderr: String,
-}
+use crate::harness::{self, Output, ROOT, output};
 
 fn command(words: &str) -> std::process::Command {
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_warren"));
-    command
-        .current_dir(ROOT)
-        .env_remove("CLICOLOR_FORCE")
-        .env_remove("WARREN_SERVER")
-        .arg("aliens")
-        .args(words.split(' '));
-    command
-}
-
-fn output(command: std::process::Command, stdin: &str) -> Output {
-    let output = Command::from_std(command).write_stdin(stdin).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Output { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    harness::command(&format!("aliens {words}"))
 }
 
 fn aliens(words: &str, stdin: &str) -> Output {
@@ -38,9 +17,7 @@ fn aliens(words: &str, stdin: &str) -> Output {
 }
 
 fn result(words: &str, stdin: &str) -> Value {
-    let output = aliens(&format!("{words} --json"), stdin);
-    assert_eq!(output.code, 0, "{}", output.stderr);
-    serde_json::from_str(&output.stdout).unwrap()
+    aliens(&format!("{words} --json"), stdin).json()
 }
 
 fn example(name: &str) -> String {
