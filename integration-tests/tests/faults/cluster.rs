@@ -1,7 +1,9 @@
 //! `docker-compose.cluster.yml`, losing one part after another. `scripts/cluster` runs it.
 
+use std::cell::Cell;
 use std::time::Duration;
 
+use futures::FutureExt;
 use reqwest::Method;
 use serde_json::Value;
 use warren_integration_tests::{Api, Broker, Project, docker, eventually, report};
@@ -10,7 +12,7 @@ use crate::workload::Workload;
 
 const RESUME_WITHIN: Duration = Duration::from_secs(30);
 /// Longer than the cluster takes to give a node up, so that it has to be taken back.
-const CUT: Duration = Duration::from_secs(20);
+const ABSENCE: Duration = Duration::from_secs(20);
 
 struct Drill {
     project: Project,
@@ -18,13 +20,13 @@ struct Drill {
     /// The UI of the first node.
     broker: Broker,
     workload: Workload,
-    slowest: Duration,
+    slowest: Cell<Duration>,
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "takes ten minutes: run ./scripts/cluster"]
+#[ignore = "takes five minutes: run ./scripts/cluster"]
 async fn a_cluster_in_compose_has_no_single_point_of_failure() {
-    let mut drill = Drill::start().await;
+    let drill = Drill::start().await;
     drill.kill("rabbitmq1", "A broker node killed").await;
     drill.cut("rabbitmq2", &["default", "nodes"], "A broker node cut off").await;
     drill.cut("rabbitmq3", &["nodes"], "A broker node cut from its peers but not its clients").await;
@@ -33,13 +35,13 @@ async fn a_cluster_in_compose_has_no_single_point_of_failure() {
     for worker in ["player1", "player2", "life-worker", "alien-sim"] {
         for container in drill.project.containers(worker) {
             docker(&format!("restart {container}"));
-            drill.resume(&format!("One {worker} restarted")).await;
+            drill.rejoin(&format!("One {worker} restarted")).await;
         }
     }
-    drill.until_whole().await;
     let played = drill.workload.finish_and_check().await;
     report(&format!("{played} games: none lost, forked or wrong."));
-    assert!(drill.slowest < RESUME_WITHIN, "play took {:?} to resume", drill.slowest);
+    let slowest = drill.slowest.get();
+    assert!(slowest < RESUME_WITHIN, "play took {slowest:?} to resume");
 }
 
 impl Drill {
@@ -48,40 +50,50 @@ impl Drill {
         project.run("up --build --detach --wait");
         let gateways = [project.port, project.port + 4].map(|port| Api::new(port, None));
         let (broker, workload) = (Broker::at(0, project.port + 3), Workload::start(&gateways).await);
-        let drill = Self { project, gateways, broker, workload, slowest: Duration::ZERO };
+        let drill = Self { project, gateways, broker, workload, slowest: Cell::default() };
         drill.until_whole().await;
-        report("Time until every running game had moved and a new one was accepted:");
+        report("The longest wait until every running game had moved and a new one was accepted:");
         drill
     }
 
-    async fn kill(&mut self, service: &str, what: &str) {
+    async fn kill(&self, service: &str, what: &str) {
         let container = self.project.containers(service).remove(0);
         docker(&format!("kill {container}"));
-        self.resume(what).await;
+        self.play_during(what, tokio::time::sleep(ABSENCE)).await;
         docker(&format!("start {container}"));
-        self.resume("  and started again").await;
-        self.until_whole().await;
+        self.rejoin("  and started again").await;
     }
 
-    async fn cut(&mut self, service: &str, networks: &[&str], what: &str) {
-        let (project, container) = (self.project.name.clone(), self.project.containers(service).remove(0));
+    async fn cut(&self, service: &str, networks: &[&str], what: &str) {
+        let (project, container) = (&self.project.name, self.project.containers(service).remove(0));
         for network in networks {
             docker(&format!("network disconnect {project}_{network} {container}"));
         }
-        tokio::join!(self.resume(what), tokio::time::sleep(CUT));
-        self.resume("  and still cut").await;
+        self.play_during(what, tokio::time::sleep(ABSENCE)).await;
         for &network in networks {
             let alias = if network == "nodes" { service.replace("rabbitmq", "node") } else { service.into() };
             docker(&format!("network connect --alias {alias} {project}_{network} {container}"));
         }
-        self.resume("  and healed").await;
-        self.until_whole().await;
+        self.rejoin("  and healed").await;
     }
 
-    async fn resume(&mut self, what: &str) {
-        let took = self.workload.until_all_have_moved().await;
-        report(&format!("  {:5.1} s  {what}", took.as_secs_f64()));
-        self.slowest = self.slowest.max(took);
+    async fn rejoin(&self, what: &str) {
+        self.play_during(what, self.until_whole()).await;
+    }
+
+    /// Measures again and again, since a stall may come late, as when a node rejoins.
+    async fn play_during(&self, what: &str, stretch: impl Future<Output = ()>) {
+        let is_over = Cell::new(false);
+        let measuring = async {
+            let mut longest = self.workload.until_all_have_moved().await;
+            while !is_over.get() {
+                longest = longest.max(self.workload.until_all_have_moved().await);
+            }
+            longest
+        };
+        let (longest, ()) = tokio::join!(measuring, stretch.map(|()| is_over.set(true)));
+        report(&format!("  {:5.1} s  {what}", longest.as_secs_f64()));
+        self.slowest.update(|slowest| slowest.max(longest));
     }
 
     /// Until every queue could lose a node, and both replicas of every service are connected.
