@@ -30,7 +30,9 @@ async fn a_running_game_plays_on_and_keeps_its_key(old: &Api, new: &Api) {
     };
     let game = create(old).await;
     old.until(&game, |game| game["sequence"] != 0).await;
-    let saved = export(old, &game).await;
+    // As if the old host's clock were far ahead.
+    let saved = export(old, &game).await.replace(r#""dueAt":"#, r#""dueAt":1"#);
+    assert!(saved.contains("dueAt"));
     assert_eq!(import(new, &saved).await.status, 201);
 
     assert_eq!(new.at_rest(&game).await["result"], old.at_rest(&game).await["result"]);

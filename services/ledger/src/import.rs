@@ -58,9 +58,7 @@ fn add(batch: &mut Batch, manifest: &Manifest, chain: &[GameEvent], kept: &[Blob
     let (ours, was_deleted) = (found.and_then(Option::as_ref), found.is_some_and(Option::is_none));
     let shared = ours.map_or(0, |row| row.head.sequence as usize + 1);
     if ours.is_some_and(|row| chain.get(shared - 1).is_none_or(|event| event.hash != row.head.hash)) {
-        return Err(Problem::conflict(format!(
-            "game {game_id} is here with other events; delete it to import this one"
-        )));
+        return Err(Problem::conflict(format!("game {game_id} is here with other events, and has been left as it is")));
     }
     if shared == chain.len() {
         return Ok(Arrival::Unchanged);

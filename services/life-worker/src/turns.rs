@@ -59,7 +59,9 @@ impl Turn<'_> {
         let reached = self.board.advance(1)?;
         self.note_computing(self.began.elapsed())?;
         let interval = Duration::from_millis(self.state.interval_ms.into());
-        self.state.due_at = time::after(self.state.due_at, interval).max(time::now() - MOST_CATCHING_UP);
+        // A time in the future was set by a faster clock than ours.
+        let now = time::now();
+        self.state.due_at = time::after(self.state.due_at.min(now), interval).max(now - MOST_CATCHING_UP);
         if let Some(feeding) = &mut self.state.feeding {
             // The queue is the default game's audience, and its bound the game's budget. The state goes in at once.
             feeding.queued = false;

@@ -1,4 +1,4 @@
-//! A row as it leaves for another ledger, and as it arrives from one. Tickets and leases stay behind.
+//! A row as it leaves for another ledger, and as it arrives from one. Tickets, leases and timers stay behind.
 
 use uuid::Uuid;
 use warren_events::ledger::NextTurn;
@@ -8,14 +8,13 @@ use super::{GameRow, Moment, Outstanding};
 
 impl GameRow {
     pub fn manifest(self, blobs: Vec<BlobId>, keys: Vec<IdempotencyKey>) -> Manifest {
-        let (summary, due_at) = (self.summary(), self.turn().map(|turn| turn.sent_at));
-        let turn = self.outstanding.map(|turn| NextTurn { service: turn.service, long: turn.long, due_at });
+        let summary = self.summary();
+        let turn = self.outstanding.map(|turn| NextTurn { service: turn.service, long: turn.long, due_at: None });
         Manifest { summary, state: self.state, turn, blobs, keys }
     }
 
     /// `chain` has been checked against the manifest. A running game's turn is sent.
     pub fn arrive(Manifest { summary, state, turn, .. }: Manifest, chain: &[GameEvent], moment: &mut Moment) -> Self {
-        let due_at = turn.as_ref().and_then(|turn| turn.due_at).unwrap_or(moment.now);
         let mut row = Self {
             head: chain[summary.sequence as usize].clone(),
             last_id: chain
@@ -36,7 +35,7 @@ impl GameRow {
             outstanding: turn.map(Outstanding::unsent),
         };
         if row.status == Status::Running {
-            row.issue(vec![], due_at, moment);
+            row.issue(vec![], moment.now, moment);
         }
         row
     }
