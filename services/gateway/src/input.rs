@@ -1,10 +1,11 @@
 //! Reading a request: its game id, its query and its body. The content tells what a body is, whatever its content type.
 
 use std::collections::BTreeMap;
+use std::future::ready;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::body::{Body, HttpBody};
+use axum::body::{BodyDataStream, HttpBody};
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
@@ -30,6 +31,8 @@ const LONGEST_WAIT_SECONDS: f64 = 3_600.0;
 const LONGEST_KEY_BYTES: usize = 255;
 /// A client that sends nothing for this long is not given the memory that its body holds any longer.
 const BODY_SILENCE: Duration = Duration::from_secs(30);
+/// A refused body is read and dropped for this long, or its sender would see a broken connection and not the refusal.
+const LINGER: Duration = Duration::from_secs(5);
 
 /// The `{id}` of a route.
 #[derive(IntoParams)]
@@ -87,7 +90,13 @@ impl FromRequest<Arc<Gateway>> for Input {
         if !(0.0..=LONGEST_WAIT_SECONDS).contains(&wait) {
             return Err(Problem::bad_input(format!("`wait` is from 0 to {LONGEST_WAIT_SECONDS} seconds")).into());
         }
-        let (body, _memory) = read_body(body, gateway).await?;
+        let mut frames = body.into_data_stream();
+        let read = read_body(&mut frames, gateway).await;
+        // A client that asked before sending has sent nothing, and reading would invite it to.
+        if read.is_err() && !parts.headers.contains_key(header::EXPECT) {
+            tokio::spawn(tokio::time::timeout(LINGER, frames.take_while(|frame| ready(frame.is_ok())).count()));
+        }
+        let (body, _memory) = read?;
         Ok(Self { wait: Duration::from_secs_f64(wait), headers: parts.headers, body, query, _memory })
     }
 }
@@ -205,15 +214,18 @@ fn read_query(query: &str) -> Result<Fields, Problem> {
     Ok(fields)
 }
 
-async fn read_body(body: Body, gateway: &Gateway) -> Result<(Bytes, Vec<OwnedSemaphorePermit>), Problem> {
+async fn read_body(
+    frames: &mut BodyDataStream,
+    gateway: &Gateway,
+) -> Result<(Bytes, Vec<OwnedSemaphorePermit>), Problem> {
     let limit = gateway.args.max_body_mb;
     let check = |bytes: u64| {
         let too_large =
             || Problem::past_limit(format!("the body is larger than the limit of {limit} MiB (WARREN_MAX_BODY_MB)"));
         (bytes <= u64::from(limit) * MIB as u64).then_some(()).ok_or_else(too_large)
     };
-    check(body.size_hint().lower())?;
-    let (mut frames, mut bytes, mut memory) = (body.into_data_stream(), Vec::new(), Vec::new());
+    check(HttpBody::size_hint(frames).lower())?;
+    let (mut bytes, mut memory) = (Vec::new(), Vec::new());
     let broken = |cause: String| Problem::bad_input(format!("the body did not arrive whole: {cause}"));
     while let Some(frame) =
         tokio::time::timeout(BODY_SILENCE, frames.next()).await.map_err(|late| broken(late.to_string()))?

@@ -40,6 +40,9 @@ async fn import_game(State(gateway): Shared, input: Input) -> Result<(StatusCode
 }
 
 fn only_game(body: &[u8]) -> Result<ExportedGame, Problem> {
+    if body.starts_with(&[0x1f, 0x8b]) {
+        return Err(Problem::bad_input("the body is gzipped: unpack it, or use `warren import`"));
+    }
     let mut only = None;
     export::read(export::json_values(&*decode_text(body)), |game| match only.replace(game) {
         Some(_) => Err(Problem::bad_input("this route takes one game; `warren import` takes any number")),
