@@ -6,8 +6,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
 use clap::Args;
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use tempfile::SpooledTempFile;
 use uuid::Uuid;
+use warren_api::classic::DEFAULT_GAME;
 use warren_api::export::Line;
 
 use crate::games;
@@ -24,15 +27,15 @@ const ATTEMPTS: u32 = 3;
 pub const EXAMPLES: &str = "\
 Examples:
   warren export --out games.jsonl                   Every game
-  warren export 019b5a3c-7e10-7c52-a0d4-3f1e8a6b9c20 | gzip > game.jsonl.gz
+  warren export 019b5a3c-7e10-7c52-a0d4-3f1e8a6b9c20 --out game.jsonl.gz
   warren export | warren verify -";
 
 #[derive(Args)]
 pub struct ExportArgs {
-    /// The games to export [default: all, oldest first]
+    /// The games to export [default: all but the classic default game, oldest first]
     #[arg(value_name = "ID", value_parser = games::id)]
     ids: Vec<Uuid>,
-    /// Write to this file [default: standard output]
+    /// Write to this file, gzipped if it ends in .gz [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -49,6 +52,10 @@ pub fn run(args: &ExportArgs) -> anyhow::Result<ExitCode> {
             .rev()
             .map(|game| game.game_id)
             .collect();
+        if ids.contains(&DEFAULT_GAME) {
+            ids.retain(|&id| id != DEFAULT_GAME);
+            terminal::note(format_args!("Left out the classic default game, {DEFAULT_GAME}: each Warren has its own."));
+        }
     }
     let progress = file.is_some().then(Progress::new);
     let mut games = 0;
@@ -71,7 +78,13 @@ pub fn run(args: &ExportArgs) -> anyhow::Result<ExitCode> {
         out.write_all(&Line::End { games }.to_bytes())?;
         anyhow::Ok(out.flush()?)
     };
+    let gzip = args.out.as_deref().and_then(Path::extension).is_some_and(|extension| extension == "gz");
     match file {
+        Some(file) if gzip => file.write_with(|file| {
+            let mut packer = GzEncoder::new(file, Compression::fast());
+            write(&mut packer)?;
+            Ok(packer.try_finish()?)
+        })?,
         Some(file) => file.write_with(|file| write(file))?,
         None => write(&mut io::stdout().lock())?,
     }

@@ -15,14 +15,14 @@ use crate::terminal::{self, BAD, counted, printable};
 use crate::verify::{Chain, for_each_chain};
 
 /// The answers that find fault with one game, and so leave the others worth trying.
-const REFUSALS: [u16; 3] = [400, 409, 413];
+const REFUSALS: [u16; 4] = [400, 409, 413, 429];
 
 pub const EXAMPLES: &str = "\
 Examples:
   warren import games.jsonl --server http://127.0.0.1:8080
   warren export --server http://old:8080 | warren import - --server http://new:8080
 
-It is safe to repeat. The exit status is 0 if every game is on the server, 1 if one was refused, and 2 if the import
+It is safe to repeat. The exit status is 0 if every game is on the server, 1 if one was refused, and 2 if the import \
 could not be finished.";
 
 #[derive(Args)]
@@ -59,12 +59,13 @@ pub fn run(args: &ImportArgs) -> anyhow::Result<ExitCode> {
             }
             (outcome, false) => terminal::print_line(format!("Game {game_id} {}.", predicate(outcome))),
         };
-        // A reader that has gone is no reason to leave the other games behind.
-        if printed.as_ref().is_err_and(terminal::is_closed_pipe) { Ok(()) } else { printed }
+        terminal::even_if_unread(printed)
     };
-    for_each_chain(&args.file, import)
-        .with_context(|| format!("cannot import all of {}", terminal::input_name(&args.file)))?;
-    terminal::note(format_args!("{}, {refused} refused.", counted(games, "game", "games")));
+    let read = for_each_chain(&args.file, import);
+    if read.is_ok() || games > 0 {
+        terminal::note(format_args!("{}, {refused} refused.", counted(games, "game", "games")));
+    }
+    read.with_context(|| format!("cannot import from {}", terminal::input_name(&args.file)))?;
     Ok(if refused == 0 { ExitCode::SUCCESS } else { ExitCode::from(terminal::NEGATIVE) })
 }
 

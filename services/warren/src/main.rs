@@ -27,7 +27,7 @@ use clap_complete::Shell;
 
 const EXAMPLES: &str = "\
 Examples:
-  warren                                            Serve the page and the API on http://127.0.0.1:8080
+  warren                                            Serve on http://127.0.0.1:8080
   warren life run gosper-gun --watch
   warren aliens generate 10 | warren aliens run --aliens 20
   warren three play 56 --server http://127.0.0.1:8080
@@ -82,7 +82,10 @@ enum Command {
     Bench(bench::BenchArgs),
     /// Print a shell's completion script
     #[command(after_help = COMPLETION_EXAMPLES)]
-    Completions { shell: Shell },
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
 }
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
@@ -113,7 +116,7 @@ fn print_completions(shell: Shell) -> anyhow::Result<ExitCode> {
 /// `warren` alone, or with only flags, is `warren serve`.
 fn arguments() -> Vec<OsString> {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
-    let is_serve_flag = |word: &str| word.starts_with("--") && !["--help", "--version"].contains(&word);
+    let is_serve_flag = |word: &str| word.starts_with("--") && !["--help", "--version", "--server"].contains(&word);
     if arguments.get(1).is_none_or(|first| first.to_str().is_some_and(is_serve_flag)) {
         arguments.insert(1.min(arguments.len()), "serve".into());
     }

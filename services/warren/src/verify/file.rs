@@ -28,7 +28,7 @@ pub fn for_each_chain(path: &Path, mut on_chain: impl FnMut(Chain) -> anyhow::Re
         }
     }
     let is_event = |value: &Value| value.get("eventId").is_some();
-    ensure!(chain.events.iter().any(is_event), "it holds no events; expected an export, a JSON array or JSON lines");
+    ensure!(chain.events.iter().any(is_event), "it holds no export and no events");
     on_chain(chain)
 }
 

@@ -57,16 +57,16 @@ pub fn run(args: &VerifyArgs) -> anyhow::Result<ExitCode> {
     let mut report = |finding: Finding| {
         games += 1;
         broken += u64::from(!finding.verification.valid);
-        if args.json { terminal::print_json(&finding) } else { terminal::print_line(sentence(&finding)) }
+        terminal::even_if_unread(if args.json {
+            terminal::print_json(&finding)
+        } else {
+            terminal::print_line(sentence(&finding))
+        })
     };
-    let checked = match args.source.to_str().and_then(|text| text.parse().ok()).filter(|_| !args.source.exists()) {
+    match args.source.to_str().and_then(|text| text.parse().ok()).filter(|_| !args.source.exists()) {
         Some(id) => report(ask(&args.server.named_or_usual()?, id)?),
         None => check_file(&args.source, report),
-    };
-    // A reader that has gone does not make a broken chain sound.
-    if !(broken > 0 && checked.as_ref().is_err_and(terminal::is_closed_pipe)) {
-        checked?;
-    }
+    }?;
     if games != 1 {
         terminal::note(format_args!("{}, {broken} broken.", counted(games, "game", "games")));
     }

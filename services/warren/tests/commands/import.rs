@@ -1,5 +1,8 @@
 //! `warren import`.
 
+use std::io::{self, Write};
+use std::net::TcpStream;
+
 use serde_json::{Value, json};
 
 use crate::harness::{Output, Server, json_lines, output, warren};
@@ -59,4 +62,26 @@ fn a_damaged_game_is_refused_and_the_others_go_in() {
 
     new.run(&format!("games show {life}")).says(2, "there is no game");
     assert_eq!(outcomes(import(&new, "", &lines(&export))), ["added", "unchanged"]);
+}
+
+#[test]
+fn a_game_past_the_body_limit_is_refused_by_name_and_the_default_game_stays_behind() {
+    let old = Server::with(&[("WARREN_DEFAULT_INTERVAL_MS", "6000")]);
+    let new = Server::with(&[("WARREN_MAX_BODY_MB", "1")]);
+    start_default_game(&old);
+    let large_map = warren("aliens generate 400 --seed 1", "").text();
+    output(old.command("aliens run --aliens 9 --max-moves 9"), large_map).text();
+    old.run("three play 4").text();
+    let export = old.run("export");
+    export.says(0, "Left out the classic default game");
+
+    let imported = import(&new, "--links-only", &export.stdout);
+    imported.says(1, "WARREN_MAX_BODY_MB");
+    imported.says(1, "2 games, 1 refused.");
+}
+
+fn start_default_game(server: &Server) {
+    let mut connection = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+    connection.write_all(b"POST /start HTTP/1.0\r\nHost: localhost\r\nContent-Length: 0\r\n\r\n").unwrap();
+    assert!(io::read_to_string(connection).unwrap().contains("running"));
 }

@@ -113,13 +113,20 @@ fn a_closed_pipe_ends_quietly() {
 #[test]
 fn help_has_examples_and_shells_get_completions() {
     let games = ["life run", "life jump", "aliens run", "aliens generate", "three play"];
-    for words in
-        games.into_iter().chain(["games", "verify", "export", "status", "dead-letters", "bench", "completions"])
-    {
+    for words in games.into_iter().chain([
+        "games",
+        "verify",
+        "export",
+        "import",
+        "status",
+        "dead-letters",
+        "bench",
+        "completions",
+    ]) {
         let help = warren(&format!("{words} --help"), "").text();
         assert!(help.split_once("Examples:").unwrap().1.contains(&format!("warren {words}")), "{help}");
     }
-    for shell in ["bash", "zsh", "fish", "powershell"] {
+    for shell in ["bash", "zsh", "fish", "PowerShell"] {
         warren(&format!("completions {shell}"), "").says(0, "dead-letters");
     }
 }

@@ -6,7 +6,7 @@ use std::io::Write;
 use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
-use crate::harness::{Output, Server, json_lines, output, warren};
+use crate::harness::{Output, Server, command, json_lines, output, warren};
 
 pub fn lines(values: &[Value]) -> String {
     values.iter().map(|value| format!("{value}\n")).collect()
@@ -107,7 +107,7 @@ fn an_export_holds_every_game_and_is_replayed_in_full() {
         output(server.command("aliens run --aliens 9 --max-moves 9"), large_map),
         server.run("three play 56 --player2 manual"),
     ];
-    let file = folder.path().join("games.jsonl").display().to_string();
+    let file = folder.path().join("games.jsonl.gz").display().to_string();
     server.run(&format!("export --out {file}")).says(0, "Exported 4 games.");
 
     let findings = json_lines(&warren(&format!("verify {file} --json"), "").text());
@@ -120,6 +120,7 @@ fn an_export_holds_every_game_and_is_replayed_in_full() {
     let joined = [&games[0], &games[1]].map(|game| server.run(&format!("export {}", game.game_id())).text()).concat();
     warren("verify -", joined).says(0, "2 games, 0 broken.");
     let saved = fs::read(&file).unwrap();
+    assert!(saved.starts_with(&[0x1f, 0x8b]));
     server.run(&format!("export {} --out {file}", uuid::Uuid::nil())).says(2, "there is no game");
     assert_eq!(fs::read(&file).unwrap(), saved);
 }
@@ -149,4 +150,9 @@ fn harm_to_an_export_is_noticed() {
     let backdated = harmed(|export| forge(&mut export[7]["event"], "created", "2099-01-01T00:00:00.000Z".into()));
     backdated.says(1, "not the last event that the manifest names");
     backdated.says(1, "2 games, 1 broken.");
+
+    // A reader that leaves after the first game does not make the second one sound.
+    let (file, (_, closed)) = (tempfile::NamedTempFile::new().unwrap(), std::io::pipe().unwrap());
+    fs::write(&file, lines(&[&export[..7], &export[8..]].concat())).unwrap();
+    assert_eq!(command("verify").arg(file.path()).stdout(closed).output().unwrap().status.code(), Some(1));
 }
