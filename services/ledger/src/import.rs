@@ -36,8 +36,6 @@ fn checked(manifest: &Manifest, text: &[u8]) -> Result<Vec<GameEvent>, Problem> 
         return Err(Problem::bad_input("a key's `fingerprint` is in hexadecimal"));
     }
     let events: Vec<Value> = serde_json::from_slice(text).map_err(Problem::bad_input)?;
-    let broken =
-        |Flaw { sequence, reason }| Problem::bad_input(format!("the chain is broken at event {sequence}: {reason}"));
     let (end, mut links) = (manifest.check_end(&events), ChainCheck::default());
     let chain = events.into_iter().map(|written| {
         let event = links.push(written.clone())?.clone();
@@ -47,8 +45,8 @@ fn checked(manifest: &Manifest, text: &[u8]) -> Result<Vec<GameEvent>, Problem> 
         // We store the event as we write it, and its hash has to cover that.
         if json!(event) == written { Ok(event) } else { Err(flaw("it is not spelt as Warren writes it".into())) }
     });
-    let chain = chain.collect::<Result<_, _>>().map_err(broken)?;
-    end.map(|()| chain).map_err(broken)
+    let chain = chain.collect::<Result<_, Flaw>>().map_err(Problem::bad_input)?;
+    end.map(|()| chain).map_err(Problem::bad_input)
 }
 
 /// `kept` are the blobs of the game as this ledger has it.

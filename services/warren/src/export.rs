@@ -26,7 +26,7 @@ const ATTEMPTS: u32 = 3;
 
 pub const EXAMPLES: &str = "\
 Examples:
-  warren export --out games.jsonl                   Every game
+  warren export --out games.jsonl                   All but the classic default game
   warren export 019b5a3c-7e10-7c52-a0d4-3f1e8a6b9c20 --out game.jsonl.gz
   warren export | warren verify -";
 

@@ -7,7 +7,7 @@ use anyhow::Context;
 use clap::Args;
 use serde_json::json;
 use warren_api::export::{ExportedGame, Imported};
-use warren_events::{Arrival, Flaw};
+use warren_events::Arrival;
 
 use crate::progress::Progress;
 use crate::server::{Server, ServerArgs, Trouble};
@@ -74,8 +74,7 @@ fn objection(chain: &Chain) -> Option<String> {
         Ok(finding) => finding,
         Err(problem) => return Some(not_replayed(&problem.detail)),
     };
-    let broken = |Flaw { sequence, reason }| format!("the chain is broken at event {sequence}: {reason}");
-    finding.verification.flaw.map(broken).or(finding.not_replayed_because.as_deref().map(not_replayed))
+    finding.verification.flaw.map(|flaw| flaw.to_string()).or(finding.not_replayed_because.as_deref().map(not_replayed))
 }
 
 fn not_replayed(cause: &str) -> String {

@@ -77,6 +77,15 @@ impl ExportedGame {
     }
 }
 
+/// What an export holds under `id`, if it is there and matches its hash.
+pub fn checked_blob<Blob: AsRef<[u8]>>(id: &BlobId, found: Option<Blob>) -> Result<Blob, Problem> {
+    match found {
+        Some(blob) if BlobId::of(blob.as_ref()) == *id => Ok(blob),
+        Some(_) => Err(Problem::bad_input(format!("the blob {id} differs from its hash"))),
+        None => Err(Problem::bad_input(format!("the blob {id} is missing"))),
+    }
+}
+
 /// The answer to an import.
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]

@@ -15,7 +15,8 @@ pub fn hash_of(unsealed: &impl Serialize) -> String {
 }
 
 /// The first bad event of a chain.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, thiserror::Error)]
+#[error("the chain is broken at event {sequence}: {reason}")]
 pub struct Flaw {
     pub sequence: u64,
     pub reason: String,

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use utoipa_axum::routes;
 use warren_api::decode_text;
 use warren_api::export::{self, ExportedGame, Imported};
-use warren_events::{Arrival, BlobId, Manifest, Problem};
+use warren_events::{Arrival, Manifest, Problem};
 
 use super::{Routes, Shared};
 use crate::failure::Failure;
@@ -59,11 +59,7 @@ struct Parts {
 }
 
 fn take_apart(ExportedGame { manifest, mut blobs, events }: ExportedGame) -> Result<Parts, Problem> {
-    let blobs = manifest.blobs.iter().map(|id| match blobs.remove(id) {
-        Some(bytes) if BlobId::of(&bytes) == *id => Ok(bytes.into()),
-        Some(_) => Err(Problem::bad_input(format!("the blob {id} differs from its hash"))),
-        None => Err(Problem::bad_input(format!("the blob {id} is missing"))),
-    });
+    let blobs = manifest.blobs.iter().map(|id| export::checked_blob(id, blobs.remove(id).map(Bytes::from)));
     let (blobs, chain) = (blobs.collect::<Result<_, _>>()?, serde_json::to_vec(&events).map_err(Problem::internal)?);
     Ok(Parts { manifest, blobs, chain: chain.into() })
 }

@@ -8,7 +8,7 @@ use bytes::Bytes;
 use serde_json::Value;
 use uuid::Uuid;
 use warren_alien_sim::Aliens;
-use warren_api::export::ExportedGame;
+use warren_api::export::{ExportedGame, checked_blob};
 use warren_events::ledger::{Decision, EventPage, EventQuery};
 use warren_events::time::Millis;
 use warren_events::{BlobId, Flaw, Manifest, Problem, Status, Verification, excerpt};
@@ -75,11 +75,7 @@ impl Chain {
     }
 
     fn blob(&self, id: &BlobId) -> Result<&[u8], Problem> {
-        match self.blobs.get(id) {
-            Some(bytes) if BlobId::of(bytes) == *id => Ok(bytes),
-            Some(_) => Err(Problem::bad_input(format!("the blob {id} differs from its hash"))),
-            None => Err(Problem::bad_input(format!("the blob {id} is missing"))),
-        }
+        checked_blob(id, self.blobs.get(id).map(Vec::as_slice))
     }
 }
 

@@ -30,10 +30,9 @@ pub struct AmqpSettings {
     pub queue_type: QueueType,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum QueueType {
     /// Kept on one node.
-    #[default]
     Classic,
     /// Kept on three nodes of a cluster, and usable while two of them are.
     Quorum,
