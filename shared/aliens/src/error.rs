@@ -22,6 +22,12 @@ pub enum Error {
     Setting(String),
     #[error("too many {what}: the limit is {limit}")]
     Limit { what: &'static str, limit: u64 },
+    /// From [`Invasion::restore`](crate::Invasion::restore) only. Holds the reason.
+    #[error("the saved invasion cannot be restored: {0}")]
+    Checkpoint(&'static str),
+    /// The cancel flag was raised while a map was being read.
+    #[error("the invasion was cancelled")]
+    Cancelled,
 }
 
 impl Error {
@@ -35,6 +41,12 @@ impl Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the invasion was cancelled")]
 pub struct Cancelled;
+
+impl From<Cancelled> for Error {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
 
 pub(crate) fn poll(cancel: &AtomicBool) -> Result<(), Cancelled> {
     if cancel.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }

@@ -4,12 +4,14 @@
 //! waits until the others are placed, and then takes a free one nearby. The parts are packed in rows.
 
 use std::collections::VecDeque;
+use std::sync::atomic::AtomicBool;
 
 use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::Map;
-use crate::roads::{CityId, Direction, Exits, OneWayRoads};
+use crate::error::{Cancelled, poll};
+use crate::roads::{CityId, Direction, OneWayRoads};
 
 /// Spots tried around a taken one (five rings), before settling for any free spot. It keeps the work linear.
 const NEARBY_SPOTS: usize = 11 * 11;
@@ -47,31 +49,45 @@ struct Part {
 impl Map {
     /// Where the roads form a grid, each is one step long and points its own way.
     pub fn layout(&self) -> Layout {
-        let one_way = OneWayRoads::find(self.network.exits());
-        let mut placed = vec![false; self.network.exits().len()];
+        self.layout_cancellable(&AtomicBool::new(false)).expect("the flag is never set")
+    }
+
+    /// As [`layout`](Self::layout), but stops soon after `cancel` is set.
+    pub fn layout_cancellable(&self, cancel: &AtomicBool) -> Result<Layout, Cancelled> {
+        let exits = self.network.exits();
+        let one_way = OneWayRoads::find(exits);
+        let mut placed = vec![false; exits.len()];
         let mut parts = Vec::new();
         for city in 0..self.cities() {
             if !placed[city as usize] {
-                parts.push(Part::new(self.walk(city, &one_way, &mut placed)));
+                parts.push(Part::new(self.walk(city, &one_way, &mut placed, cancel)?));
             }
         }
-        let place = |(name, exits): (&str, &Exits)| Place {
-            name: name.to_owned(),
-            x: 0,
-            y: 0,
-            roads: Direction::ALL.map(|direction| exits.get(direction)),
-        };
-        pack(parts, self.names.iter().zip(self.network.exits().iter()).map(place).collect())
+        let mut places = Vec::with_capacity(exits.len());
+        for (name, exits) in self.names.iter().zip(exits) {
+            poll(cancel)?;
+            let roads = Direction::ALL.map(|direction| exits.get(direction));
+            places.push(Place { name: name.to_owned(), x: 0, y: 0, roads });
+        }
+        Ok(pack(parts, places))
     }
 
-    fn walk(&self, first: CityId, one_way: &OneWayRoads, placed: &mut [bool]) -> Vec<(CityId, Spot)> {
+    /// Places every city that is connected to `first`, which goes on (0, 0).
+    fn walk(
+        &self,
+        first: CityId,
+        one_way: &OneWayRoads,
+        placed: &mut [bool],
+        cancel: &AtomicBool,
+    ) -> Result<Vec<(CityId, Spot)>, Cancelled> {
         let mut cities = Vec::new();
         let mut taken = HashSet::default();
         let mut anywhere = spiral();
         let (mut next, mut displaced) = (VecDeque::from([(first, (0, 0))]), VecDeque::new());
         loop {
+            poll(cancel)?;
             let may_shift = next.is_empty();
-            let Some((city, wanted)) = next.pop_front().or_else(|| displaced.pop_front()) else { return cities };
+            let Some((city, wanted)) = next.pop_front().or_else(|| displaced.pop_front()) else { return Ok(cities) };
             if placed[city as usize] {
                 continue;
             }

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use crate::names::Names;
 use crate::roads::Network;
 
+/// Bytes gathered for each call of the checksum, which is slow on short inputs.
+const FINGERPRINT_BLOCK_BYTES: usize = 16 * 1024;
+
 /// Cities are in the order of their first lines. Those named only as destinations follow, in order of mention.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Map {
@@ -23,5 +26,25 @@ impl Map {
     /// Roads as written, each direction counted once.
     pub fn roads(&self) -> u32 {
         self.network.roads()
+    }
+
+    /// A checksum of the names and roads in their order. Saved invasions hold it, so it must never change.
+    pub(crate) fn fingerprint(&self) -> u32 {
+        let mut checksum = crc32fast::Hasher::new();
+        let mut block = Vec::new();
+        for city in 0..self.cities() {
+            block.extend_from_slice(self.names.bytes(city));
+            for (direction, to) in self.network.in_order(city) {
+                block.push(direction as u8);
+                block.extend(to.to_le_bytes());
+            }
+            block.push(b'\n');
+            if block.len() >= FINGERPRINT_BLOCK_BYTES {
+                checksum.update(&block);
+                block.clear();
+            }
+        }
+        checksum.update(&block);
+        checksum.finalize()
     }
 }

@@ -120,7 +120,7 @@ impl Names {
         cell.length()
     }
 
-    fn bytes(&self, city: CityId) -> &[u8] {
+    pub fn bytes(&self, city: CityId) -> &[u8] {
         self.spelling(&self.cells[city as usize])
     }
 

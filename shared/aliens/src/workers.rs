@@ -1,8 +1,12 @@
 //! Threads for work that is large enough to repay starting them.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::sync::mpsc::sync_channel;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, available_parallelism};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Beyond this, threads only wait for the steps that run in order.
 const MOST_THREADS: usize = 64;
@@ -17,6 +21,20 @@ pub fn thread_count(allowed: usize, useful: usize) -> usize {
         0 => available_parallelism().map_or(1, NonZero::get).min(useful).min(MOST_THREADS),
         allowed => allowed.min(useful).min(MOST_THREADS),
     }
+}
+
+/// The process's pool for callers that allow `allowed` threads (0: one for each core), started on first use. `None` if
+/// the system will start no more threads.
+pub fn shared_pool(allowed: usize) -> Option<Arc<ThreadPool>> {
+    static POOLS: Mutex<BTreeMap<usize, Arc<ThreadPool>>> = Mutex::new(BTreeMap::new());
+    let threads = thread_count(allowed, usize::MAX);
+    let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(pool) = pools.get(&threads) {
+        return Some(pool.clone());
+    }
+    let pool = Arc::new(ThreadPoolBuilder::new().num_threads(threads).build().ok()?);
+    pools.insert(threads, pool.clone());
+    Some(pool)
 }
 
 /// Runs `work` on each of `0..jobs`, on `threads` threads, while the caller's thread gives the results to `take` in

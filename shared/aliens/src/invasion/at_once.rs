@@ -59,7 +59,7 @@ pub struct Bands {
 }
 
 impl Bands {
-    /// More than one band may be asked for only inside a thread pool.
+    /// Cuts the cities into at most `count` bands. More than one needs a thread pool: see [`Self::is_parallel`].
     pub fn new(cities: usize, count: usize) -> Self {
         let width = cities.div_ceil(count);
         Self { bands: (0..cities.div_ceil(width)).map(|_| Band::default()).collect(), width }
@@ -67,6 +67,24 @@ impl Bands {
 
     pub fn groups(&mut self) -> impl Iterator<Item = &mut Vec<Alien>> {
         self.bands.iter_mut().map(|band| &mut band.aliens)
+    }
+
+    pub fn aliens(&self) -> impl Iterator<Item = &Alien> {
+        self.bands.iter().flat_map(|band| &band.aliens)
+    }
+
+    /// Takes the aliens of a saved invasion, whose cities count them already.
+    pub fn restore(&mut self, mut aliens: Vec<Alien>) {
+        aliens.sort_unstable_by_key(|alien| alien.city);
+        for alien in aliens {
+            self.bands[alien.city as usize / self.width].aliens.push(alien);
+        }
+    }
+
+    /// Whether the next round uses several threads, and so must run inside a thread pool. Aliens only get fewer, so
+    /// once this is false after the landing, it stays false.
+    pub fn is_parallel(&self) -> bool {
+        self.bands.len() > 1 && self.count() >= 2 * ALIENS_PER_THREAD
     }
 
     pub fn land(
@@ -90,7 +108,7 @@ impl Bands {
             let to = world.cities[city as usize].destination(id, round.random);
             Step { alien: id, from: city, to }
         };
-        let mut steps: Vec<Step> = self.bands.iter().flat_map(|band| &band.aliens).map(step).collect();
+        let mut steps: Vec<Step> = self.aliens().map(step).collect();
         steps.sort_unstable_by_key(|step| step.alien);
         steps
     }
@@ -98,7 +116,7 @@ impl Bands {
     pub fn play(&mut self, world: &mut World, round: Round) -> Result<(), Cancelled> {
         let width = self.width;
         let play = |(n, (band, cities)): (usize, (&mut Band, &mut [City]))| band.play(n * width, cities, round);
-        if self.bands.len() > 1 && self.count() >= 2 * ALIENS_PER_THREAD {
+        if self.is_parallel() {
             self.bands.par_iter_mut().zip(world.cities.par_chunks_mut(width)).enumerate().try_for_each(play)?;
         } else {
             self.bands.iter_mut().zip(world.cities.chunks_mut(width)).enumerate().try_for_each(play)?;

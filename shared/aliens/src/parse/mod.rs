@@ -6,14 +6,18 @@
 mod line;
 mod marks;
 mod text;
+mod utf16;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use foldhash::fast::RandomState;
 
 use self::line::{Flaw, Reader, Span};
 use self::text::Text;
-pub use self::text::from_utf16;
+pub use self::utf16::from_utf16;
+use self::utf16::stored_from_utf16;
+use crate::error::poll;
 use crate::names::{Key, NameIndex};
 use crate::roads::{CityId, Direction, NOWHERE, Network};
 use crate::workers::{in_order, thread_count};
@@ -29,26 +33,45 @@ const BYTES_PER_THREAD: usize = 1 << 20;
 const AHEAD: usize = 32;
 
 impl Map {
-    /// Reads a map in any of the forms that `docs/aliens.md` lists.
+    /// Reads a map in any of the forms that `docs/aliens.md` lists, exactly as every release has read it.
+    ///
+    /// This is the reading for stored maps. For new ones, [`parse_file`](Self::parse_file) and
+    /// [`parse_upload`](Self::parse_upload) refuse more, and give the same map for whatever they accept.
     pub fn parse(bytes: &[u8], limits: &Limits, threads: usize) -> Result<Self, Error> {
-        let bytes = from_utf16(bytes);
-        let threads = thread_count(threads, bytes.len() / BYTES_PER_THREAD);
-        let text = Text::new(&bytes, threads)?;
-        if text.pieces.iter().map(|piece| piece.len()).sum::<usize>() > MOST_BYTES {
-            return Err(Error::Limit { what: "bytes in the map", limit: MOST_BYTES as u64 });
-        }
-        let hasher = RandomState::default();
-        let parser = Parser { text, threads, hasher, limits };
-        let (with_lines, owners) = parser.number_lines()?;
-        let map = parser.follow_roads(with_lines, &owners)?;
-        if map.cities() == 0 { Err(Error::NoCities) } else { Ok(map) }
+        Self::parse_cancellable(bytes, limits, threads, &AtomicBool::new(false))
     }
 
-    /// As [`parse`](Self::parse), for the body of a request, whose line ends `curl -d` may have removed.
+    /// As [`parse`](Self::parse), but gives [`Error::Cancelled`] soon after `cancel` is set.
+    pub fn parse_cancellable(
+        bytes: &[u8],
+        limits: &Limits,
+        threads: usize,
+        cancel: &AtomicBool,
+    ) -> Result<Self, Error> {
+        parse_decoded(&stored_from_utf16(bytes), limits, threads, cancel)
+    }
+
+    /// As [`parse_cancellable`](Self::parse_cancellable), for a new map. A zero byte at the start of a map that is not
+    /// UTF-16 is refused with its line.
+    pub fn parse_file(bytes: &[u8], limits: &Limits, threads: usize, cancel: &AtomicBool) -> Result<Self, Error> {
+        parse_decoded(&from_utf16(bytes), limits, threads, cancel)
+    }
+
+    /// As [`parse_file`](Self::parse_file), for the body of a request, whose line ends `curl -d` may have removed.
     ///
     /// A map without line ends is accepted only if each name is one capitalised word, where a join would show.
     pub fn parse_upload(bytes: &[u8], limits: &Limits, threads: usize) -> Result<Self, Error> {
-        let map = Self::parse(bytes, limits, threads);
+        Self::parse_upload_cancellable(bytes, limits, threads, &AtomicBool::new(false))
+    }
+
+    /// As [`parse_upload`](Self::parse_upload), but gives [`Error::Cancelled`] soon after `cancel` is set.
+    pub fn parse_upload_cancellable(
+        bytes: &[u8],
+        limits: &Limits,
+        threads: usize,
+        cancel: &AtomicBool,
+    ) -> Result<Self, Error> {
+        let map = Self::parse_file(bytes, limits, threads, cancel);
         if bytes.is_empty() || bytes.iter().any(text::is_line_end) {
             return map;
         }
@@ -59,10 +82,23 @@ impl Map {
         match map {
             Ok(map) if !bytes.contains(&b'#') && map.names.iter().all(is_one_word) => Ok(map),
             Ok(_) => Err(Error::JoinedLines(None)),
-            Err(error) if error.is_limit() => Err(error),
+            Err(error @ (Error::Limit { .. } | Error::Cancelled)) => Err(error),
             Err(error) => Err(Error::JoinedLines(Some(error.into()))),
         }
     }
+}
+
+/// Reads a map that is in UTF-8 or Windows-1252.
+fn parse_decoded(bytes: &[u8], limits: &Limits, threads: usize, cancel: &AtomicBool) -> Result<Map, Error> {
+    let threads = thread_count(threads, bytes.len() / BYTES_PER_THREAD);
+    let text = Text::new(bytes, threads, cancel)?;
+    if text.pieces.iter().map(|piece| piece.len()).sum::<usize>() > MOST_BYTES {
+        return Err(Error::Limit { what: "bytes in the map", limit: MOST_BYTES as u64 });
+    }
+    let parser = Parser { text, threads, hasher: RandomState::default(), limits, cancel };
+    let (with_lines, owners) = parser.number_lines()?;
+    let map = parser.follow_roads(with_lines, &owners)?;
+    if map.cities() == 0 { Err(Error::NoCities) } else { Ok(map) }
 }
 
 struct Parser<'a> {
@@ -70,6 +106,8 @@ struct Parser<'a> {
     threads: usize,
     hasher: RandomState,
     limits: &'a Limits,
+    /// Polled once for each piece in each pass.
+    cancel: &'a AtomicBool,
 }
 
 /// The name that a line starts with, as a thread read it.
@@ -109,7 +147,8 @@ impl Parser<'_> {
         let pieces = &self.text.pieces;
         let mut index = NameIndex::new(self.text.lines.min(self.limits.most_cities() as usize), &self.hasher);
         let mut owners = Vec::with_capacity(pieces.len());
-        let number = |n: usize, headings: Vec<Heading>| {
+        let number = |n: usize, headings: Vec<Heading>| -> Result<(), Error> {
+            poll(self.cancel)?;
             let mut cities = Vec::with_capacity(headings.len());
             for (line, Heading { name, respelt, hash }) in headings.iter().enumerate() {
                 if let Some(later) = headings.get(line + AHEAD) {
@@ -164,6 +203,7 @@ impl Parser<'_> {
             (mentions, flaw)
         };
         in_order(self.threads, pieces.len(), read, |n, (mentions, flaw)| {
+            poll(self.cancel)?;
             let located = |Flaw { at, problem }| self.text.error(n, at, problem);
             for mention @ &Mention { from, direction, mut to, .. } in &mentions {
                 if to == NOWHERE {

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
+use std::sync::atomic::AtomicBool;
 
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+use warren_text::released::ByteEncoding;
 
-use crate::Error;
-use crate::error::excerpt;
+use crate::error::{Error, excerpt, poll};
 use crate::workers::in_order;
 
 /// Bytes in a piece: with what is parsed from it, one fits a core's own cache.
@@ -14,19 +15,6 @@ const PIECE_BYTES: usize = 64 * 1024;
 
 /// The pieces of a small map are smaller, as fresh memory for their results would cost as much as reading them.
 const FEWEST_PIECES: usize = 64;
-
-/// UTF-16 as UTF-8, and anything else as it is. Without a byte order mark, a zero byte gives UTF-16 away.
-pub fn from_utf16(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let unit = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => u16::from_be_bytes,
-        _ => return Cow::Borrowed(bytes),
-    };
-    // What is not UTF-16 after all becomes a control character, which is refused with its line.
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let units = pairs.iter().copied().map(unit).chain(odd_byte.iter().map(|_| 0));
-    Cow::Owned(char::decode_utf16(units).map(|c| c.unwrap_or('\0')).collect::<String>().into_bytes())
-}
 
 /// Whole lines of printable text in composed form (NFC), with tabs, CR and LF as the only control characters.
 pub struct Text<'a> {
@@ -37,17 +25,19 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub fn new(bytes: &'a [u8], threads: usize) -> Result<Self, Error> {
+    pub fn new(bytes: &'a [u8], threads: usize, cancel: &AtomicBool) -> Result<Self, Error> {
         let raw = split(bytes);
-        let legacy = LazyLock::new(|| is_legacy(bytes));
+        // Lazy, because a map in plain ASCII never needs the guess.
+        let encoding = LazyLock::new(|| ByteEncoding::guess(bytes));
         let mut text = Self { pieces: Vec::with_capacity(raw.len()), lines: 1, guessed_encoding: false };
-        let read = |n: usize| (clean(raw[n], || *legacy), line_feeds(raw[n]));
+        let read = |n: usize| (clean(raw[n], || *encoding, cancel), line_feeds(raw[n]));
         in_order(threads, raw.len(), read, |n, ((piece, flaw), lines)| {
+            poll(cancel)?;
             text.pieces.push(piece);
             text.lines += lines;
             flaw.map_or(Ok(()), |(at, problem)| Err(text.error(n, at, problem)))
         })?;
-        text.guessed_encoding = LazyLock::get(&legacy) == Some(&true);
+        text.guessed_encoding = LazyLock::get(&encoding) == Some(&ByteEncoding::Windows1252);
         Ok(text)
     }
 
@@ -90,23 +80,25 @@ fn split(mut bytes: &[u8]) -> Vec<&[u8]> {
     pieces
 }
 
-/// Whether there are bytes beyond ASCII and the first of them are not UTF-8.
-fn is_legacy(bytes: &[u8]) -> bool {
-    let Some(first) = bytes.iter().position(|byte| !byte.is_ascii()) else { return false };
-    bytes[first..bytes.len().min(first + 4)].utf8_chunks().next().is_some_and(|chunk| chunk.valid().is_empty())
-}
-
-/// A piece as plain text, with the place and the description of the first thing in it that is not text.
-fn clean(bytes: &[u8], legacy: impl Fn() -> bool) -> (Cow<'_, str>, Option<(usize, String)>) {
-    let text = match str::from_utf8(bytes) {
-        // No early exit, so that the test compiles to vector instructions.
-        Ok(text) if bytes.iter().fold(true, |plain, &byte| plain & is_plain(byte)) => return (text.into(), None),
-        _ if legacy() => bytes.iter().copied().map(windows_1252).collect(),
-        Ok(text) => Cow::Borrowed(text),
-        Err(_) => String::from_utf8_lossy(bytes),
-    };
-    let text = if text.chars().all(|c| tidy(c) == Some(c)) { text } else { text.chars().filter_map(tidy).collect() };
-    let text = if is_nfc(&text) { text } else { text.nfc().collect() };
+/// A piece as plain text, with the first thing in it that is not text. Once `cancel` is set, the text may be cut short.
+fn clean<'a>(
+    bytes: &'a [u8],
+    encoding: impl Fn() -> ByteEncoding,
+    cancel: &AtomicBool,
+) -> (Cow<'a, str>, Option<(usize, String)>) {
+    // No early exit, so that the test compiles to vector instructions.
+    if bytes.iter().fold(true, |plain, &byte| plain & is_plain(byte)) {
+        return (ByteEncoding::Utf8.decode(bytes), None);
+    }
+    // A piece is as long as its longest line, so the two slow steps watch the flag themselves.
+    let is_wanted = |_: &char| poll(cancel).is_ok();
+    let mut text = encoding().decode(bytes);
+    if text.chars().any(|c| tidy(c) != Some(c)) {
+        text = text.chars().take_while(is_wanted).filter_map(tidy).collect();
+    }
+    if is_nfc_quick(text.chars()) != IsNormalized::Yes {
+        text = text.nfc().take_while(is_wanted).collect();
+    }
     let flaw = text.char_indices().find_map(|(at, c)| match c {
         '\t' | '\n' | '\r' => None,
         char::REPLACEMENT_CHARACTER => Some((at, "a character is damaged; save the map as UTF-8".into())),
@@ -132,9 +124,4 @@ fn tidy(c: char) -> Option<char> {
         c if c.is_whitespace() => Some(' '),
         c => Some(c),
     }
-}
-
-fn windows_1252(byte: u8) -> char {
-    const FROM_0X80: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    byte.checked_sub(0x80).and_then(|n| FROM_0X80.chars().nth(n.into())).unwrap_or(byte.into())
 }
