@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use crate::budget::Budget;
 use crate::cells::UNIVERSE;
 use crate::node::{BRANCH_COST_BYTES, Node, TILE_COST_BYTES, TILE_LEVEL, Tile};
-use crate::{Cells, Error, Limits};
+use crate::{Cells, Error};
 
 /// A tile's column and row.
 type Place = (i128, i128);
@@ -12,8 +13,8 @@ type Place = (i128, i128);
 /// How many columns of tiles are remembered: enough that a row 65,536 cells wide needs no hashing.
 const RECENT_COLUMNS: usize = 1024;
 
-pub(crate) struct Canvas {
-    limits: Limits,
+pub(crate) struct Canvas<'a> {
+    budget: Budget<'a>,
     /// Boxed, so that each is freed as it becomes a leaf and the board is never held twice.
     tiles: Vec<(Place, Box<Tile>)>,
     index: HashMap<Place, usize>,
@@ -21,9 +22,9 @@ pub(crate) struct Canvas {
     recent: Vec<usize>,
 }
 
-impl Canvas {
-    pub fn new(limits: &Limits) -> Self {
-        Self { limits: *limits, tiles: Vec::new(), index: HashMap::new(), recent: vec![0; RECENT_COLUMNS] }
+impl<'a> Canvas<'a> {
+    pub fn new(budget: Budget<'a>) -> Self {
+        Self { budget, tiles: Vec::new(), index: HashMap::new(), recent: vec![0; RECENT_COLUMNS] }
     }
 
     /// Brings to life the cell (x + i, y) for each set bit i.
@@ -35,7 +36,7 @@ impl Canvas {
 
     /// Brings to life `length` cells from (x, y) rightwards.
     pub fn draw_run(&mut self, x: i128, y: i128, length: u128) -> Result<(), Error> {
-        self.limits.check_tiles(length / 64)?;
+        self.budget.limits.check_tiles(length / 64)?;
         for done in (0..length).step_by(64) {
             self.draw(x.saturating_add_unsigned(done), y, u64::MAX >> (64 - (length - done).min(64)))?;
         }
@@ -55,32 +56,53 @@ impl Canvas {
     }
 
     fn find_or_add(&mut self, place: Place) -> Result<usize, Error> {
+        // Any long stretch of drawing keeps moving on to other tiles, so it is enough to poll here.
+        self.budget.check_cancel()?;
         if let Some(&found) = self.index.get(&place) {
             return Ok(found);
         }
         if !UNIVERSE.contains(place.0.saturating_mul(64), place.1.saturating_mul(64)) {
             return Err(too_far());
         }
-        self.limits.check_tiles(self.tiles.len() as u128 + 1)?;
+        self.budget.limits.check_tiles(self.tiles.len() as u128 + 1)?;
         self.index.insert(place, self.tiles.len());
         self.tiles.push((place, Box::new([0; 64])));
         Ok(self.tiles.len() - 1)
     }
 
     pub fn finish(self) -> Result<Cells, Error> {
-        // Scattered tiles need far more branches than leaves, so count them before making them.
-        let mut bytes = self.tiles.len() as u128 * u128::from(TILE_COST_BYTES);
-        let mut places: Vec<Place> = self.index.into_keys().collect();
-        while places.len() > 4 {
-            places.iter_mut().for_each(|place| *place = (place.0 >> 1, place.1 >> 1));
-            places.sort_unstable();
-            places.dedup();
-            bytes += places.len() as u128 * u128::from(BRANCH_COST_BYTES);
-            self.limits.check_memory(bytes)?;
+        drop(self.index);
+        check_tree_memory(&self.tiles, self.budget)?;
+        let mut leaves = Vec::with_capacity(self.tiles.len());
+        for ((x, y), rows) in self.tiles {
+            self.budget.check_cancel()?;
+            if let Some(leaf) = Node::leaf(&rows) {
+                leaves.push((x, y, leaf));
+            }
         }
-        let leaves = self.tiles.into_iter().filter_map(|((x, y), rows)| Some((x, y, Node::leaf(&rows)?)));
-        Ok(Cells::from_leaves(leaves.collect()))
+        let cells = Cells::from_leaves(leaves, self.budget.cancel);
+        self.budget.check_cancel()?;
+        Ok(cells)
     }
+}
+
+/// Scattered tiles need far more branches than leaves, so the branches are counted before any is made.
+fn check_tree_memory(tiles: &[(Place, Box<Tile>)], budget: Budget) -> Result<(), Error> {
+    let mut bytes = tiles.len() as u128 * u128::from(TILE_COST_BYTES);
+    let mut places: Vec<Place> = tiles.iter().map(|&(place, _)| place).collect();
+    while places.len() > 4 {
+        budget.check_cancel()?;
+        for place in &mut places {
+            *place = (place.0 >> 1, place.1 >> 1);
+        }
+        // Tiles are mostly drawn in reading order, which leaves a stable sort by rows little to do.
+        places.dedup();
+        places.sort_by_key(|&(column, row)| (row, column));
+        places.dedup();
+        bytes += places.len() as u128 * u128::from(BRANCH_COST_BYTES);
+        budget.limits.check_memory(bytes)?;
+    }
+    Ok(())
 }
 
 pub(crate) fn too_far() -> Error {

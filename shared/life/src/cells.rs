@@ -2,10 +2,12 @@
 
 use std::borrow::Borrow;
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{array, fmt};
 
 use num_bigint::BigUint;
 
+use crate::budget::NEVER_CANCELLED;
 use crate::node::{MAX_LEVEL, Node, TILE_LEVEL, Tile, quarter_corner};
 
 /// A rectangle of cells, from its top left one. y grows downwards.
@@ -84,17 +86,17 @@ impl Cells {
     /// Takes `(tile_x, tile_y, rows)` in any order, where a tile's top left cell is (64 tile_x, 64 tile_y). Tiles may
     /// be empty, and those at one place are merged.
     pub(crate) fn from_tiles<T: Borrow<Tile>>(tiles: impl IntoIterator<Item = (i128, i128, T)>) -> Self {
-        Self::from_leaves(
-            tiles.into_iter().filter_map(|(x, y, rows)| Some((x, y, Node::leaf(rows.borrow())?))).collect(),
-        )
+        let leaves = tiles.into_iter().filter_map(|(x, y, rows)| Some((x, y, Node::leaf(rows.borrow())?)));
+        Self::from_leaves(leaves.collect(), &NEVER_CANCELLED)
     }
 
-    /// As [`Self::from_tiles`], for tiles that are leaves already.
-    pub(crate) fn from_leaves(mut leaves: Vec<(i128, i128, Node)>) -> Self {
+    /// As [`Self::from_tiles`], for tiles that are leaves already. Once `cancel` is set, the remaining leaves are left
+    /// out, so the caller must check the flag before using the result.
+    pub(crate) fn from_leaves(mut leaves: Vec<(i128, i128, Node)>, cancel: &AtomicBool) -> Self {
         let reach = leaves.iter().fold(0, |reach, &(x, y, _)| reach | x.max(!x) | y.max(!y));
         let level = MIN_LEVEL + (i128::BITS - reach.leading_zeros());
         let corner = -1 << (level - MIN_LEVEL);
-        Self::from_root(gather(&mut leaves, corner, corner, level - TILE_LEVEL), level)
+        Self::from_root(gather(&mut leaves, corner, corner, level - TILE_LEVEL, cancel), level)
     }
 
     /// Every tile with a live cell, as `(tile_x, tile_y, rows)`, in Z order. Shared nodes are expanded, so look at
@@ -197,7 +199,7 @@ fn with_cell(node: Option<&Node>, level: u32, x: i128, y: i128, alive: bool) -> 
 }
 
 /// The node over the 2^`depth` tiles square whose top left tile is (x, y).
-fn gather(leaves: &mut [(i128, i128, Node)], x: i128, y: i128, depth: u32) -> Option<Node> {
+fn gather(leaves: &mut [(i128, i128, Node)], x: i128, y: i128, depth: u32, cancel: &AtomicBool) -> Option<Node> {
     match (&*leaves, depth) {
         ([], _) => None,
         ([(_, _, only)], 0) => Some(only.clone()),
@@ -209,16 +211,17 @@ fn gather(leaves: &mut [(i128, i128, Node)], x: i128, y: i128, depth: u32) -> Op
             }
             Node::leaf(&merged)
         }
+        _ if cancel.load(Ordering::Relaxed) => None,
         _ => {
             let (middle_x, middle_y) = quarter_corner(x, y, depth, 3);
             let (north, south) = partition(leaves, |leaf| leaf.1 < middle_y);
             let (north_west, north_east) = partition(north, |leaf| leaf.0 < middle_x);
             let (south_west, south_east) = partition(south, |leaf| leaf.0 < middle_x);
             Node::branch([
-                gather(north_west, x, y, depth - 1),
-                gather(north_east, middle_x, y, depth - 1),
-                gather(south_west, x, middle_y, depth - 1),
-                gather(south_east, middle_x, middle_y, depth - 1),
+                gather(north_west, x, y, depth - 1, cancel),
+                gather(north_east, middle_x, y, depth - 1, cancel),
+                gather(south_west, x, middle_y, depth - 1, cancel),
+                gather(south_east, middle_x, middle_y, depth - 1, cancel),
             ])
         }
     }

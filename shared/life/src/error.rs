@@ -25,6 +25,16 @@ pub enum Error {
     Cancelled,
 }
 
+/// How every message about the memory limit starts. [`Error::Limit`] holds only text, so this is what marks them.
+pub(crate) const OVER_MEMORY_LIMIT: &str = "the pattern needs more than the memory limit";
+
+impl Error {
+    /// Whether the limit that was passed is the one on memory, so that the same work could succeed with more of it.
+    pub fn is_memory_limit(&self) -> bool {
+        matches!(self, Self::Limit(message) if message.contains(OVER_MEMORY_LIMIT))
+    }
+}
+
 impl From<EngineError> for Error {
     fn from(error: EngineError) -> Self {
         match error {

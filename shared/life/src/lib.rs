@@ -1,5 +1,6 @@
 //! The Game of Life: rules, pattern files and engines. Knows nothing of brokers, HTTP or SQL.
 
+mod budget;
 mod canvas;
 mod cells;
 mod engine;
@@ -21,7 +22,7 @@ mod viewport;
 pub use cells::{Cells, Rect};
 pub use engine::{EngineError, Options, jump};
 pub use error::Error;
-pub use files::{Format, GameState, WriteOptions, read, write};
+pub use files::{Format, GameState, WriteOptions, read, read_cancellable, write};
 pub use grid::Grid;
 pub use library::BuiltIn;
 pub use limits::Limits;

@@ -1,6 +1,6 @@
 //! Bounds on what a file or a request may cost.
 
-use crate::Error;
+use crate::error::{Error, OVER_MEMORY_LIMIT};
 use crate::node::TILE_COST_BYTES;
 
 const MIB: u64 = 1 << 20;
@@ -37,7 +37,7 @@ impl Limits {
         if bytes <= self.memory_bytes.into() {
             return Ok(());
         }
-        Err(Error::Limit(format!("the pattern needs more than the memory limit of {}", size(self.memory_bytes))))
+        Err(Error::Limit(format!("{OVER_MEMORY_LIMIT} of {}", size(self.memory_bytes))))
     }
 }
 

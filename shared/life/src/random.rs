@@ -2,10 +2,13 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::atomic::AtomicBool;
 
+use crate::budget::{Budget, NEVER_CANCELLED};
 use crate::canvas::Canvas;
 use crate::error::quoted;
 use crate::grid::MAX_SIDE;
+use crate::node::{BRANCH_COST_BYTES, TILE_COST_BYTES, TILE_LEVEL};
 use crate::{Error, Grid, Limits, Pattern, Rule};
 
 /// A width and a height in cells, written `160x90`.
@@ -21,6 +24,22 @@ impl BoardSize {
     pub fn usual_for(grid: Grid) -> Self {
         let (width, height) = grid.size();
         Self { width: if width == 0 { 160 } else { width }, height: if height == 0 { 90 } else { height } }
+    }
+
+    /// What [`Pattern::random`] counts against [`Limits::memory_bytes`] for a soup of this size with live cells all
+    /// over: its tiles and the branches above them. A limit of this much is enough at any density. Saturates.
+    pub fn memory_bytes(self) -> u64 {
+        // A soup is centred on the origin, where four nodes of every level meet.
+        let nodes_along =
+            |side: u64, level: u32| (side / 2).div_ceil(1 << level) + side.div_ceil(2).div_ceil(1 << level);
+        let nodes = |level| nodes_along(self.width, level).saturating_mul(nodes_along(self.height, level));
+        let mut level = TILE_LEVEL;
+        let mut bytes = nodes(level).saturating_mul(TILE_COST_BYTES);
+        while nodes(level) > 4 {
+            level += 1;
+            bytes = bytes.saturating_add(nodes(level).saturating_mul(BRANCH_COST_BYTES));
+        }
+        bytes
     }
 }
 
@@ -51,7 +70,19 @@ impl Pattern {
 
     /// A soup in which each cell is alive with the chance `density`. If the rule names no grid, the grid is a
     /// dead-edged plane of the soup's size; otherwise the soup lies in the grid's centre.
-    pub fn random(size: BoardSize, density: f64, seed: u64, mut rule: Rule, limits: &Limits) -> Result<Self, Error> {
+    pub fn random(size: BoardSize, density: f64, seed: u64, rule: Rule, limits: &Limits) -> Result<Self, Error> {
+        Self::random_cancellable(size, density, seed, rule, limits, &NEVER_CANCELLED)
+    }
+
+    /// As [`Self::random`], but gives [`Error::Cancelled`] soon after `cancel` is set.
+    pub fn random_cancellable(
+        size: BoardSize,
+        density: f64,
+        seed: u64,
+        mut rule: Rule,
+        limits: &Limits,
+        cancel: &AtomicBool,
+    ) -> Result<Self, Error> {
         let BoardSize { width, height } = size;
         if !(0.0..=1.0).contains(&density) {
             return Err(Error::Invalid(format!("the density must be from 0 to 1, not {density:?}")));
@@ -65,13 +96,18 @@ impl Pattern {
         if !rule.grid.holds(width.into(), height.into()) {
             return Err(Error::Invalid(format!("a random board of {size} does not fit the grid of {rule}")));
         }
+        // Only the tiles are counted here: a sparse soup may need fewer branches than a full one.
         limits.check_tiles(u128::from(width.div_ceil(64)) * u128::from(height.div_ceil(64)))?;
 
         let chance = (density * f64::from(1 << DENSITY_BITS)).round() as u32;
         let (left, top) = Grid::Plane { width, height }.corner();
-        let (mut generator, mut canvas) = (SplitMix64(seed), Canvas::new(limits));
+        let budget = Budget { limits: *limits, cancel };
+        let mut generator = SplitMix64(seed);
+        let mut canvas = Canvas::new(budget);
         for y in top..top + i128::from(height) {
             for x in (0..width).step_by(64) {
+                // The canvas polls only when it gets live cells, and a sparse soup may have none for a long time.
+                budget.check_cancel()?;
                 canvas.draw(left + i128::from(x), y, generator.cells(chance) >> (64 - (width - x).min(64)))?;
             }
         }

@@ -3,10 +3,11 @@
 use std::array;
 use std::collections::HashMap;
 
+use crate::budget::Budget;
 use crate::canvas::{Canvas, too_far};
 use crate::cells::doubled;
 use crate::node::{BRANCH_COST_BYTES, MAX_LEVEL, Node, TILE_COST_BYTES, TILE_LEVEL, quarter_corner};
-use crate::{Cells, Error, Limits, Rect};
+use crate::{Cells, Error, Rect};
 
 /// Left, top, right and bottom, the last two exclusive, counted from the top left of a node.
 type Window = [i128; 4];
@@ -21,11 +22,11 @@ impl Cells {
     }
 
     /// The cells moved by any distance. Expands shared nodes.
-    pub(crate) fn moved(&self, dx: i128, dy: i128, limits: &Limits) -> Result<Self, Error> {
+    pub(crate) fn moved(&self, dx: i128, dy: i128, budget: Budget) -> Result<Self, Error> {
         if (dx, dy) == (0, 0) {
             return Ok(self.clone());
         }
-        let mut canvas = Canvas::new(limits);
+        let mut canvas = Canvas::new(budget);
         for (tile_x, tile_y, rows) in self.tiles() {
             for (y, &row) in (tile_y * 64..).zip(rows) {
                 canvas.draw((tile_x * 64).saturating_add(dx), y.saturating_add(dy), row)?;
@@ -35,12 +36,12 @@ impl Cells {
     }
 
     /// The cells moved by one row. Keeps sharing.
-    pub(crate) fn nudged(&self, direction: Nudge, limits: &Limits) -> Result<Self, Error> {
+    pub(crate) fn nudged(&self, direction: Nudge, budget: Budget) -> Result<Self, Error> {
         if self.level() == MAX_LEVEL {
             return Err(too_far());
         }
         let (root, level) = (self.root().and_then(doubled), self.level() + 1);
-        let mut nudger = Nudger { direction, limits, done: HashMap::new(), bytes: 0 };
+        let mut nudger = Nudger { direction, budget, done: HashMap::new(), bytes: 0 };
         let moved = match direction {
             Nudge::Up => nudger.between(&root, &None, level)?,
             Nudge::Down => nudger.between(&None, &root, level)?,
@@ -82,7 +83,7 @@ pub(crate) enum Nudge {
 
 struct Nudger<'a> {
     direction: Nudge,
-    limits: &'a Limits,
+    budget: Budget<'a>,
     done: HashMap<[Option<usize>; 2], Option<Node>>,
     bytes: u128,
 }
@@ -98,7 +99,8 @@ impl Nudger<'_> {
             return Ok(known.clone());
         }
         self.bytes += u128::from(if level == TILE_LEVEL { TILE_COST_BYTES } else { BRANCH_COST_BYTES });
-        self.limits.check_memory(self.bytes)?;
+        self.budget.check_cancel()?;
+        self.budget.limits.check_memory(self.bytes)?;
         let moved = if level == TILE_LEVEL {
             let rows = [upper, lower].map(|node| node.as_ref().and_then(Node::rows).copied().unwrap_or([0; 64]));
             let first = match self.direction {

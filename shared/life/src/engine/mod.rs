@@ -5,6 +5,7 @@ mod hashlife;
 mod jump;
 mod logic;
 pub(crate) mod polynomial;
+mod pool;
 mod simd;
 mod stepper;
 mod surface;
@@ -16,8 +17,8 @@ mod window;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use rayon::ThreadPool;
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use jump::jump;
 pub(crate) use jump::jump_cells;
@@ -26,6 +27,7 @@ pub(crate) use stepper::{Method, Stepper, Tick};
 pub(crate) use tiles::Tiles;
 
 use crate::Limits;
+use crate::error::OVER_MEMORY_LIMIT;
 use crate::limits::size;
 
 /// What the engines may use. No result depends on it.
@@ -51,7 +53,7 @@ impl Default for Options {
 pub enum EngineError {
     #[error("cancelled")]
     Cancelled,
-    #[error("the pattern needs more than the memory limit of {}", size(*limit_bytes))]
+    #[error("{} of {}", OVER_MEMORY_LIMIT, size(*limit_bytes))]
     Memory { limit_bytes: u64 },
     #[error("the pattern would pass the last generation (2^128 - 1) or the edge of space (2^125 cells out)")]
     OutOfRange,
@@ -60,13 +62,13 @@ pub enum EngineError {
     Unreadable(String),
 }
 
-/// [`Options`] made ready for use, with the processor's instruction set. Clones share their threads.
+/// [`Options`] made ready for use, with the processor's instruction set.
 #[derive(Clone)]
 pub(crate) struct Resources {
     options: Options,
     isa: Isa,
-    /// Started on first use, since most boards are too small to need it.
-    pool: Arc<OnceLock<Option<ThreadPool>>>,
+    /// Looked up on first use, since most boards are too small to need it.
+    pool: Arc<OnceLock<Option<Arc<ThreadPool>>>>,
 }
 
 impl Resources {
@@ -101,11 +103,6 @@ impl Resources {
 
     /// Nothing if one thread is enough, or if the system will start no more.
     fn pool(&self) -> Option<&ThreadPool> {
-        let start = || {
-            let cores = std::thread::available_parallelism().map_or(1, usize::from);
-            let threads = if self.options.threads == 0 { cores } else { self.options.threads.min(cores) };
-            (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok())?
-        };
-        self.pool.get_or_init(start).as_ref()
+        self.pool.get_or_init(|| pool::shared_pool(self.options.threads)).as_deref()
     }
 }

@@ -185,7 +185,7 @@ fn threads_change_nothing() {
     let cells = (0..1000).flat_map(|index| drawn(ACORN, index % 32 * 37 - 600, index / 32 * 37 - 600));
     let start = pattern("B3/S23:T1200+7,1200", cells);
     let alone = stepped(&start, Method::Dense, 100, &Resources::new(&Options { threads: 1, ..Options::default() }));
-    let four = ThreadPoolBuilder::new().num_threads(4).build().ok();
+    let four = rayon::ThreadPoolBuilder::new().num_threads(4).build().ok().map(Arc::new);
     let resources = Resources { pool: Arc::new(four.into()), ..Resources::new(&Options::default()) };
     assert_eq!(stepped(&start, Method::Dense, 100, &resources), alone);
     assert_eq!(stepped(&start, Method::Tiles, 100, &resources), alone);

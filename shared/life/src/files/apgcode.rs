@@ -33,7 +33,7 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Erro
         return Err(line.expected("a digit or a small letter", stray));
     }
 
-    let (mut canvas, mut x, mut top) = (Canvas::new(&draft.limits), 0, 0);
+    let (mut canvas, mut x, mut top) = (Canvas::new(draft.budget), 0, 0);
     let mut symbols = strips.chars().filter_map(|char| char.to_digit(36));
     while let Some(symbol) = symbols.next() {
         match char::from_digit(symbol, 36) {
@@ -54,7 +54,7 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Erro
     if prefix.starts_with("xs") && cells.population() != number.into() {
         return Err(line.error(code, format!("the apgcode says {number} cells but holds {}", cells.population())));
     }
-    while let Some(extra) = source.next_line()? {
+    while let Some(extra) = source.next_nonblank_line()? {
         if !extra.text().is_empty() && !extra.text().starts_with('#') {
             return Err(extra.expected("nothing after the apgcode", extra.text()));
         }

@@ -1,30 +1,19 @@
-//! Undoes what compressors, editors and web pages do to a file: gives plain UTF-8 with `\n` line ends, piece by piece.
+//! Undoes what editors and web pages do to a file: gives valid UTF-8 with `\n` line ends, piece by piece.
 
-use std::io::{self, Cursor, Read};
+use std::io::Read;
 
-use flate2::read::MultiGzDecoder;
+use warren_text::released::ByteEncoding;
 
-use crate::{Error, Limits};
+use super::input::Input;
+use crate::budget::Budget;
+use crate::error::Error;
 
 /// How much is read at a time, in bytes: few system calls, and it stays in the cache.
-const PIECE_BYTES: u64 = 1 << 16;
-
-type Input<'a> = Box<dyn Read + 'a>;
-
-#[derive(Clone, Copy)]
-enum Encoding {
-    /// Bytes that are not UTF-8 are taken as Latin-1.
-    Utf8,
-    Utf16(fn([u8; 2]) -> u16),
-}
+const PIECE_BYTES: usize = 1 << 16;
 
 pub(super) struct Decoder<'a> {
     input: Input<'a>,
-    pub is_gzip: bool,
-    encoding: Encoding,
-    limits: Limits,
-    bytes_read: u128,
-    /// Bytes not yet decoded. Between pieces, the start of a character at most.
+    /// Bytes that have been read and not yet passed on. Between pieces, the start of a character at most.
     raw: Vec<u8>,
     /// The CRs, at most two, that may yet turn out to be part of one line end with an LF. Text mode on Windows turns
     /// CR LF into CR CR LF.
@@ -32,52 +21,27 @@ pub(super) struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub fn open(input: Input<'a>, limits: &Limits) -> Result<Self, Error> {
-        let (mut start, mut input) = peek(input)?;
-        let is_gzip = start.starts_with(&[0x1f, 0x8b]);
-        if is_gzip {
-            (start, input) = peek(Box::new(MultiGzDecoder::new(input))).map_err(gzip_error)?;
-        }
-        let refuse = |what| Err(Error::Invalid(format!("this is {what}, not a pattern file")));
-        let encoding = match start[..] {
-            [b'P', b'K', 3, 4] => return refuse("a zip archive (unpack it first)"),
-            [0x89, b'P', b'N', b'G'] | [b'G', b'I', b'F', b'8'] | [0xff, 0xd8, 0xff, _] => return refuse("a picture"),
-            [0xff, 0xfe, 0, 0] | [0, 0, 0xfe, 0xff] => return refuse("UTF-32 text (save it as UTF-8)"),
-            [0xff, 0xfe, ..] | [1..=255, 0, _, 0] => Encoding::Utf16(u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..=255, 0, _] => Encoding::Utf16(u16::from_be_bytes),
-            _ => Encoding::Utf8,
-        };
-        let limits = *limits;
-        Ok(Self { input, is_gzip, encoding, limits, bytes_read: 0, raw: Vec::new(), held_returns: 0 })
+    pub fn open(file: Box<dyn Read + 'a>, budget: Budget<'a>) -> Result<Self, Error> {
+        Ok(Self { input: Input::open(file, budget)?, raw: Vec::new(), held_returns: 0 })
+    }
+
+    pub fn is_gzip(&self) -> bool {
+        self.input.is_gzip
     }
 
     /// Adds the next piece to `text`, and says whether there may be more.
     pub fn append_to(&mut self, text: &mut Vec<u8>) -> Result<bool, Error> {
-        let read = self.input.by_ref().take(PIECE_BYTES).read_to_end(&mut self.raw);
-        let read = read.map_err(if self.is_gzip { gzip_error } else { Error::Io })? as u64;
-        self.bytes_read += u128::from(read);
-        self.limits.check_file(self.bytes_read)?;
-        let has_more = read == PIECE_BYTES;
-
+        let has_more = self.input.append_to(&mut self.raw, PIECE_BYTES)? == PIECE_BYTES;
         let mut raw = std::mem::take(&mut self.raw);
         let mut whole = raw.len();
-        match self.encoding {
-            Encoding::Utf8 if raw.is_ascii() => self.append_lines(&raw, text),
-            Encoding::Utf8 => {
-                if has_more && let Some(back) = raw.iter().rev().take(3).position(|&byte| byte >= 0xc0) {
-                    whole -= back + 1;
-                }
-                let chars = raw[..whole]
-                    .utf8_chunks()
-                    .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| byte.into())));
-                self.append_lines(chars.filter_map(plain).collect::<String>().as_bytes(), text);
+        if raw.is_ascii() {
+            self.append_lines(&raw, text);
+        } else {
+            // The last character may go on in the next piece, so it waits for that.
+            if has_more && let Some(back) = raw.iter().rev().take(3).position(|&byte| byte >= 0xc0) {
+                whole -= back + 1;
             }
-            Encoding::Utf16(unit) => {
-                // A surrogate pair that is cut in two is lost, but those occur only in comments.
-                let chars = char::decode_utf16(raw.as_chunks().0.iter().map(|&pair| unit(pair)));
-                let chars = chars.map(|char| char.unwrap_or(char::REPLACEMENT_CHARACTER));
-                self.append_lines(chars.filter_map(plain).collect::<String>().as_bytes(), text);
-            }
+            self.append_lines(plain_text(&raw[..whole]).as_bytes(), text);
         }
         if !has_more {
             text.resize(text.len() + self.held_returns, b'\n');
@@ -108,20 +72,14 @@ impl<'a> Decoder<'a> {
     }
 }
 
-/// The first four bytes, and an input that still starts with them.
-fn peek(mut input: Input<'_>) -> io::Result<(Vec<u8>, Input<'_>)> {
-    let mut start = Vec::new();
-    input.by_ref().take(4).read_to_end(&mut start)?;
-    Ok((start.clone(), Box::new(Cursor::new(start).chain(input))))
-}
-
-fn gzip_error(error: io::Error) -> Error {
-    match error.kind() {
-        io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof => {
-            Error::Invalid(format!("the gzip data is damaged or cut short: {error}"))
-        }
-        _ => Error::Io(error),
+/// UTF-8 with its typography made [`plain`]. Bytes that are not UTF-8 are taken as Windows-1252, as in old comments.
+fn plain_text(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.extend(chunk.valid().chars().filter_map(plain));
+        text.extend(ByteEncoding::Windows1252.decode(chunk.invalid()).chars().filter_map(plain));
     }
+    text
 }
 
 /// The plain character that a typographer's one stands for, or nothing for an invisible one.

@@ -1,10 +1,11 @@
 //! What a file has said so far about its pattern, and where that puts the cells.
 
 use super::source::Line;
-use crate::{Cells, Error, Grid, Limits, Pattern, Rule};
+use crate::budget::Budget;
+use crate::{Cells, Error, Grid, Pattern, Rule};
 
-pub(super) struct Draft {
-    pub limits: Limits,
+pub(super) struct Draft<'a> {
+    pub budget: Budget<'a>,
     pub rule: Rule,
     /// The caller chose the rule, so the file's is not even checked.
     is_overridden: bool,
@@ -15,10 +16,10 @@ pub(super) struct Draft {
     pub corner: Option<(i128, i128)>,
 }
 
-impl Draft {
-    pub fn new(rule: Option<Rule>, limits: &Limits) -> Self {
+impl<'a> Draft<'a> {
+    pub fn new(rule: Option<Rule>, budget: Budget<'a>) -> Self {
         let (is_overridden, rule) = (rule.is_some(), rule.unwrap_or_default());
-        Self { limits: *limits, rule, is_overridden, is_history: false, generation: 0, corner: None }
+        Self { budget, rule, is_overridden, is_history: false, generation: 0, corner: None }
     }
 
     /// Takes the rule that stands in `part` of `line`.
@@ -56,7 +57,7 @@ impl Draft {
     /// Places cells that were drawn from the origin because their size was not known beforehand.
     pub fn place(&self, cells: &Cells, width: u128, height: u128) -> Result<Cells, Error> {
         let (x, y) = self.corner_for(width, height);
-        cells.moved(x, y, &self.limits)
+        cells.moved(x, y, self.budget)
     }
 
     /// As [`Self::place`], for a format that gives no size at all.

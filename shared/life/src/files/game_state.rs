@@ -110,7 +110,7 @@ impl GameState {
 
     fn draw(&self, draft: &mut Draft) -> Result<Cells, Error> {
         draft.generation = self.generation.into();
-        let mut canvas = Canvas::new(&draft.limits);
+        let mut canvas = Canvas::new(draft.budget);
         for (y, row) in (0..).zip(&self.grid) {
             (0..).zip(row).try_for_each(|(x, cell)| canvas.draw(x, y, cell.alive.into()))?;
         }
@@ -141,7 +141,7 @@ impl<R: Read> Read for Budgeted<R> {
 
 pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Error> {
     let (first_line, _) = source.position();
-    let text = BufReader::new(Budgeted { text: source, limits: draft.limits, bytes: 0 });
+    let text = BufReader::new(Budgeted { text: source, limits: draft.budget.limits, bytes: 0 });
     let unchecked: Unchecked = serde_json::from_reader(text).map_err(|error| {
         if error.is_io() {
             return io::Error::from(error).downcast().unwrap_or_else(Error::Io);

@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use super::recognise::split_tag;
 use super::source::{Line, Source};
 use super::{Draft, Output};
+use crate::budget::Budget;
 use crate::canvas::too_far;
 use crate::node::{BRANCH_COST_BYTES, MAX_LEVEL, Node, TILE_COST_BYTES, TILE_LEVEL, Tile};
 use crate::transform::Nudge;
@@ -29,7 +30,7 @@ struct Squares(Vec<(u32, Square)>);
 
 pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Error> {
     let (mut squares, mut bytes) = (Squares(Vec::new()), 0);
-    while let Some(line) = source.next_line()? {
+    while let Some(line) = source.next_nonblank_line()? {
         let (level, square) = match split_tag(line.text()) {
             ("#R", rule) => {
                 draft.set_rule(&line, rule)?;
@@ -44,18 +45,18 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Erro
             (level, quarters) => squares.read_branch(&line, level, quarters, draft)?,
         };
         bytes += u128::from(if level == TILE_LEVEL { TILE_COST_BYTES } else { BRANCH_COST_BYTES });
-        draft.limits.check_memory(bytes)?;
+        draft.budget.limits.check_memory(bytes)?;
         squares.0.push((level, square));
     }
     match squares.0.last() {
         None => Ok(Cells::default()),
         Some(&(level, Square::Node(ref root))) if level > TILE_LEVEL => {
-            Cells::from_root(root.clone(), level).nudged(Nudge::Down, &draft.limits)
+            Cells::from_root(root.clone(), level).nudged(Nudge::Down, draft.budget)
         }
         Some(&(level, _)) => {
             let (mut rows, half) = ([0; 64], 1 << (level - 1));
             squares.paint(squares.0.len(), &mut rows, 0, 0);
-            Cells::from_tiles([(0, 0, rows)]).moved(-half, 1 - half, &draft.limits)
+            Cells::from_tiles([(0, 0, rows)]).moved(-half, 1 - half, draft.budget)
         }
     }
 }
@@ -144,13 +145,13 @@ impl Squares {
     }
 }
 
-pub(super) fn write(pattern: &Pattern, limits: &Limits, out: &mut Output) -> Result<(), Error> {
-    let cells = pattern.cells.nudged(Nudge::Up, limits)?;
+pub(super) fn write(pattern: &Pattern, budget: Budget, out: &mut Output) -> Result<(), Error> {
+    let cells = pattern.cells.nudged(Nudge::Up, budget)?;
     writeln!(out, "[M2] (warren)\n#R {}", pattern.rule)?;
     if pattern.generation != 0 {
         writeln!(out, "#G {}", pattern.generation)?;
     }
-    let mut writer = Writer { out, limits, by_id: HashMap::new(), by_content: HashMap::new() };
+    let mut writer = Writer { out, limits: &budget.limits, by_id: HashMap::new(), by_content: HashMap::new() };
     cells.root().map_or(Ok(()), |root| writer.node(root, cells.level()).map(drop))
 }
 

@@ -6,6 +6,7 @@ mod draft;
 mod format;
 mod game_state;
 mod image;
+mod input;
 mod macrocell;
 mod plaintext;
 mod recognise;
@@ -15,7 +16,7 @@ mod rows;
 mod source;
 
 use std::io::{self, BufWriter, Read, Write};
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use flate2::Compression;
@@ -24,6 +25,7 @@ use flate2::write::GzEncoder;
 pub use format::Format;
 pub use game_state::GameState;
 
+use crate::budget::{Budget, NEVER_CANCELLED};
 use crate::{Error, Limits, Options, Pattern, Rule};
 use draft::Draft;
 use source::Source;
@@ -32,8 +34,19 @@ use source::Source;
 ///
 /// `rule` replaces the file's own, grid included, before the cells are placed.
 pub fn read(input: impl Read, rule: Option<Rule>, limits: &Limits) -> Result<Pattern, Error> {
-    let mut source = Source::open(Box::new(input), limits)?;
-    let mut draft = Draft::new(rule, limits);
+    read_cancellable(input, rule, limits, &NEVER_CANCELLED)
+}
+
+/// As [`read`], but gives [`Error::Cancelled`] soon after `cancel` is set, unless `input` itself blocks.
+pub fn read_cancellable(
+    input: impl Read,
+    rule: Option<Rule>,
+    limits: &Limits,
+    cancel: &AtomicBool,
+) -> Result<Pattern, Error> {
+    let budget = Budget { limits: *limits, cancel };
+    let mut source = Source::open(Box::new(input), budget)?;
+    let mut draft = Draft::new(rule, budget);
     let cells = recognise::read(&mut source, &mut draft).map_err(|error| source.explain(error))?;
     source.finish()?;
     draft.finish(cells)
@@ -78,7 +91,7 @@ fn write_plain(pattern: &Pattern, format: Format, options: &WriteOptions, output
         Format::Rle => rle_writer::write(pattern, limits, out),
         Format::Plaintext => plaintext::write(pattern, limits, out),
         Format::Life106 => plaintext::write_life_106(pattern, limits, out),
-        Format::Macrocell => macrocell::write(pattern, limits, out),
+        Format::Macrocell => macrocell::write(pattern, Budget { limits: *limits, cancel: &options.engine.cancel }, out),
         Format::Json => game_state::write(pattern, limits, out),
         Format::Png => image::write_png(pattern, options, out),
         Format::Gif => image::write_gif(pattern, options, out),

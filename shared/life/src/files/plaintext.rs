@@ -37,10 +37,15 @@ pub(super) fn read_remark(line: &Line, draft: &mut Draft) -> Result<(), Error> {
 }
 
 pub(super) fn read(source: &mut Source, draft: &mut Draft, dialect: Dialect) -> Result<Cells, Error> {
-    let mut canvas = Canvas::new(&draft.limits);
+    let mut canvas = Canvas::new(draft.budget);
     let (mut left, mut y) = if let Dialect::Life105(corner) = dialect { corner } else { (0, 0) };
     let (mut width, mut height, mut indentation) = (0, 0, None);
-    while let Some(line) = source.next_line()? {
+    loop {
+        let blank_lines = source.skip_blank_lines()?;
+        if dialect == Dialect::Plaintext {
+            y = y.saturating_add(blank_lines.into());
+        }
+        let Some(line) = source.next_line()? else { break };
         let row = line.text();
         match split_tag(row) {
             ("#P", corner) if dialect != Dialect::Plaintext => {
@@ -81,8 +86,8 @@ fn draw_row(line: &Line, canvas: &mut Canvas, left: i128, y: i128) -> Result<(),
 }
 
 pub(super) fn read_life_106(source: &mut Source, draft: &mut Draft) -> Result<Cells, Error> {
-    let mut canvas = Canvas::new(&draft.limits);
-    while let Some(line) = source.next_line()? {
+    let mut canvas = Canvas::new(draft.budget);
+    while let Some(line) = source.next_nonblank_line()? {
         match split_tag(line.text()) {
             ("#R", rule) => draft.set_rule(&line, rule)?,
             (tag, _) if tag.is_empty() || tag.starts_with('#') => {}

@@ -10,6 +10,7 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Erro
     // `#P` and `#R` lines are mere remarks before RLE, but before rows of cells they give a block and a rule.
     let (mut block, mut rule_line, mut is_blank) = (None, None::<Line>, true);
     loop {
+        source.skip_blank_lines()?;
         let ahead = source.peek()?;
         let line = first_line(ahead).trim_ascii();
         match line {
@@ -75,7 +76,7 @@ fn has_rle_header(ahead: &[u8]) -> bool {
 
 /// Nearly all MCell files are for rules that we do not run, and then that is the more useful thing to say.
 fn refuse_mcell(source: &mut Source, draft: &mut Draft, header: &Line) -> Result<Error, Error> {
-    while let Some(line) = source.next_line()? {
+    while let Some(line) = source.next_nonblank_line()? {
         if let ("#GOLLY" | "#RULE", rule) = split_tag(line.text()) {
             draft.set_rule(&line, rule)?;
         }

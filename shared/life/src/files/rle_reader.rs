@@ -103,8 +103,8 @@ enum State {
 }
 
 struct Body<'a> {
-    draft: &'a Draft,
-    pen: Pen,
+    draft: &'a Draft<'a>,
+    pen: Pen<'a>,
     count: Option<u128>,
     state: State,
     is_empty: bool,
@@ -255,8 +255,8 @@ const STEPS: [u32; 256] = {
 const WINDOW_CELLS: usize = 1 << 16;
 
 /// Draws runs from left to right and rows from top to bottom.
-struct Pen {
-    canvas: Canvas,
+struct Pen<'a> {
+    canvas: Canvas<'a>,
     left: i128,
     y: i128,
     /// The cells from `window_x` on, of which `filled` have been decided. The last word takes what spills over.
@@ -265,9 +265,9 @@ struct Pen {
     filled: usize,
 }
 
-impl Pen {
-    fn new((left, y): (i128, i128), draft: &Draft) -> Self {
-        Self { canvas: Canvas::new(&draft.limits), left, y, window: Box::new([0; _]), window_x: left, filled: 0 }
+impl<'a> Pen<'a> {
+    fn new((left, y): (i128, i128), draft: &Draft<'a>) -> Self {
+        Self { canvas: Canvas::new(draft.budget), left, y, window: Box::new([0; _]), window_x: left, filled: 0 }
     }
 
     /// Adds under 64 cells, unless the window is full.

@@ -4,6 +4,7 @@ use std::io::{self, Read};
 use std::str::FromStr;
 
 use super::decode::Decoder;
+use crate::budget::Budget;
 use crate::error::quoted;
 use crate::{Error, Limits};
 
@@ -29,9 +30,9 @@ pub(super) struct Line {
 }
 
 impl<'a> Source<'a> {
-    pub fn open(input: Box<dyn Read + 'a>, limits: &Limits) -> Result<Self, Error> {
-        let decoder = Decoder::open(input, limits)?;
-        Ok(Self { decoder, limits: *limits, text: Vec::new(), start: 0, has_more: true, line: 1, column: 1 })
+    pub fn open(input: Box<dyn Read + 'a>, budget: Budget<'a>) -> Result<Self, Error> {
+        let decoder = Decoder::open(input, budget)?;
+        Ok(Self { decoder, limits: budget.limits, text: Vec::new(), start: 0, has_more: true, line: 1, column: 1 })
     }
 
     /// The text ahead: all that is left, or at least 4 KiB of it.
@@ -51,6 +52,26 @@ impl<'a> Source<'a> {
         }
         self.column += passed.iter().filter(|&&byte| !matches!(byte, 0x80..0xc0)).count() as u64;
         self.start += length;
+    }
+
+    /// Passes over lines of nothing but spaces and tabs, far faster than reading each, and gives their number. It may
+    /// stop short at a very long one, or at one without a line end.
+    pub fn skip_blank_lines(&mut self) -> Result<u64, Error> {
+        let first_line = self.line;
+        loop {
+            let ahead = self.peek()?;
+            let blank_bytes = ahead.iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\n')).count();
+            match ahead[..blank_bytes].iter().rposition(|&byte| byte == b'\n') {
+                Some(last_end) => self.consume(last_end + 1),
+                None => return Ok(self.line - first_line),
+            }
+        }
+    }
+
+    /// The next line after [`Self::skip_blank_lines`], which may therefore still be blank.
+    pub fn next_nonblank_line(&mut self) -> Result<Option<Line>, Error> {
+        self.skip_blank_lines()?;
+        self.next_line()
     }
 
     pub fn next_line(&mut self) -> Result<Option<Line>, Error> {
@@ -91,7 +112,7 @@ impl<'a> Source<'a> {
 
     /// Reads a gzip stream to its end, where the checksum is.
     pub fn finish(mut self) -> Result<(), Error> {
-        while self.decoder.is_gzip && self.has_more {
+        while self.decoder.is_gzip() && self.has_more {
             self.text.clear();
             self.has_more = self.decoder.append_to(&mut self.text)?;
         }
