@@ -1,6 +1,6 @@
 //! What can go wrong, worded for the person who wrote the map or the settings.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use crate::cancel::Cancelled;
 
 /// A map or a setting that was refused. Every message is one line of bounded length, safe to show on a terminal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,33 +37,8 @@ impl Error {
     }
 }
 
-/// The cancel flag was raised.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the invasion was cancelled")]
-pub struct Cancelled;
-
 impl From<Cancelled> for Error {
     fn from(_: Cancelled) -> Self {
         Self::Cancelled
     }
-}
-
-pub(crate) fn poll(cancel: &AtomicBool) -> Result<(), Cancelled> {
-    if cancel.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
-}
-
-/// Characters of a user's text that a message quotes: enough to recognise a line by.
-const EXCERPT_CHARS: usize = 80;
-
-/// The part of `text` around its character number `focus`, with control characters replaced.
-pub(crate) fn excerpt(text: &str, focus: usize) -> String {
-    let skipped = if focus < EXCERPT_CHARS * 3 / 4 { 0 } else { focus - EXCERPT_CHARS / 2 };
-    let mut rest = text.chars().skip(skipped).map(|c| match c {
-        '\t' => ' ',
-        c if c.is_control() => char::REPLACEMENT_CHARACTER,
-        c => c,
-    });
-    let shown: String = rest.by_ref().take(EXCERPT_CHARS).collect();
-    let dots = |cut| if cut { "…" } else { "" };
-    format!("{}{shown}{}", dots(skipped > 0), dots(rest.next().is_some()))
 }

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use crate::error::Error;
+use crate::limits::Limits;
 use crate::random::Stream;
 use crate::roads::Direction;
-use crate::{Error, Limits};
 
 // A syllable is consonants and then a vowel, so different syllables never spell the same name.
 const ONSETS: [&str; 22] = [
@@ -15,7 +16,7 @@ const ENDINGS: [&str; 8] = ["", "", "", "", "l", "n", "r", "s"];
 const SYLLABLES: u64 = (ONSETS.len() * VOWELS.len()) as u64;
 
 /// Names any shorter would often be words.
-const FEWEST_SYLLABLES: u32 = 3;
+const MIN_SYLLABLES: u32 = 3;
 
 /// A recipe for a map of `side` by `side` cities. The same recipe always gives the same bytes.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +34,7 @@ impl Generator {
         if side == 0 {
             return Err(Error::Setting("a map's side must be at least 1".into()));
         }
-        let limit = limits.most_cities().isqrt().into();
+        let limit = limits.max_cities().isqrt().into();
         if side > limit {
             return Err(Error::Limit { what: "cities along a side", limit });
         }
@@ -91,12 +92,13 @@ impl Generator {
 
     /// The city's number in syllables, shuffled. Each step can be undone, so no two cities get one name.
     fn name(&self, city: u64) -> String {
-        let length = (u64::from(self.side).pow(2).ilog(SYLLABLES) + 1).max(FEWEST_SYLLABLES);
+        let length = (u64::from(self.side).pow(2).ilog(SYLLABLES) + 1).max(MIN_SYLLABLES);
         let top = SYLLABLES.pow(length - 1);
         let random = Stream(self.seed).fork(2);
         let mut number = city;
         for step in 0..2 * length {
-            let (rest, last) = (number / SYLLABLES, number % SYLLABLES);
+            let rest = number / SYLLABLES;
+            let last = number % SYLLABLES;
             let shift = random.fork(step.into()).pick(rest, SYLLABLES as usize) as u64;
             number = (last + shift) % SYLLABLES * top + rest;
         }

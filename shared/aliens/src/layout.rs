@@ -9,8 +9,8 @@ use std::sync::atomic::AtomicBool;
 use foldhash::HashSet;
 use serde::Serialize;
 
-use crate::Map;
-use crate::error::{Cancelled, poll};
+use crate::cancel::{Cancelled, check_cancel};
+use crate::map::Map;
 use crate::roads::{CityId, Direction, OneWayRoads};
 
 /// Spots tried around a taken one (five rings), before settling for any free spot. It keeps the work linear.
@@ -65,7 +65,7 @@ impl Map {
         }
         let mut places = Vec::with_capacity(exits.len());
         for (name, exits) in self.names.iter().zip(exits) {
-            poll(cancel)?;
+            check_cancel(cancel)?;
             let roads = Direction::ALL.map(|direction| exits.get(direction));
             places.push(Place { name: name.to_owned(), x: 0, y: 0, roads });
         }
@@ -83,9 +83,11 @@ impl Map {
         let mut cities = Vec::new();
         let mut taken = HashSet::default();
         let mut anywhere = spiral();
-        let (mut next, mut displaced) = (VecDeque::from([(first, (0, 0))]), VecDeque::new());
+        let mut next = VecDeque::from([(first, (0, 0))]);
+        let mut displaced = VecDeque::new();
         loop {
-            poll(cancel)?;
+            check_cancel(cancel)?;
+            // Displaced cities wait until no other is left, so that they take no spot that a road leads to.
             let may_shift = next.is_empty();
             let Some((city, wanted)) = next.pop_front().or_else(|| displaced.pop_front()) else { return Ok(cities) };
             if placed[city as usize] {
@@ -96,7 +98,7 @@ impl Map {
                 continue;
             }
             let nearby = spiral().take(NEARBY_SPOTS).map(|(dx, dy)| (wanted.0 + dx, wanted.1 + dy));
-            let (x, y) = nearby.chain(&mut anywhere).find(|&spot| taken.insert(spot)).expect("a spiral has no end");
+            let (x, y) = take_first_free(nearby.chain(&mut anywhere), &mut taken);
             placed[city as usize] = true;
             cities.push((city, (x, y)));
             let inward = one_way.leading_to(city).map(|road| (road.direction.opposite(), road.from));
@@ -108,6 +110,16 @@ impl Map {
             }
         }
     }
+}
+
+/// Adds the first of `candidates` that is free to `taken`, and gives it.
+fn take_first_free(candidates: impl Iterator<Item = Spot>, taken: &mut HashSet<Spot>) -> Spot {
+    for spot in candidates {
+        if taken.insert(spot) {
+            return spot;
+        }
+    }
+    unreachable!("a spiral has no end")
 }
 
 /// Every spot, ring by ring from (0, 0).
@@ -124,7 +136,8 @@ impl Part {
                 (x.min(left), y.min(top), x.max(right), y.max(bottom))
             });
         for (_, (x, y)) in &mut cities {
-            (*x, *y) = (*x - left, *y - top);
+            *x -= left;
+            *y -= top;
         }
         Self { cities, width: right.abs_diff(left) + 1, height: bottom.abs_diff(top) + 1 }
     }
@@ -136,14 +149,17 @@ fn pack(mut parts: Vec<Part>, cities: Vec<Place>) -> Layout {
     let area: u64 = parts.iter().map(|part| u64::from(part.width + GAP) * u64::from(part.height + GAP)).sum();
     let row_width = parts.iter().map(|part| part.width).fold(area.isqrt() as u32, u32::max);
     let mut layout = Layout { width: 0, height: 0, cities };
-    let (mut left, mut top) = (0, 0);
+    let mut left = 0;
+    let mut top = 0;
     for part in parts {
         if left + part.width > row_width {
-            (left, top) = (0, layout.height + GAP);
+            left = 0;
+            top = layout.height + GAP;
         }
         for (city, (x, y)) in part.cities {
             let place = &mut layout.cities[city as usize];
-            (place.x, place.y) = (left + x as u32, top + y as u32);
+            place.x = left + x as u32;
+            place.y = top + y as u32;
         }
         layout.width = layout.width.max(left + part.width);
         layout.height = layout.height.max(top + part.height);

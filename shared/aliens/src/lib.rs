@@ -1,6 +1,6 @@
 //! The alien invasion: maps, rules and a generator. Knows nothing of brokers, HTTP or SQL.
 //!
-//! A map, settings and a seed decide an invasion. Threads, and the slices that it is played in, have no say.
+//! A map, settings and a seed decide an invasion. Neither threads nor the slices that it is played in change it.
 //! Wherever a function takes `threads`, 0 means one for each core.
 //!
 //! ```
@@ -18,13 +18,19 @@
 //! ```
 
 mod cache;
+mod cancel;
+mod decimal;
 mod error;
+mod excerpt;
 mod generate;
 mod invasion;
 mod layout;
+mod limits;
 mod map;
+mod name_index;
 mod names;
 mod parse;
+mod pool;
 mod random;
 mod report;
 mod roads;
@@ -33,11 +39,13 @@ mod warnings;
 mod workers;
 mod write;
 
-pub use error::{Cancelled, Error};
+pub use cancel::Cancelled;
+pub use error::Error;
 pub use generate::Generator;
 pub use invasion::Invasion;
 pub use layout::{Layout, Place};
+pub use limits::Limits;
 pub use map::Map;
 pub use parse::from_utf16;
 pub use report::{Fight, Move, Outcome};
-pub use settings::{Limits, Rules, Settings};
+pub use settings::{Rules, Settings};

@@ -34,7 +34,7 @@ impl Map {
         let mut block = Vec::new();
         for city in 0..self.cities() {
             block.extend_from_slice(self.names.bytes(city));
-            for (direction, to) in self.network.in_order(city) {
+            for (direction, to) in self.network.roads_in_written_order(city) {
                 block.push(direction as u8);
                 block.extend(to.to_le_bytes());
             }

@@ -1,4 +1,4 @@
-//! City names, and the table that finds a city by its name.
+//! City names.
 //!
 //! Most names fit in one cell of 16 bytes, which is compared, hashed and copied whole, without a loop or a call.
 
@@ -7,21 +7,19 @@ use std::ops::Range;
 
 use foldhash::fast::RandomState;
 
-use crate::Limits;
-use crate::cache::prefetch;
 use crate::roads::CityId;
 
 /// Bytes in a name: more than any real one has, and few enough to quote.
-pub const MOST_NAME_BYTES: usize = 256;
+pub const MAX_NAME_BYTES: usize = 256;
 
 const CELL_BYTES: usize = 16;
 
 /// A short name, zeros, and its length in the last byte. Or the index of a long name, and `LONG` in the last byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(16))]
-pub struct Cell([u8; CELL_BYTES]);
+pub struct NameCell([u8; CELL_BYTES]);
 
-impl Cell {
+impl NameCell {
     const LONG: usize = CELL_BYTES;
 
     /// For each length, the bits that a name of that length takes up.
@@ -43,7 +41,10 @@ impl Cell {
     /// The cell of `text[name]`, if that fits in one.
     #[inline]
     fn short(text: &[u8], name: Range<usize>) -> Option<Self> {
-        let length = Some(name.end - name.start).filter(|&length| length < CELL_BYTES)?;
+        let length = name.end - name.start;
+        if length >= CELL_BYTES {
+            return None;
+        }
         let window = text[name.start..].first_chunk().copied().unwrap_or_else(|| padded(&text[name.start..]));
         Some(Self::new(u128::from_le_bytes(window) & Self::MASKS[length], length))
     }
@@ -73,21 +74,29 @@ pub fn padded<const N: usize>(end: &[u8]) -> [u8; N] {
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Names {
-    cells: Vec<Cell>,
+    cells: Vec<NameCell>,
     long: Vec<Box<[u8]>>,
 }
 
 impl Names {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { cells: Vec::with_capacity(capacity), long: Vec::new() }
+    }
+
     pub fn len(&self) -> usize {
         self.cells.len()
     }
 
     #[inline]
-    pub fn push(&mut self, key: &Key) {
-        self.cells.push(key.cell.unwrap_or_else(|| {
-            self.long.push(key.name.into());
-            Cell::new(self.long.len() as u128 - 1, Cell::LONG)
-        }));
+    pub fn push(&mut self, key: &NameKey) {
+        let cell = match key.cell {
+            Some(cell) => cell,
+            None => {
+                self.long.push(key.name.into());
+                NameCell::new(self.long.len() as u128 - 1, NameCell::LONG)
+            }
+        };
+        self.cells.push(cell);
     }
 
     pub fn get(&self, city: CityId) -> &str {
@@ -104,15 +113,15 @@ impl Names {
     }
 
     #[inline]
-    pub fn cell(&self, city: CityId) -> Cell {
+    pub fn cell(&self, city: CityId) -> NameCell {
         self.cells[city as usize]
     }
 
     /// Copies a name to the start of `out`, which must have room for any, and gives its length.
     #[inline(always)]
-    pub fn copy(&self, cell: &Cell, out: &mut [u8]) -> usize {
-        if cell.length() == Cell::LONG {
-            let name = self.spelling(cell);
+    pub fn copy(&self, cell: &NameCell, out: &mut [u8]) -> usize {
+        if cell.length() == NameCell::LONG {
+            let name = self.cell_bytes(cell);
             out[..name.len()].copy_from_slice(name);
             return name.len();
         }
@@ -121,33 +130,33 @@ impl Names {
     }
 
     pub fn bytes(&self, city: CityId) -> &[u8] {
-        self.spelling(&self.cells[city as usize])
+        self.cell_bytes(&self.cells[city as usize])
     }
 
-    fn spelling<'a>(&'a self, cell: &'a Cell) -> &'a [u8] {
+    fn cell_bytes<'a>(&'a self, cell: &'a NameCell) -> &'a [u8] {
         match cell.length() {
-            Cell::LONG => &self.long[u128::from_le_bytes(cell.0) as u32 as usize],
+            NameCell::LONG => &self.long[u128::from_le_bytes(cell.0) as u32 as usize],
             length => &cell.0[..length],
         }
     }
 
     #[inline]
-    fn matches(&self, city: CityId, key: &Key) -> bool {
+    pub fn matches(&self, city: CityId, key: &NameKey) -> bool {
         key.cell.map_or_else(|| self.bytes(city) == key.name, |cell| cell == self.cells[city as usize])
     }
 }
 
 /// A name, ready to be looked up or stored.
-pub struct Key<'a> {
+pub struct NameKey<'a> {
     name: &'a [u8],
-    cell: Option<Cell>,
+    cell: Option<NameCell>,
 }
 
-impl<'a> Key<'a> {
+impl<'a> NameKey<'a> {
     /// The key of `text[name]`. It is quicker to make when the text goes on after the name.
     #[inline(always)]
     pub fn within(text: &'a str, name: Range<usize>) -> Self {
-        Self { name: &text.as_bytes()[name.clone()], cell: Cell::short(text.as_bytes(), name) }
+        Self { name: &text.as_bytes()[name.clone()], cell: NameCell::short(text.as_bytes(), name) }
     }
 
     pub fn new(name: &'a str) -> Self {
@@ -167,103 +176,5 @@ impl<'a> Key<'a> {
             None => state.hash_one(self.name),
         };
         (hash >> 32) as u32 ^ hash as u32
-    }
-}
-
-/// Slots for each name. With so many free, a look-up seldom meets another name first.
-const SLOTS_PER_NAME: usize = 4;
-
-/// A city's number, and above it five bits of its name's hash, which spare most comparisons with other names.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Slot(u32);
-
-impl Slot {
-    const FREE: Self = Self(u32::MAX);
-    const CITY_BITS: u32 = 27;
-
-    #[inline]
-    fn new(city: CityId, hash: u32) -> Self {
-        const { assert!(Limits::MAX.cities < (1 << Self::CITY_BITS) - 1) };
-        Self(hash << Self::CITY_BITS | city)
-    }
-
-    #[inline]
-    fn city(self) -> CityId {
-        self.0 & ((1 << Self::CITY_BITS) - 1)
-    }
-}
-
-/// An open-addressed table. Unlike a library's, it lets a caller prefetch what a look-up will read.
-pub struct NameIndex {
-    names: Names,
-    slots: Vec<Slot>,
-    /// What the hashes that callers pass were made with.
-    state: RandomState,
-}
-
-impl NameIndex {
-    pub fn new(capacity: usize, state: &RandomState) -> Self {
-        let names = Names { cells: Vec::with_capacity(capacity), long: Vec::new() };
-        Self { names, slots: vec![Slot::FREE; SLOTS_PER_NAME * capacity.max(1)], state: state.clone() }
-    }
-
-    pub fn names(&self) -> &Names {
-        &self.names
-    }
-
-    pub fn into_names(self) -> Names {
-        self.names
-    }
-
-    #[inline]
-    pub fn prefetch(&self, hash: u32) {
-        prefetch(&self.slots[self.home(hash)]);
-    }
-
-    #[inline(always)]
-    pub fn find(&self, key: &Key, hash: u32) -> Option<CityId> {
-        let wanted = |slot: Slot| slot == Slot::new(slot.city(), hash) && self.names.matches(slot.city(), key);
-        Some(self.slots[self.probe(hash, wanted)]).filter(|&slot| slot != Slot::FREE).map(Slot::city)
-    }
-
-    /// Adds a name that [`find`](Self::find) did not find.
-    #[inline(always)]
-    pub fn add(&mut self, key: &Key, hash: u32) -> CityId {
-        let city = self.names.len() as CityId;
-        if SLOTS_PER_NAME * self.names.len() >= self.slots.len() {
-            self.grow();
-        }
-        self.place(city, hash);
-        self.names.push(key);
-        city
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        self.slots = vec![Slot::FREE; 2 * self.slots.len()];
-        for city in 0..self.names.len() as CityId {
-            self.place(city, Key::new(self.names.get(city)).hash(&self.state));
-        }
-    }
-
-    #[inline]
-    fn place(&mut self, city: CityId, hash: u32) {
-        let slot = self.probe(hash, |_| false);
-        self.slots[slot] = Slot::new(city, hash);
-    }
-
-    /// The first slot for `hash` that is free or `wanted`.
-    #[inline(always)]
-    fn probe(&self, hash: u32, wanted: impl Fn(Slot) -> bool) -> usize {
-        let mut slot = self.home(hash);
-        while self.slots[slot] != Slot::FREE && !wanted(self.slots[slot]) {
-            slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
-        }
-        slot
-    }
-
-    #[inline]
-    fn home(&self, hash: u32) -> usize {
-        ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
     }
 }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Rules;
-use crate::settings::decimal;
+use crate::decimal;
+use crate::settings::Rules;
 
 /// The counts of an invasion so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

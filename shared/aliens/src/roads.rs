@@ -90,10 +90,11 @@ impl Network {
         self.order.resize(cities, 0);
     }
 
-    /// Adds a road if its direction is free, or else gives the city that it leads to.
+    /// Adds a road if its direction is free. Otherwise gives the city that the existing road leads to.
     #[inline]
     pub fn add(&mut self, from: CityId, direction: Direction, to: CityId) -> Option<CityId> {
-        let (exits, order) = (&mut self.exits[from as usize], &mut self.order[from as usize]);
+        let exits = &mut self.exits[from as usize];
+        let order = &mut self.order[from as usize];
         let earlier = exits.get(direction);
         if earlier.is_none() {
             exits.0[direction as usize] = to;
@@ -105,8 +106,9 @@ impl Network {
 
     /// A city's roads, in the order that they were added.
     #[inline]
-    pub fn in_order(&self, city: CityId) -> impl Iterator<Item = (Direction, CityId)> {
-        let (exits, order) = (&self.exits[city as usize], self.order[city as usize]);
+    pub fn roads_in_written_order(&self, city: CityId) -> impl Iterator<Item = (Direction, CityId)> {
+        let exits = &self.exits[city as usize];
+        let order = self.order[city as usize];
         let listed = (0..4).rev().map(move |n| order >> (3 * n)).filter(|bits| bits & Self::LISTED != 0);
         listed.map(|bits| usize::from(bits & 0b11)).map(|n| (Direction::ALL[n], exits.0[n]))
     }

@@ -1,35 +1,10 @@
-//! What a person chooses about an invasion, and how large a host lets it be.
+//! What a person chooses about an invasion.
 
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
-
-/// How much a map or an invasion may hold. Values above [`Limits::MAX`] count as those.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limits {
-    /// Cities on a map. Each takes about 60 bytes beside the map's text.
-    pub cities: u32,
-    /// Aliens in an invasion. Each takes about 20 bytes.
-    pub aliens: u32,
-}
-
-impl Limits {
-    /// The most that the engine can hold: it counts a city's aliens in 28 bits, and either takes gigabytes.
-    pub const MAX: Self = Self { cities: 100_000_000, aliens: 100_000_000 };
-
-    pub(crate) fn most_cities(&self) -> u32 {
-        self.cities.min(Self::MAX.cities)
-    }
-
-    pub(crate) fn check_cities(&self, count: u64) -> Result<(), Error> {
-        check("cities", count, self.most_cities())
-    }
-}
-
-fn check(what: &'static str, count: u64, limit: u32) -> Result<(), Error> {
-    let limit = limit.into();
-    if count > limit { Err(Error::Limit { what, limit }) } else { Ok(()) }
-}
+use crate::decimal;
+use crate::error::Error;
+use crate::limits::{Limits, check_limit};
 
 /// The two versions of the game. In JSON they are the numbers 1 and 2.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,7 +55,7 @@ pub struct Settings {
 impl Settings {
     pub const DEFAULT_MAX_MOVES: u32 = 10_000;
     /// Rounds are numbered in 32 bits.
-    const MOST_ROUNDS: u32 = 1_000_000_000;
+    const MAX_ROUNDS: u32 = 1_000_000_000;
 
     /// Settings with the defaults of `rules`.
     pub fn new(aliens: u64, rules: Rules, seed: u64) -> Self {
@@ -99,20 +74,7 @@ impl Settings {
         if self.fight_at < 2 {
             return Err(Error::Setting(format!("a fight needs at least 2 aliens, not {}", self.fight_at)));
         }
-        check("aliens", self.aliens, limits.aliens.min(Limits::MAX.aliens))?;
-        check("rounds", self.max_moves.into(), Self::MOST_ROUNDS)
-    }
-}
-
-/// Seeds can pass 2^53, so JSON carries them as decimal strings.
-pub(crate) mod decimal {
-    use serde::{Deserialize, Deserializer, Serializer, de::Error};
-
-    pub fn serialize<S: Serializer>(value: &u64, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(value)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+        check_limit("aliens", self.aliens, limits.aliens.min(Limits::MAX.aliens))?;
+        check_limit("rounds", self.max_moves.into(), Self::MAX_ROUNDS)
     }
 }

@@ -1,7 +1,8 @@
 //! Oddities of a map that change the game: one sentence for each kind, with an example.
 
+use crate::map::Map;
 use crate::roads::{Direction, OneWayRoads};
-use crate::{Map, Rules};
+use crate::settings::Rules;
 
 pub fn warnings(map: &Map, rules: Rules, one_way: &OneWayRoads) -> Vec<String> {
     let encoding = "the map is not Unicode and was read as Windows-1252; if names look wrong, save it as UTF-8";
@@ -9,7 +10,7 @@ pub fn warnings(map: &Map, rules: Rules, one_way: &OneWayRoads) -> Vec<String> {
     let all = [
         map.guessed_encoding.then(|| encoding.into()),
         (map.roads() == 0 && map.cities() > 1).then(|| roadless.into()),
-        missing_signs(map),
+        missing_equals_signs(map),
         one_way_roads(map, rules, one_way),
     ];
     all.into_iter().flatten().collect()
@@ -17,7 +18,8 @@ pub fn warnings(map: &Map, rules: Rules, one_way: &OneWayRoads) -> Vec<String> {
 
 fn one_way_roads(map: &Map, rules: Rules, one_way: &OneWayRoads) -> Option<String> {
     let road = one_way.all().iter().min_by_key(|road| (road.from, road.direction as u8))?;
-    let (from, to) = (map.names.get(road.from), map.names.get(road.to));
+    let from = map.names.get(road.from);
+    let to = map.names.get(road.to);
     let roads = counted(one_way.all().len(), "road is", "roads are");
     let found = format!("{roads} one-way, such as `{from} {}={to}`", road.direction.name());
     Some(match rules {
@@ -32,7 +34,7 @@ fn one_way_roads(map: &Map, rules: Rules, one_way: &OneWayRoads) -> Option<Strin
 }
 
 /// `Foo north Bar` is a valid name, but more likely a road without its `=`.
-fn missing_signs(map: &Map) -> Option<String> {
+fn missing_equals_signs(map: &Map) -> Option<String> {
     let is_direction = |word: &str| Direction::ALL.iter().any(|direction| direction.name() == word);
     let mut odd =
         map.names.with_spaces().filter(|name| name.split(|c: char| !c.is_alphanumeric()).skip(1).any(is_direction));

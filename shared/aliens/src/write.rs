@@ -2,20 +2,20 @@
 
 use std::io::{self, Write};
 
-use crate::names::{MOST_NAME_BYTES, Names, padded};
+use crate::names::{MAX_NAME_BYTES, Names, padded};
 use crate::roads::{CityId, Direction, Network};
-use crate::workers::{in_order, thread_count};
+use crate::workers::{map_in_order, thread_count};
 
 /// Cities in one write: about 32 KiB of text.
 const CITIES_PER_BLOCK: usize = 512;
 
-/// Cities that repay starting a thread.
+/// The fewest cities that are worth starting a thread for.
 const CITIES_PER_THREAD: usize = 16_384;
 
 /// A label is padded to this, since a copy of a fixed length needs no call.
 const LABEL_BYTES: usize = 8;
 
-const MOST_LINE_BYTES: usize = 5 * (MOST_NAME_BYTES + LABEL_BYTES);
+const MAX_LINE_BYTES: usize = 5 * (MAX_NAME_BYTES + LABEL_BYTES);
 
 pub fn write_map(
     names: &Names,
@@ -26,22 +26,23 @@ pub fn write_map(
 ) -> io::Result<()> {
     let threads = thread_count(threads, names.len() / CITIES_PER_THREAD);
     let blocks = names.len().div_ceil(CITIES_PER_BLOCK);
-    in_order(threads, blocks, |n| block(n, names, network, ruined), |_, text| out.write_all(&text))
+    map_in_order(threads, blocks, |n| block(n, names, network, ruined), |_, text| out.write_all(&text))
 }
 
 fn block(n: usize, names: &Names, network: &Network, ruined: &[bool]) -> Vec<u8> {
     let labels =
         Direction::ALL.map(Direction::label).map(|label| (padded::<LABEL_BYTES>(label.as_bytes()), label.len()));
-    let (mut text, mut end) = (vec![0; 64 * CITIES_PER_BLOCK], 0);
+    let mut text = vec![0; 64 * CITIES_PER_BLOCK];
+    let mut end = 0;
     for city in (n * CITIES_PER_BLOCK..names.len()).take(CITIES_PER_BLOCK).filter(|&city| !ruined[city]) {
-        if text.len() < end + MOST_LINE_BYTES {
-            text.resize(end + 4 * MOST_LINE_BYTES, 0);
+        if text.len() < end + MAX_LINE_BYTES {
+            text.resize(end + 4 * MAX_LINE_BYTES, 0);
         }
         // All reads come before the writes, so that they overlap. A road that is gone is written too, and then
-        // written over, which is quicker than a branch that cannot be foreseen.
+        // written over, which is quicker than a branch that the processor cannot predict.
         let own = names.cell(city as CityId);
         let mut roads = [(&labels[0], own, false); 4];
-        for (road, (direction, to)) in roads.iter_mut().zip(network.in_order(city as CityId)) {
+        for (road, (direction, to)) in roads.iter_mut().zip(network.roads_in_written_order(city as CityId)) {
             *road = (&labels[direction as usize], names.cell(to), !ruined[to as usize]);
         }
         end += names.copy(&own, &mut text[end..]);

@@ -7,14 +7,14 @@ use std::mem::take;
 
 use rayon::prelude::*;
 
-use super::world::{Alien, City, Round, Step, World, march};
-use crate::error::{Cancelled, poll};
+use super::world::{Alien, City, Round, Step, World, move_aliens};
+use crate::cancel::{Cancelled, check_cancel};
 use crate::roads::{CityId, NOWHERE};
 
-/// Aliens that repay handing a round to another thread.
+/// The fewest aliens that are worth handing to another thread.
 pub const ALIENS_PER_THREAD: usize = 2048;
 
-/// Aligned so that no two threads write to one cache line.
+/// The aliens in one range of cities. Aligned so that no two threads write to one cache line.
 #[derive(Default)]
 #[repr(align(128))]
 struct Band {
@@ -22,7 +22,7 @@ struct Band {
     /// Aliens that took a road to another band.
     leaving: Vec<Alien>,
     /// Aliens that could not move: dead in a ruin, or trapped.
-    fallen: Vec<Alien>,
+    unable_to_move: Vec<Alien>,
     /// Cities that held enough for a fight at some moment of the round.
     crowded: Vec<CityId>,
 }
@@ -32,10 +32,10 @@ impl Band {
         if round.number % 1024 == 1 {
             self.aliens.sort_unstable_by_key(|a| a.city);
         }
-        march(&mut self.aliens, cities, first, round, |alien, to, cities| {
+        move_aliens(&mut self.aliens, cities, first, round, |alien, to, cities| {
             let here = &mut cities[alien.city as usize - first];
             if to == NOWHERE {
-                self.fallen.push(alien);
+                self.unable_to_move.push(alien);
                 return false;
             }
             here.leave();
@@ -102,8 +102,8 @@ impl Bands {
         self.check_cities(world, round)
     }
 
-    /// The turns that [`play`](Self::play) is about to take, in id order. The dead must have been buried.
-    pub fn foresee(&self, world: &World, round: Round) -> Vec<Step> {
+    /// The turns that [`play`](Self::play) is about to take, in id order. The dead must have been removed.
+    pub fn planned_steps(&self, world: &World, round: Round) -> Vec<Step> {
         let step = |&Alien { id, city }: &Alien| {
             let to = world.cities[city as usize].destination(id, round.random);
             Step { alien: id, from: city, to }
@@ -122,12 +122,15 @@ impl Bands {
             self.bands.iter_mut().zip(world.cities.chunks_mut(width)).enumerate().try_for_each(play)?;
         }
         for n in 0..self.bands.len() {
-            for alien in self.bands[n].fallen.drain(..) {
-                poll(round.cancel)?;
+            for alien in self.bands[n].unable_to_move.drain(..) {
+                check_cancel(round.cancel)?;
                 world.losses.remove(&mut world.cities[alien.city as usize], alien.id);
             }
             let mut leaving = take(&mut self.bands[n].leaving);
-            leaving.drain(..).try_for_each(|alien| self.arrive(world, alien, round))?;
+            for alien in leaving.drain(..) {
+                self.arrive(world, alien, round)?;
+            }
+            // The empty list is put back to keep its allocation.
             self.bands[n].leaving = leaving;
         }
         world.moves += self.count() as u64;
@@ -147,17 +150,17 @@ impl Bands {
         if city.aliens() == round.fight_at {
             band.crowded.push(alien.city);
         }
-        poll(round.cancel)
+        check_cancel(round.cancel)
     }
 
-    /// Fights come in the map's order.
+    /// Destroys the cities that still hold enough aliens for a fight. Fights come in the map's order.
     fn check_cities(&mut self, world: &mut World, round: Round) -> Result<(), Cancelled> {
         for Band { crowded, .. } in &mut self.bands {
             crowded.retain(|&city| world.cities[city as usize].aliens() >= round.fight_at);
             crowded.sort_unstable();
             crowded.dedup();
             for city in crowded.drain(..) {
-                poll(round.cancel)?;
+                check_cancel(round.cancel)?;
                 world.losses.destroy(&mut world.cities, &world.one_way, city, round.number);
             }
         }

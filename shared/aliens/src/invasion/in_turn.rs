@@ -1,7 +1,7 @@
 //! Rules 1: aliens land and move one at a time, in id order, and fight the moment that enough of them meet.
 
-use super::world::{Alien, Round, Step, World, march};
-use crate::error::{Cancelled, poll};
+use super::world::{Alien, Round, Step, World, move_aliens};
+use crate::cancel::{Cancelled, check_cancel};
 use crate::roads::{CityId, NOWHERE};
 
 pub fn land(
@@ -13,7 +13,7 @@ pub fn land(
     let mut standing: Vec<CityId> = (0..world.cities.len() as CityId).collect();
     let mut aliens = Vec::new();
     for id in 1..=count {
-        poll(round.cancel)?;
+        check_cancel(round.cancel)?;
         if standing.is_empty() {
             record(Step { alien: id, from: NOWHERE, to: NOWHERE });
             world.losses.trapped += 1;
@@ -39,7 +39,7 @@ pub fn play(
     mut record: impl FnMut(Step),
 ) -> Result<(), Cancelled> {
     let World { one_way, cities, losses, moves } = world;
-    march(aliens, cities, 0, round, |Alien { id, city: from }, to, cities| {
+    move_aliens(aliens, cities, 0, round, |Alien { id, city: from }, to, cities| {
         let here = &mut cities[from as usize];
         if !here.is_ruin() {
             record(Step { alien: id, from, to });

@@ -15,28 +15,34 @@ use rayon::ThreadPool;
 use self::at_once::{ALIENS_PER_THREAD, Bands};
 use self::checkpoint::Checkpoint;
 use self::world::{Alien, Round, Step, World};
+use crate::cancel::Cancelled;
+use crate::error::Error;
+use crate::limits::Limits;
+use crate::map::Map;
+use crate::pool::shared_pool;
 use crate::random::Stream;
+use crate::report::{Fight, Move, Outcome};
 use crate::roads::{NOWHERE, Network};
-use crate::workers::{shared_pool, thread_count};
-use crate::{Cancelled, Error, Fight, Limits, Map, Move, Outcome, Rules, Settings};
+use crate::settings::{Rules, Settings};
+use crate::workers::thread_count;
 
 /// Moves in one burst: the rounds that an invasion plays inside the shared pool before it queues again behind the other
 /// invasions. Entering the pool takes system calls, which would slow down short rounds if each entered on its own.
 const MOVES_PER_BURST: u32 = 1 << 22;
 
 /// The living aliens, kept as their rules need them.
-enum Army {
+enum LivingAliens {
     InTurn(Vec<Alien>),
     AtOnce(Bands),
 }
 
-impl Army {
+impl LivingAliens {
     fn is_parallel(&self) -> bool {
         matches!(self, Self::AtOnce(bands) if bands.is_parallel())
     }
 }
 
-/// A game in progress. What it tells is always as of the end of the last slice that was played in full.
+/// A game in progress. It always reports its state at the end of the last slice that was played in full.
 pub struct Invasion {
     map: Arc<Map>,
     /// The map's roads, with any that the rules add.
@@ -47,7 +53,7 @@ pub struct Invasion {
     pool: Option<Arc<ThreadPool>>,
     world: World,
     /// None once a slice has been cancelled, since that leaves a round half played.
-    army: Option<Army>,
+    living: Option<LivingAliens>,
     next_round: u32,
     outcome: Outcome,
     /// Computed for the first checkpoint, since it reads the whole map.
@@ -60,14 +66,14 @@ impl Invasion {
         settings.validate(limits)?;
         let aliens = settings.aliens as u32;
         let mut network = map.network.clone();
-        let (army, pool) = match settings.rules {
-            Rules::AliensMove => (Army::InTurn(Vec::new()), None),
+        let (living, pool) = match settings.rules {
+            Rules::AliensMove => (LivingAliens::InTurn(Vec::new()), None),
             Rules::CitiesMove => {
                 Arc::make_mut(&mut network).add_return_roads();
                 let useful_threads = thread_count(threads, aliens as usize / ALIENS_PER_THREAD);
                 let pool = if useful_threads > 1 { shared_pool(threads) } else { None };
                 let bands = Bands::new(map.cities() as usize, if pool.is_some() { useful_threads } else { 1 });
-                (Army::AtOnce(bands), pool)
+                (LivingAliens::AtOnce(bands), pool)
             }
         };
         let outcome = Outcome {
@@ -90,7 +96,7 @@ impl Invasion {
             threads,
             pool,
             world,
-            army: Some(army),
+            living: Some(living),
             next_round: 0,
             outcome,
             map_fingerprint: OnceLock::new(),
@@ -103,12 +109,12 @@ impl Invasion {
     /// An invasion that was cancelled has lost its state in the middle of a round. It gives no bytes, which `restore`
     /// refuses.
     pub fn save(&self) -> Vec<u8> {
-        let living = match &self.army {
+        let aliens = match &self.living {
             None => return Vec::new(),
-            Some(Army::InTurn(aliens)) => aliens.clone(),
-            Some(Army::AtOnce(bands)) => bands.aliens().copied().collect(),
+            Some(LivingAliens::InTurn(aliens)) => aliens.clone(),
+            Some(LivingAliens::AtOnce(bands)) => bands.aliens().copied().collect(),
         };
-        Checkpoint::new(self.map_fingerprint(), self.settings, self.next_round, &self.world, living).to_bytes()
+        Checkpoint::new(self.map_fingerprint(), self.settings, self.next_round, &self.world, aliens).to_bytes()
     }
 
     /// An invasion that goes on exactly as the one that was [saved](Self::save) would have.
@@ -123,10 +129,10 @@ impl Invasion {
         if checkpoint.map_fingerprint != invasion.map_fingerprint() {
             return Err(Error::Checkpoint("it is from another map"));
         }
-        let living = checkpoint.apply_to(&mut invasion.world)?;
-        match invasion.army.as_mut().expect("a new invasion has not been cancelled") {
-            Army::InTurn(aliens) => *aliens = living,
-            Army::AtOnce(bands) => bands.restore(living),
+        let saved_aliens = checkpoint.apply_to(&mut invasion.world)?;
+        match invasion.living.as_mut().expect("a new invasion has not been cancelled") {
+            LivingAliens::InTurn(aliens) => *aliens = saved_aliens,
+            LivingAliens::AtOnce(bands) => bands.restore(saved_aliens),
         }
         invasion.finish_slice(checkpoint.next_round);
         Ok(invasion)
@@ -170,7 +176,8 @@ impl Invasion {
     ///
     /// Moves are not stored: for those of a round that has been played, start the invasion anew.
     pub fn moves(&mut self, rounds: Range<u32>, cancel: &AtomicBool) -> impl Iterator<Item = Result<Move, Cancelled>> {
-        let (mut round, mut steps) = (0, Vec::new().into_iter());
+        let mut round = 0;
+        let mut steps = Vec::new().into_iter();
         let mut cancelled = false;
         std::iter::from_fn(move || {
             loop {
@@ -182,13 +189,13 @@ impl Invasion {
                 if cancelled || self.is_finished() || round >= rounds.end {
                     return None;
                 }
-                let mut log = Vec::new();
-                let skipped = self.advance(round - self.next_round, cancel);
-                cancelled = skipped.and_then(|()| self.play(1, cancel, Some(&mut log))).is_err();
-                if cancelled {
-                    return Some(Err(Cancelled));
+                match self.logged_round(round, cancel) {
+                    Ok(log) => steps = log.into_iter(),
+                    Err(error) => {
+                        cancelled = true;
+                        return Some(Err(error));
+                    }
                 }
-                steps = log.into_iter();
             }
         })
     }
@@ -212,25 +219,38 @@ impl Invasion {
         crate::write::write_map(&self.map.names, &self.network, &ruined, self.threads, out)
     }
 
+    /// Plays on to the end of `round`, and gives the steps of that round alone.
+    fn logged_round(&mut self, round: u32, cancel: &AtomicBool) -> Result<Vec<Step>, Cancelled> {
+        self.advance(round - self.next_round, cancel)?;
+        let mut log = Vec::new();
+        self.play(1, cancel, Some(&mut log))?;
+        Ok(log)
+    }
+
+    /// Plays one slice, and adds its steps to `log` if there is one.
     fn play(&mut self, rounds: u32, cancel: &AtomicBool, mut log: Option<&mut Vec<Step>>) -> Result<(), Cancelled> {
-        let mut army = self.army.take().ok_or(Cancelled)?;
+        let mut living = self.living.take().ok_or(Cancelled)?;
         let end = self.next_round.saturating_add(rounds).min(self.settings.max_moves + 1);
         let mut number = self.next_round;
         while number < end && self.survivors() > 0 {
             let burst = number..end.min(number + (MOVES_PER_BURST / self.survivors()).max(1));
             let log = log.as_deref_mut();
             number = match self.pool.clone() {
-                Some(pool) if army.is_parallel() => pool.install(|| self.play_rounds(&mut army, burst, cancel, log))?,
+                Some(pool) if living.is_parallel() => {
+                    pool.install(|| self.play_rounds(&mut living, burst, cancel, log))?
+                }
                 // The landing runs on one thread, but the rounds after it may need the pool.
-                _ if number == 0 => self.play_rounds(&mut army, 0..1, cancel, log)?,
-                _ => self.play_rounds(&mut army, number..end, cancel, log)?,
+                _ if number == 0 => self.play_rounds(&mut living, 0..1, cancel, log)?,
+                _ => self.play_rounds(&mut living, number..end, cancel, log)?,
             };
         }
-        match &mut army {
-            Army::InTurn(aliens) => self.world.bury_all(aliens, cancel)?,
-            Army::AtOnce(bands) => bands.groups().try_for_each(|aliens| self.world.bury_all(aliens, cancel))?,
+        match &mut living {
+            LivingAliens::InTurn(aliens) => self.world.remove_dead(aliens, cancel)?,
+            LivingAliens::AtOnce(bands) => {
+                bands.groups().try_for_each(|aliens| self.world.remove_dead(aliens, cancel))?
+            }
         }
-        self.army = Some(army);
+        self.living = Some(living);
         self.finish_slice(number);
         Ok(())
     }
@@ -251,7 +271,7 @@ impl Invasion {
     /// Plays `rounds`, or as many as any alien survives, and gives the number of the round that comes next.
     fn play_rounds(
         &mut self,
-        army: &mut Army,
+        living: &mut LivingAliens,
         rounds: Range<u32>,
         cancel: &AtomicBool,
         mut log: Option<&mut Vec<Step>>,
@@ -260,27 +280,38 @@ impl Invasion {
         while number < rounds.end && self.survivors() > 0 {
             let random = Stream(self.settings.seed).fork(u64::from(number) + 1);
             let round = Round { number, random, fight_at: self.settings.fight_at, cancel };
-            self.play_round(army, round, log.as_deref_mut())?;
+            self.play_round(living, round, log.as_deref_mut())?;
             number += 1;
         }
         Ok(number)
     }
 
-    fn play_round(&mut self, army: &mut Army, round: Round, mut log: Option<&mut Vec<Step>>) -> Result<(), Cancelled> {
-        let (world, count) = (&mut self.world, self.outcome.aliens);
+    fn play_round(
+        &mut self,
+        living: &mut LivingAliens,
+        round: Round,
+        mut log: Option<&mut Vec<Step>>,
+    ) -> Result<(), Cancelled> {
+        let world = &mut self.world;
+        let count = self.outcome.aliens;
         if round.number == 0 {
-            let record = |step| log.iter_mut().for_each(|log| log.push(step));
-            return match army {
-                Army::InTurn(aliens) => in_turn::land(world, count, round, record).map(|landed| *aliens = landed),
-                Army::AtOnce(bands) => bands.land(world, count, round, record),
+            let record = |step| {
+                if let Some(log) = &mut log {
+                    log.push(step);
+                }
             };
+            match living {
+                LivingAliens::InTurn(aliens) => *aliens = in_turn::land(world, count, round, record)?,
+                LivingAliens::AtOnce(bands) => bands.land(world, count, round, record)?,
+            }
+            return Ok(());
         }
-        match (army, log) {
-            (Army::InTurn(aliens), None) => in_turn::play(world, aliens, round, |_| ()),
-            (Army::InTurn(aliens), Some(log)) => in_turn::play(world, aliens, round, |step| log.push(step)),
-            (Army::AtOnce(bands), log) => {
+        match (living, log) {
+            (LivingAliens::InTurn(aliens), None) => in_turn::play(world, aliens, round, |_| ()),
+            (LivingAliens::InTurn(aliens), Some(log)) => in_turn::play(world, aliens, round, |step| log.push(step)),
+            (LivingAliens::AtOnce(bands), log) => {
                 if let Some(log) = log {
-                    log.extend(bands.foresee(world, round));
+                    log.extend(bands.planned_steps(world, round));
                 }
                 bands.play(world, round)
             }

@@ -1,13 +1,14 @@
 //! What both rules share: the state of the cities, an alien's choice of road, and fights.
 //!
-//! A city counts its aliens but does not list them, which keeps a move cheap. So a fight
-//! only reserves room for its dead. Each of them is entered there when it is next due to move, and finds a ruin.
+//! A city counts its aliens but does not list them, which keeps a move cheap. So a fight knows only how many died, and
+//! reserves that many places in the list of the dead. Each dead alien fills in its id when it is next due to move and
+//! finds that its city is a ruin.
 
 use std::mem::replace;
 use std::sync::atomic::AtomicBool;
 
 use crate::cache::prefetch;
-use crate::error::{Cancelled, poll};
+use crate::cancel::{Cancelled, check_cancel};
 use crate::random::Stream;
 use crate::roads::{CityId, Exits, NOWHERE, OneWayRoads};
 
@@ -97,7 +98,7 @@ impl City {
         self.state -= Self::ONE_ALIEN;
     }
 
-    /// Both ends, as it may lie across two cache lines.
+    /// Fetches both ends of the city, as it may lie across two cache lines.
     #[inline]
     fn prefetch(&self) {
         prefetch(&self.open);
@@ -125,7 +126,7 @@ pub struct Losses {
     /// Ids, fight by fight.
     pub dead: Vec<u32>,
     /// Places in `dead` that are reserved and not yet filled.
-    pub unburied: u32,
+    pub unfilled_places: u32,
     pub trapped: u32,
 }
 
@@ -133,10 +134,11 @@ impl Losses {
     /// Destroys a city and closes the roads into it.
     #[cold]
     pub fn destroy(&mut self, cities: &mut [City], one_way: &OneWayRoads, city: CityId, round: u32) {
-        let (first, count) = (self.dead.len() as u32, cities[city as usize].aliens());
+        let first = self.dead.len() as u32;
+        let count = cities[city as usize].aliens();
         self.ruins.push(Ruin { round, city, dead: first..first + count });
         self.dead.resize((first + count) as usize, 0);
-        self.unburied += count;
+        self.unfilled_places += count;
         let ruin = City { open: [NOWHERE; 4], state: City::RUIN | (first * City::ONE_ALIEN) };
         let two_way = replace(&mut cities[city as usize], ruin).open.into_iter().filter(|&to| to != NOWHERE);
         for neighbour in two_way.chain(one_way.leading_to(city).map(|road| road.from)) {
@@ -149,7 +151,7 @@ impl Losses {
     pub fn remove(&mut self, city: &mut City, alien: u32) {
         if city.is_ruin() {
             self.dead[city.aliens() as usize] = alien;
-            self.unburied -= 1;
+            self.unfilled_places -= 1;
             city.enter();
         } else {
             self.trapped += 1;
@@ -171,27 +173,33 @@ impl World {
         Self { one_way: OneWayRoads::find(exits), cities, losses: Losses::default(), moves: 0 }
     }
 
-    /// Buries those of `aliens` that lie in ruins, without waiting for their turns.
-    pub fn bury_all(&mut self, aliens: &mut Vec<Alien>, cancel: &AtomicBool) -> Result<(), Cancelled> {
-        if self.losses.unburied == 0 {
+    /// Moves those of `aliens` that are in destroyed cities to the list of the dead, without waiting for their turns.
+    pub fn remove_dead(&mut self, aliens: &mut Vec<Alien>, cancel: &AtomicBool) -> Result<(), Cancelled> {
+        if self.losses.unfilled_places == 0 {
             return Ok(());
         }
-        aliens.retain(|alien| {
+        let mut kept = 0;
+        for index in 0..aliens.len() {
+            check_cancel(cancel)?;
+            let alien = aliens[index];
             let city = &mut self.cities[alien.city as usize];
-            let dead = poll(cancel).is_ok() && city.is_ruin();
-            if dead {
+            if city.is_ruin() {
                 self.losses.remove(city, alien.id);
+            } else {
+                aliens[kept] = alien;
+                kept += 1;
             }
-            !dead
-        });
-        poll(cancel)
+        }
+        aliens.truncate(kept);
+        Ok(())
     }
 }
 
-/// Gives `turn` each alien, in order, with its [destination](City::destination), and keeps there those that it says
-/// have arrived. `cities` are those that the aliens are in, starting with number `first`.
+/// Calls `turn` for each alien, in order, with its [destination](City::destination). If `turn` returns true the alien
+/// is now there, and otherwise it is dropped from `aliens`. `cities` are those that the aliens are in, starting with
+/// number `first`.
 #[inline(always)]
-pub fn march(
+pub fn move_aliens(
     aliens: &mut Vec<Alien>,
     cities: &mut [City],
     first: usize,
@@ -201,9 +209,10 @@ pub fn march(
     let all = aliens.as_mut_slice();
     let home = |alien: Alien| alien.city as usize - first;
     let mut choices = [(NOWHERE, 0); BATCH];
-    let (mut start, mut kept) = (0, 0);
+    let mut start = 0;
+    let mut kept = 0;
     while start < all.len() {
-        poll(round.cancel)?;
+        check_cancel(round.cancel)?;
         let batch = start..all.len().min(start + BATCH);
         for (n, choice) in batch.clone().zip(&mut choices) {
             let here = &cities[home(all[n])];
@@ -216,7 +225,8 @@ pub fn march(
             }
         }
         for (n, &(to, roads)) in batch.zip(&choices) {
-            let (alien, here) = (all[n], &cities[home(all[n])]);
+            let alien = all[n];
+            let here = &cities[home(all[n])];
             // A fight may have closed a road since the choice.
             let to = if here.roads() == roads { to } else { choose_again(here, alien, round) };
             if turn(alien, to, cities) {

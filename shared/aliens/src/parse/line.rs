@@ -5,16 +5,16 @@
 
 use std::ops::Range;
 
-use super::marks::Marks;
-use crate::error::excerpt;
-use crate::names::{Key, MOST_NAME_BYTES};
+use super::delimiters::Delimiters;
+use crate::excerpt::excerpt;
+use crate::names::{MAX_NAME_BYTES, NameKey};
 use crate::roads::Direction;
 
 /// Bytes of a piece of text.
 pub type Span = Range<usize>;
 
 /// Something wrong at a byte of a piece of text.
-pub struct Flaw {
+pub struct SyntaxError {
     pub at: usize,
     pub problem: String,
 }
@@ -53,24 +53,31 @@ fn trim(text: &[u8], Range { mut start, end }: Span) -> Span {
 /// A name, and the direction of the road that follows it on its line, if one does.
 pub type Field = (Span, Option<Direction>);
 
+/// Where on its line a field stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Position {
+    LineStart,
+    AfterDirection,
+}
+
 /// Reads a piece of text from name to name.
-pub struct Reader<'a> {
+pub struct LineReader<'a> {
     text: &'a str,
-    marks: Marks<'a>,
+    delimiters: Delimiters<'a>,
     /// The start of what is unread.
     at: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LineReader<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, marks: Marks::new(text.as_bytes()), at: 0 }
+        Self { text, delimiters: Delimiters::new(text.as_bytes()), at: 0 }
     }
 
-    /// The first field of the next line that says something. The line before must have been read to its end.
+    /// The first field of the next line that is not blank or a comment. The line before must have been read to its end.
     #[inline(always)]
-    pub fn next_line(&mut self) -> Result<Option<Field>, Flaw> {
+    pub fn next_line(&mut self) -> Result<Option<Field>, SyntaxError> {
         while self.at < self.text.len() {
-            let (name, road) = self.field(true)?;
+            let (name, road) = self.field(Position::LineStart)?;
             if !name.is_empty() || road.is_some() {
                 return Ok(Some((name, road)));
             }
@@ -80,11 +87,11 @@ impl<'a> Reader<'a> {
 
     /// The field after a direction.
     #[inline(always)]
-    pub fn destination(&mut self, direction: Direction) -> Result<Field, Flaw> {
+    pub fn destination(&mut self, direction: Direction) -> Result<Field, SyntaxError> {
         let at = self.at;
-        let (name, road) = self.field(false)?;
+        let (name, road) = self.field(Position::AfterDirection)?;
         if name.is_empty() {
-            return Err(Flaw { at, problem: format!("the road {} has no destination", direction.name()) });
+            return Err(SyntaxError { at, problem: format!("the road {} has no destination", direction.name()) });
         }
         Ok((name, road))
     }
@@ -93,7 +100,7 @@ impl<'a> Reader<'a> {
     pub fn skip_to_next_line(&mut self) {
         let text = self.text.as_bytes();
         self.at = loop {
-            match self.marks.next() {
+            match self.delimiters.next() {
                 Some(at) if text[at] == b'=' || text[at] == b'#' => {}
                 end => break end.unwrap_or(text.len()) + 1,
             }
@@ -101,24 +108,25 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn field(&mut self, first: bool) -> Result<Field, Flaw> {
-        let (text, start) = (self.text.as_bytes(), self.at);
+    fn field(&mut self, position: Position) -> Result<Field, SyntaxError> {
+        let text = self.text.as_bytes();
+        let start = self.at;
         loop {
-            let end = self.marks.next().unwrap_or(text.len());
+            let end = self.delimiters.next().unwrap_or(text.len());
             self.at = end + 1;
             match text.get(end) {
                 Some(b'=') => {
                     match usual_field(text, start..end).map_or_else(|| any_field(self.text, start..end), Ok) {
-                        Err(flaw) => {
-                            for _ in 0..further_signs_in_brackets(text, start..end).ok_or(flaw)? {
-                                self.marks.next();
+                        Err(error) => {
+                            for _ in 0..further_signs_in_brackets(text, start..end).ok_or(error)? {
+                                self.delimiters.next();
                             }
                             continue;
                         }
                         field => return field,
                     }
                 }
-                Some(b'#') if !opens_comment(text, start..end, first) => continue,
+                Some(b'#') if !opens_comment(text, start..end, position) => continue,
                 Some(b'#') => self.skip_to_next_line(),
                 _ => {}
             }
@@ -131,20 +139,22 @@ impl<'a> Reader<'a> {
 /// `before` does, gives the number of others up to the closing bracket.
 #[cold]
 fn further_signs_in_brackets(text: &[u8], before: Span) -> Option<usize> {
-    let name = text.get(before.clone()).filter(|name| name.len() <= MOST_NAME_BYTES)?;
+    let name = text.get(before.clone()).filter(|name| name.len() <= MAX_NAME_BYTES)?;
     let last_bracket = name.iter().rfind(|byte| b"([<>])".contains(byte))?;
     let [_, close] = [*b"()", *b"[]", *b"<>"].into_iter().find(|[open, _]| open == last_bracket)?;
     let rest = &text[before.end + 1..];
-    let end = rest.iter().take(MOST_NAME_BYTES).position(|byte| [close, b'#', b'\r', b'\n'].contains(byte))?;
+    let end = rest.iter().take(MAX_NAME_BYTES).position(|byte| [close, b'#', b'\r', b'\n'].contains(byte))?;
     (rest[end] == close).then(|| rest[..end].split(|&byte| byte == b'=').count() - 1)
 }
 
 /// A `#` opens a comment at the start of a line, and after a separator unless it is a number sign (`Pier #4`).
 #[cold]
-fn opens_comment(text: &[u8], before: Span, first: bool) -> bool {
+fn opens_comment(text: &[u8], before: Span, position: Position) -> bool {
     let at = before.end;
     let after_separator = at > before.start && is_separator(text[at - 1]);
-    first && trim_end(text, before).is_empty() || after_separator && !text.get(at + 1).is_some_and(u8::is_ascii_digit)
+    let starts_line = position == Position::LineStart && trim_end(text, before).is_empty();
+    let is_number_sign = text.get(at + 1).is_some_and(u8::is_ascii_digit);
+    starts_line || (after_separator && !is_number_sign)
 }
 
 /// What stands before an `=`, if it is as programs write it: a name, one space, and a direction in lower case.
@@ -163,7 +173,7 @@ fn usual_field(text: &[u8], field: Span) -> Option<Field> {
 
 /// What stands before an `=`, in any form.
 #[inline(never)]
-fn any_field(text: &str, field: Span) -> Result<Field, Flaw> {
+fn any_field(text: &str, field: Span) -> Result<Field, SyntaxError> {
     let Range { start, end } = trim_end(text.as_bytes(), field);
     let at = end - text[start..end].bytes().rev().take_while(|&byte| !is_separator(byte)).count();
     let word = &text[at..end];
@@ -174,26 +184,26 @@ fn any_field(text: &str, field: Span) -> Result<Field, Flaw> {
         "" => "`=` has no direction before it".into(),
         word => format!("unknown direction `{}` (use north, south, east or west)", excerpt(word, 0)),
     };
-    Err(Flaw { at, problem })
+    Err(SyntaxError { at, problem })
 }
 
 /// Checks the name at `span`. If it holds tabs or runs of spaces, gives it with one space for each.
 #[inline(always)]
-pub fn respelt(text: &str, span: Span) -> Result<Option<Box<str>>, Flaw> {
+pub fn normalise_name(text: &str, span: Span) -> Result<Option<Box<str>>, SyntaxError> {
     let usual =
-        !span.is_empty() && text.as_bytes()[span.start] != b'#' && Key::within(text, span.clone()).is_short_word();
-    if usual { Ok(None) } else { respelt_in_full(text, span) }
+        !span.is_empty() && text.as_bytes()[span.start] != b'#' && NameKey::within(text, span.clone()).is_short_word();
+    if usual { Ok(None) } else { normalise_unusual_name(text, span) }
 }
 
-fn respelt_in_full(text: &str, span: Span) -> Result<Option<Box<str>>, Flaw> {
-    let flaw = |problem: String| Err(Flaw { at: span.start, problem });
+fn normalise_unusual_name(text: &str, span: Span) -> Result<Option<Box<str>>, SyntaxError> {
+    let error = |problem: String| Err(SyntaxError { at: span.start, problem });
     let name = &text[span.clone()];
     if name.is_empty() {
-        flaw("the line must start with a city's name".into())
+        error("the line must start with a city's name".into())
     } else if name.starts_with('#') {
-        flaw("a name cannot start with `#`, which opens a comment".into())
-    } else if name.len() > MOST_NAME_BYTES {
-        flaw(format!("a name is longer than {MOST_NAME_BYTES} bytes"))
+        error("a name cannot start with `#`, which opens a comment".into())
+    } else if name.len() > MAX_NAME_BYTES {
+        error(format!("a name is longer than {MAX_NAME_BYTES} bytes"))
     } else if name.as_bytes().windows(2).any(|pair| pair[0] == b'\t' || pair == b"  ") {
         Ok(Some(name.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into()))
     } else {

@@ -7,14 +7,16 @@ use std::sync::atomic::AtomicBool;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use warren_text::released::ByteEncoding;
 
-use crate::error::{Error, excerpt, poll};
-use crate::workers::in_order;
+use crate::cancel::check_cancel;
+use crate::error::Error;
+use crate::excerpt::excerpt;
+use crate::workers::map_in_order;
 
 /// Bytes in a piece: with what is parsed from it, one fits a core's own cache.
 const PIECE_BYTES: usize = 64 * 1024;
 
 /// The pieces of a small map are smaller, as fresh memory for their results would cost as much as reading them.
-const FEWEST_PIECES: usize = 64;
+const MIN_PIECES: usize = 64;
 
 /// Whole lines of printable text in composed form (NFC), with tabs, CR and LF as the only control characters.
 pub struct Text<'a> {
@@ -31,11 +33,14 @@ impl<'a> Text<'a> {
         let encoding = LazyLock::new(|| ByteEncoding::guess(bytes));
         let mut text = Self { pieces: Vec::with_capacity(raw.len()), lines: 1, guessed_encoding: false };
         let read = |n: usize| (clean(raw[n], || *encoding, cancel), line_feeds(raw[n]));
-        in_order(threads, raw.len(), read, |n, ((piece, flaw), lines)| {
-            poll(cancel)?;
+        map_in_order(threads, raw.len(), read, |n, ((piece, error), lines)| {
+            check_cancel(cancel)?;
             text.pieces.push(piece);
             text.lines += lines;
-            flaw.map_or(Ok(()), |(at, problem)| Err(text.error(n, at, problem)))
+            match error {
+                Some((at, problem)) => Err(text.error(n, at, problem)),
+                None => Ok(()),
+            }
         })?;
         text.guessed_encoding = LazyLock::get(&encoding) == Some(&ByteEncoding::Windows1252);
         Ok(text)
@@ -68,7 +73,7 @@ fn line_ends(text: &str) -> usize {
 
 /// Cuts after line ends, never between CR and LF.
 fn split(mut bytes: &[u8]) -> Vec<&[u8]> {
-    let size = PIECE_BYTES.min(bytes.len() / FEWEST_PIECES);
+    let size = PIECE_BYTES.min(bytes.len() / MIN_PIECES);
     let mut pieces = Vec::new();
     while let Some(found) = bytes.get(size..).and_then(|rest| rest.iter().position(is_line_end)) {
         let end = size + found;
@@ -91,21 +96,21 @@ fn clean<'a>(
         return (ByteEncoding::Utf8.decode(bytes), None);
     }
     // A piece is as long as its longest line, so the two slow steps watch the flag themselves.
-    let is_wanted = |_: &char| poll(cancel).is_ok();
+    let is_wanted = |_: &char| check_cancel(cancel).is_ok();
     let mut text = encoding().decode(bytes);
-    if text.chars().any(|c| tidy(c) != Some(c)) {
-        text = text.chars().take_while(is_wanted).filter_map(tidy).collect();
+    if text.chars().any(|c| normalise_char(c) != Some(c)) {
+        text = text.chars().take_while(is_wanted).filter_map(normalise_char).collect();
     }
     if is_nfc_quick(text.chars()) != IsNormalized::Yes {
         text = text.nfc().take_while(is_wanted).collect();
     }
-    let flaw = text.char_indices().find_map(|(at, c)| match c {
+    let error = text.char_indices().find_map(|(at, c)| match c {
         '\t' | '\n' | '\r' => None,
         char::REPLACEMENT_CHARACTER => Some((at, "a character is damaged; save the map as UTF-8".into())),
         c if c.is_control() => Some((at, format!("control character U+{:04X}; a map is plain text", u32::from(c)))),
         _ => None,
     });
-    (text, flaw)
+    (text, error)
 }
 
 fn is_plain(byte: u8) -> bool {
@@ -113,11 +118,12 @@ fn is_plain(byte: u8) -> bool {
 }
 
 /// Drops what cannot be seen, and makes every kind of space and of line end the usual one.
-fn tidy(c: char) -> Option<char> {
+fn normalise_char(c: char) -> Option<char> {
     match c {
         '\t' | '\n' | '\r' => Some(c),
         '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
-        // DOS's end of file, the soft hyphen, zero-width spaces and the byte order mark. Joiners stay: they spell.
+        // DOS's end of file, the soft hyphen, zero-width spaces and the byte order mark. Joiners stay, since
+        // they are part of the spelling in some scripts.
         '\u{1a}' | '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => None,
         // Marks of writing direction, which could also reorder a terminal's line.
         '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,

@@ -1,4 +1,5 @@
-//! Finds the bytes that give a map its shape. They are so close together that one search for each would be slow.
+//! Finds the delimiters of a map, 64 bytes at a time. They are so close together that one search for each would be
+//! slow.
 
 use wide::u8x16;
 
@@ -7,21 +8,21 @@ use crate::names::padded;
 const BLOCK_BYTES: usize = u64::BITS as usize;
 
 /// The places of every `=`, `#`, CR and LF in a text.
-pub struct Marks<'a> {
+pub struct Delimiters<'a> {
     text: &'a [u8],
     /// The start of the block that `bits` describes.
     block: usize,
-    /// A bit for each mark of the block that is yet to be given.
+    /// A bit for each delimiter of the block that is yet to be given.
     bits: u64,
 }
 
-impl<'a> Marks<'a> {
+impl<'a> Delimiters<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         Self { text, block: 0, bits: first_block(text) }
     }
 }
 
-impl Iterator for Marks<'_> {
+impl Iterator for Delimiters<'_> {
     type Item = usize;
 
     #[inline(always)]
@@ -39,9 +40,9 @@ impl Iterator for Marks<'_> {
 #[inline(always)]
 fn first_block(text: &[u8]) -> u64 {
     let block: [u8; BLOCK_BYTES] = text.first_chunk().copied().unwrap_or_else(|| padded(text));
-    let marks = |bytes: [u8; 16]| {
+    let delimiters = |bytes: [u8; 16]| {
         let is = |mark| u8x16::from_array(bytes).simd_eq(u8x16::splat(mark));
         u64::from((is(b'=') | is(b'#') | is(b'\r') | is(b'\n')).to_bitmask())
     };
-    (0..).zip(block.as_chunks().0).map(|(n, &bytes)| marks(bytes) << (16 * n)).fold(0, |all, bits| all | bits)
+    (0..).zip(block.as_chunks().0).map(|(n, &bytes)| delimiters(bytes) << (16 * n)).fold(0, |all, bits| all | bits)
 }
