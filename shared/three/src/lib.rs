@@ -6,8 +6,9 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+/// The values that a game may start with.
 pub const STARTS: RangeInclusive<u32> = 1..=2_147_483_646;
-/// Starts that Warren picks leave room for a real move.
+/// The values that a random start is picked from. From 3 up, a game has at least one real division.
 pub const RANDOM_STARTS: RangeInclusive<u32> = 3..=*STARTS.end();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +54,7 @@ pub struct Move {
     pub move_value: u32,
 }
 
+/// Why a start or a move breaks the rules.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     #[error("a start is a whole number from {first} to {last}, in decimal or hex (0x38), not `{0}`", first = STARTS.start(), last = STARTS.end())]
@@ -77,19 +79,28 @@ pub enum Refusal {
     WrongKind(Kind),
 }
 
+/// How much of a bad start the refusal quotes.
+const EXCERPT_CHARS: usize = 40;
+
+/// Reads a start in decimal, or in hex after `0x`.
 pub fn parse_start(text: &str) -> Result<u32, Refusal> {
     let text = text.trim();
-    let (digits, radix) = text.strip_prefix("0x").or(text.strip_prefix("0X")).map_or((text, 10), |hex| (hex, 16));
-    let start = u32::from_str_radix(digits, radix).ok().filter(|start| STARTS.contains(start));
-    start.ok_or_else(|| Refusal::BadStart(text.chars().take(40).flat_map(char::escape_debug).collect()))
+    let number = match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
+        Some(hex) => u32::from_str_radix(hex, 16),
+        None => text.parse(),
+    };
+    match number {
+        Ok(start) if STARTS.contains(&start) => Ok(start),
+        _ => Err(Refusal::BadStart(text.chars().take(EXCERPT_CHARS).flat_map(char::escape_debug).collect())),
+    }
 }
 
 /// The one value that can follow. A start of 1 is already at the end.
-fn after(value: u32) -> u32 {
+fn next_value(value: u32) -> u32 {
     (value.saturating_add(1) / 3).max(1)
 }
 
-fn kind_of(value: u32) -> Kind {
+fn kind_for_value(value: u32) -> Kind {
     if value == 1 { Kind::EndGame } else { Kind::NextMove }
 }
 
@@ -103,9 +114,9 @@ impl Move {
         if self.kind == Kind::EndGame {
             return Err(Refusal::Ended);
         }
-        let move_value = after(self.move_value);
+        let move_value = next_value(self.move_value);
         Ok(Self {
-            kind: kind_of(move_value),
+            kind: kind_for_value(move_value),
             previous_move_value: self.move_value,
             player: self.player.opponent(),
             move_value,
@@ -117,7 +128,8 @@ impl Move {
         if !(-1..=1).contains(&addend) {
             return Err(Refusal::BadAddend(addend));
         }
-        let (reply, sum) = (self.reply()?, i64::from(self.move_value) + addend);
+        let reply = self.reply()?;
+        let sum = i64::from(self.move_value) + addend;
         if sum % 3 == 0 { Ok(reply) } else { Err(Refusal::Indivisible(sum)) }
     }
 
@@ -137,19 +149,20 @@ impl Move {
         }
     }
 
-    /// Whether some game could hold this move, which is all that can be asked of a chain's first event.
+    /// Checks that some game could hold this move. A chain's first event has no earlier move to be checked against.
     pub fn check_alone(&self) -> Result<(), Refusal> {
-        let (previous, value) = (self.previous_move_value, self.move_value);
+        let previous = self.previous_move_value;
+        let value = self.move_value;
         match self.kind {
             Kind::StartGame if !STARTS.contains(&value) => Err(Refusal::BadStart(value.to_string())),
             Kind::StartGame if self.player != Player::One => Err(Refusal::WrongOpener),
             Kind::StartGame if previous != 0 => Err(Refusal::WrongPrevious(0)),
             Kind::StartGame => Ok(()),
-            _ if !(1..=after(*STARTS.end())).contains(&value) => Err(Refusal::Unreachable(value)),
-            _ if previous != 0 && after(previous) != value => {
-                Err(Refusal::WrongValue { from: previous, expected: after(previous), given: value })
+            _ if !(1..=next_value(*STARTS.end())).contains(&value) => Err(Refusal::Unreachable(value)),
+            _ if previous != 0 && next_value(previous) != value => {
+                Err(Refusal::WrongValue { from: previous, expected: next_value(previous), given: value })
             }
-            kind if kind != kind_of(value) => Err(Refusal::WrongKind(kind_of(value))),
+            kind if kind != kind_for_value(value) => Err(Refusal::WrongKind(kind_for_value(value))),
             _ => Ok(()),
         }
     }
