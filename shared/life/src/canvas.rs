@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use crate::budget::Budget;
-use crate::cells::UNIVERSE;
+use crate::cells::Cells;
+use crate::error::Error;
 use crate::node::{BRANCH_COST_BYTES, Node, TILE_COST_BYTES, TILE_LEVEL, Tile};
-use crate::{Cells, Error};
+use crate::rect::UNIVERSE;
 
 /// A tile's column and row.
 type Place = (i128, i128);
@@ -47,7 +48,8 @@ impl<'a> Canvas<'a> {
         if bits == 0 {
             return Ok(());
         }
-        let (place, slot) = ((column, y >> TILE_LEVEL), column as usize % RECENT_COLUMNS);
+        let place = (column, y >> TILE_LEVEL);
+        let slot = column as usize % RECENT_COLUMNS;
         if self.tiles.get(self.recent[slot]).is_none_or(|(recent, _)| *recent != place) {
             self.recent[slot] = self.find_or_add(place)?;
         }
@@ -62,7 +64,7 @@ impl<'a> Canvas<'a> {
             return Ok(found);
         }
         if !UNIVERSE.contains(place.0.saturating_mul(64), place.1.saturating_mul(64)) {
-            return Err(too_far());
+            return Err(too_far_from_origin());
         }
         self.budget.limits.check_tiles(self.tiles.len() as u128 + 1)?;
         self.index.insert(place, self.tiles.len());
@@ -105,6 +107,6 @@ fn check_tree_memory(tiles: &[(Place, Box<Tile>)], budget: Budget) -> Result<(),
     Ok(())
 }
 
-pub(crate) fn too_far() -> Error {
+pub(crate) fn too_far_from_origin() -> Error {
     Error::Limit("the pattern reaches past the limit of 2^125 cells from the origin".into())
 }

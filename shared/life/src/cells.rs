@@ -7,31 +7,10 @@ use std::{array, fmt};
 
 use num_bigint::BigUint;
 
+use crate::bits::set_bits;
 use crate::budget::NEVER_CANCELLED;
 use crate::node::{MAX_LEVEL, Node, TILE_LEVEL, Tile, quarter_corner};
-
-/// A rectangle of cells, from its top left one. y grows downwards.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Rect {
-    pub x: i128,
-    pub y: i128,
-    pub width: u128,
-    pub height: u128,
-}
-
-/// Every cell that has coordinates.
-pub(crate) const UNIVERSE: Rect = Rect::centred(MAX_LEVEL);
-
-impl Rect {
-    /// The square of a root of `level`.
-    const fn centred(level: u32) -> Self {
-        Self { x: -1 << (level - 1), y: -1 << (level - 1), width: 1 << level, height: 1 << level }
-    }
-
-    pub fn contains(&self, x: i128, y: i128) -> bool {
-        x >= self.x && y >= self.y && x.abs_diff(self.x) < self.width && y.abs_diff(self.y) < self.height
-    }
-}
+use crate::rect::{Rect, UNIVERSE};
 
 /// A set of live cells, cheap to clone. Coordinates run from -2^125 to 2^125 - 1.
 #[derive(Clone)]
@@ -63,7 +42,8 @@ impl Cells {
             {
                 break;
             }
-            (root, level) = (Node::branch(centre), level - 1);
+            root = Node::branch(centre);
+            level -= 1;
         }
         if root.is_some() { Self { root, level } } else { Self::default() }
     }
@@ -96,7 +76,7 @@ impl Cells {
         let reach = leaves.iter().fold(0, |reach, &(x, y, _)| reach | x.max(!x) | y.max(!y));
         let level = MIN_LEVEL + (i128::BITS - reach.leading_zeros());
         let corner = -1 << (level - MIN_LEVEL);
-        Self::from_root(gather(&mut leaves, corner, corner, level - TILE_LEVEL, cancel), level)
+        Self::from_root(build_tree(&mut leaves, corner, corner, level - TILE_LEVEL, cancel), level)
     }
 
     /// Every tile with a live cell, as `(tile_x, tile_y, rows)`, in Z order. Shared nodes are expanded, so look at
@@ -140,7 +120,8 @@ impl Cells {
         let top = margin(root, self.level, [0, 1], |rows| lines(rows).trailing_zeros());
         let bottom = margin(root, self.level, [2, 3], |rows| lines(rows).leading_zeros());
         let side = 1 << self.level;
-        let (x, y) = (self.corner() + left as i128, self.corner() + top as i128);
+        let x = self.corner() + left as i128;
+        let y = self.corner() + top as i128;
         Some(Rect { x, y, width: side - left - right, height: side - top - bottom })
     }
 
@@ -148,7 +129,10 @@ impl Cells {
         if !Rect::centred(self.level).contains(x, y) {
             return false;
         }
-        let (x, y, mut level, mut node) = (x - self.corner(), y - self.corner(), self.level, self.root());
+        let x = x - self.corner();
+        let y = y - self.corner();
+        let mut level = self.level;
+        let mut node = self.root();
         loop {
             match node {
                 None => return false,
@@ -165,9 +149,11 @@ impl Cells {
     /// If a coordinate is out of range.
     pub fn set(&mut self, x: i128, y: i128, alive: bool) {
         assert!(UNIVERSE.contains(x, y), "the cell ({x}, {y}) is out of range");
-        let (mut root, mut level) = (self.root.take(), self.level);
+        let mut root = self.root.take();
+        let mut level = self.level;
         while !Rect::centred(level).contains(x, y) {
-            (root, level) = (root.and_then(|root| doubled(&root)), level + 1);
+            root = root.and_then(|root| doubled(&root));
+            level += 1;
         }
         let half = 1 << (level - 1);
         *self = Self::from_root(with_cell(root.as_ref(), level, x + half, y + half, alive), level);
@@ -199,7 +185,7 @@ fn with_cell(node: Option<&Node>, level: u32, x: i128, y: i128, alive: bool) -> 
 }
 
 /// The node over the 2^`depth` tiles square whose top left tile is (x, y).
-fn gather(leaves: &mut [(i128, i128, Node)], x: i128, y: i128, depth: u32, cancel: &AtomicBool) -> Option<Node> {
+fn build_tree(leaves: &mut [(i128, i128, Node)], x: i128, y: i128, depth: u32, cancel: &AtomicBool) -> Option<Node> {
     match (&*leaves, depth) {
         ([], _) => None,
         ([(_, _, only)], 0) => Some(only.clone()),
@@ -218,10 +204,10 @@ fn gather(leaves: &mut [(i128, i128, Node)], x: i128, y: i128, depth: u32, cance
             let (north_west, north_east) = partition(north, |leaf| leaf.0 < middle_x);
             let (south_west, south_east) = partition(south, |leaf| leaf.0 < middle_x);
             Node::branch([
-                gather(north_west, x, y, depth - 1, cancel),
-                gather(north_east, middle_x, y, depth - 1, cancel),
-                gather(south_west, x, middle_y, depth - 1, cancel),
-                gather(south_east, middle_x, middle_y, depth - 1, cancel),
+                build_tree(north_west, x, y, depth - 1, cancel),
+                build_tree(north_east, middle_x, y, depth - 1, cancel),
+                build_tree(south_west, x, middle_y, depth - 1, cancel),
+                build_tree(south_east, middle_x, middle_y, depth - 1, cancel),
             ])
         }
     }
@@ -240,7 +226,8 @@ fn partition<T>(items: &mut [T], goes_first: impl Fn(&T) -> bool) -> (&mut [T], 
 
 /// The empty space between one edge of `root` and the first live cell. `near` names the quarters along that edge.
 fn margin(root: &Node, level: u32, near: [usize; 2], of_tile: impl Fn(&Tile) -> u32) -> u128 {
-    let (mut nearest, mut margin) = (vec![root], 0);
+    let mut nearest = vec![root];
+    let mut margin = 0;
     for level in (TILE_LEVEL..level).rev() {
         let along = |quarters: [usize; 2]| -> Vec<&Node> {
             nearest.iter().flat_map(|node| quarters.map(|index| node.children()[index].as_ref())).flatten().collect()
@@ -260,19 +247,20 @@ fn margin(root: &Node, level: u32, near: [usize; 2], of_tile: impl Fn(&Tile) -> 
 
 impl PartialEq for Cells {
     fn eq(&self, other: &Self) -> bool {
-        self.level == other.level && same(&self.root, &other.root, &mut HashSet::new())
+        self.level == other.level && nodes_equal(&self.root, &other.root, &mut HashSet::new())
     }
 }
 
 impl Eq for Cells {}
 
 /// `seen` holds the pairs of branches met before. They were equal, or the comparison would have ended.
-fn same(a: &Option<Node>, b: &Option<Node>, seen: &mut HashSet<(usize, usize)>) -> bool {
+fn nodes_equal(a: &Option<Node>, b: &Option<Node>, seen: &mut HashSet<(usize, usize)>) -> bool {
     match (a, b) {
         (Some(a), Some(b)) if a.id() == b.id() => true,
         (Some(Node::Leaf(a)), Some(Node::Leaf(b))) => a.rows == b.rows,
         (Some(a), Some(b)) => {
-            !seen.insert((a.id(), b.id())) || a.children().iter().zip(b.children()).all(|(a, b)| same(a, b, seen))
+            !seen.insert((a.id(), b.id()))
+                || a.children().iter().zip(b.children()).all(|(a, b)| nodes_equal(a, b, seen))
         }
         _ => a.is_none() && b.is_none(),
     }
@@ -293,19 +281,10 @@ impl Cells {
     /// Every live cell as `(x, y)`, tile by tile. There may be too many to visit: look at the population first.
     pub fn iter(&self) -> impl Iterator<Item = (i128, i128)> {
         self.tiles().flat_map(|(tile_x, tile_y, rows)| {
-            let in_row = move |(y, &row)| ones(row).map(move |x| (tile_x * 64 + i128::from(x), tile_y * 64 + y));
+            let in_row = move |(y, &row)| set_bits(row).map(move |x| (tile_x * 64 + i128::from(x), tile_y * 64 + y));
             (0..).zip(rows).flat_map(in_row)
         })
     }
-}
-
-/// The positions of a word's set bits, lowest first.
-pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let position = (word != 0).then(|| word.trailing_zeros())?;
-        word &= word - 1;
-        Some(position)
-    })
 }
 
 impl fmt::Debug for Cells {

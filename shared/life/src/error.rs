@@ -2,7 +2,8 @@
 
 use std::io;
 
-use crate::EngineError;
+use crate::engine::error::EngineError;
+use crate::limit_messages::OVER_MEMORY_LIMIT;
 
 /// Why a rule, a file or a request about a pattern was refused.
 #[derive(Debug, thiserror::Error)]
@@ -25,9 +26,6 @@ pub enum Error {
     Cancelled,
 }
 
-/// How every message about the memory limit starts. [`Error::Limit`] holds only text, so this is what marks them.
-pub(crate) const OVER_MEMORY_LIMIT: &str = "the pattern needs more than the memory limit";
-
 impl Error {
     /// Whether the limit that was passed is the one on memory, so that the same work could succeed with more of it.
     pub fn is_memory_limit(&self) -> bool {
@@ -43,21 +41,4 @@ impl From<EngineError> for Error {
             EngineError::Unreadable(_) => Self::Invalid(error.to_string()),
         }
     }
-}
-
-/// How much of a user's text an error quotes, in characters: enough to recognise it, on one line.
-const EXCERPT_CHARS: usize = 48;
-
-/// The start of a user's text in quotes, with nothing in it that a terminal would act on.
-pub(crate) fn quoted(text: &str) -> String {
-    let mut excerpt = String::from('"');
-    let mut chars = text.chars();
-    for char in chars.by_ref().take(EXCERPT_CHARS) {
-        match char {
-            '"' | '\'' | '\\' => excerpt.push(char),
-            _ => excerpt.extend(char.escape_debug()),
-        }
-    }
-    excerpt.push_str(if chars.next().is_some() { "...\"" } else { "\"" });
-    excerpt
 }

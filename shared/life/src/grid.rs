@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::Rect;
-use crate::cells::UNIVERSE;
+use crate::rect::{Rect, UNIVERSE};
 
 /// The longest side of a bounded grid, in cells. It is Golly's, so that what we write opens there.
 pub(crate) const MAX_SIDE: u64 = 2_000_000_000;
@@ -37,7 +36,8 @@ impl Grid {
 
     /// Every cell of the grid. An infinite side reaches as far as coordinates do.
     pub fn area(self) -> Rect {
-        let ((x, y), (width, height)) = (self.corner(), self.size());
+        let (x, y) = self.corner();
+        let (width, height) = self.size();
         let (x, width) = if width == 0 { (UNIVERSE.x, UNIVERSE.width) } else { (x, width.into()) };
         let (y, height) = if height == 0 { (UNIVERSE.y, UNIVERSE.height) } else { (y, height.into()) };
         Rect { x, y, width, height }
@@ -49,9 +49,11 @@ impl Grid {
 
     /// The grid along a finite side, and `bounds` (or one cell) along an infinite one.
     pub(crate) fn frame(self, bounds: Option<Rect>) -> Rect {
-        let (grid, bounds) = (self.area(), bounds.unwrap_or(Rect { x: 0, y: 0, width: 1, height: 1 }));
+        let grid = self.area();
+        let bounds = bounds.unwrap_or(Rect { x: 0, y: 0, width: 1, height: 1 });
         let (across, down) = self.size();
-        let (across, down) = (if across == 0 { bounds } else { grid }, if down == 0 { bounds } else { grid });
+        let across = if across == 0 { bounds } else { grid };
+        let down = if down == 0 { bounds } else { grid };
         Rect { x: across.x, width: across.width, y: down.y, height: down.height }
     }
 

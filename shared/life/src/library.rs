@@ -2,7 +2,11 @@
 
 use serde::Serialize;
 
-use crate::{Error, Limits, Pattern, Rule};
+use crate::error::Error;
+use crate::files::read;
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
 
 /// A pattern that comes with Warren. Serialises as its name, title, kind, description and RLE.
 #[derive(Debug, Serialize)]
@@ -30,7 +34,7 @@ impl BuiltIn {
 
     /// The pattern under Life, or under `rule`. It is placed as if it were read from an RLE file.
     pub fn pattern(&self, rule: Option<Rule>) -> Result<Pattern, Error> {
-        crate::read(self.rle.as_bytes(), rule, &Limits::default())
+        read(self.rle.as_bytes(), rule, &Limits::default())
     }
 }
 

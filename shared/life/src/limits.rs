@@ -1,9 +1,8 @@
 //! Bounds on what a file or a request may cost.
 
-use crate::error::{Error, OVER_MEMORY_LIMIT};
+use crate::error::Error;
+use crate::limit_messages::{MIB, over_file_limit, over_memory_limit};
 use crate::node::TILE_COST_BYTES;
-
-const MIB: u64 = 1 << 20;
 
 /// What reading, making or writing one pattern may cost.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,21 +29,13 @@ impl Limits {
         if bytes <= self.file_bytes.into() {
             return Ok(());
         }
-        Err(Error::Limit(format!("the file, uncompressed, is larger than the limit of {}", size(self.file_bytes))))
+        Err(Error::Limit(over_file_limit(self.file_bytes)))
     }
 
     pub(crate) fn check_memory(&self, bytes: u128) -> Result<(), Error> {
         if bytes <= self.memory_bytes.into() {
             return Ok(());
         }
-        Err(Error::Limit(format!("{OVER_MEMORY_LIMIT} of {}", size(self.memory_bytes))))
-    }
-}
-
-/// A number of bytes, as people say it.
-pub(crate) fn size(bytes: u64) -> String {
-    match bytes {
-        MIB.. if bytes.is_multiple_of(MIB) => format!("{} MiB", bytes / MIB),
-        _ => format!("{bytes} bytes"),
+        Err(Error::Limit(over_memory_limit(self.memory_bytes)))
     }
 }

@@ -49,7 +49,8 @@ impl Node {
 
     /// A branch over children of one level, or nothing if all are absent.
     pub fn branch(children: Children) -> Option<Self> {
-        let (mut population, mut tile_count) = (BigUint::ZERO, 0u64);
+        let mut population = BigUint::ZERO;
+        let mut tile_count = 0u64;
         for child in children.iter().flatten() {
             match child {
                 Self::Leaf(leaf) => population += leaf.population,

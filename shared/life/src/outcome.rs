@@ -4,7 +4,8 @@
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use crate::{Ending, Pattern, Run};
+use crate::pattern::Pattern;
+use crate::run::{Ending, Run};
 
 /// Where a pattern stands, and for a run, how it got there.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,7 +44,8 @@ pub enum OutcomeEnding {
     Settled { since: String },
 }
 
-/// A run's totals, and what follows from them. Fractions are rounded to six places, and are 0 with nothing to divide by.
+/// A run's totals, and what follows from them. Fractions are rounded to six places, and are 0 with nothing to divide
+/// by.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct OutcomeStats {
@@ -71,12 +73,14 @@ impl Outcome {
             width: bounds.width.to_string(),
             height: bounds.height.to_string(),
         });
-        let (generation, population) = (pattern.generation.to_string(), pattern.cells.population().to_string());
+        let generation = pattern.generation.to_string();
+        let population = pattern.cells.population().to_string();
         Self { generation, population, rule: pattern.rule.to_string(), bounds, ending: None, stats: None }
     }
 
     pub fn of_run(run: &Run) -> Self {
-        let (totals, (last_births, last_deaths)) = (run.stats(), run.last_tick());
+        let totals = run.stats();
+        let (last_births, last_deaths) = run.last_tick();
         let average = |total| fraction(total, totals.generations.into());
         let stats = OutcomeStats {
             generations: totals.generations.to_string(),

@@ -1,6 +1,9 @@
 //! A board at one moment: its cells, its rule and its age.
 
-use crate::{Cells, Error, Rect, Rule};
+use crate::cells::Cells;
+use crate::error::Error;
+use crate::rect::Rect;
+use crate::rule::Rule;
 
 /// Live cells under a rule. On a bounded grid, every live cell is on the grid.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -15,7 +18,8 @@ impl Pattern {
     pub fn set(&mut self, x: i128, y: i128, alive: bool) -> Result<(), Error> {
         if !self.rule.grid.contains(x, y) {
             let Rect { x: left, y: top, width, height } = self.rule.grid.area();
-            let (right, bottom) = (left + width as i128 - 1, top + height as i128 - 1);
+            let right = left + width as i128 - 1;
+            let bottom = top + height as i128 - 1;
             return Err(Error::Invalid(format!(
                 "the cell ({x}, {y}) is off the grid, which runs from ({left}, {top}) to ({right}, {bottom})"
             )));

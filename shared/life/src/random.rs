@@ -6,10 +6,13 @@ use std::sync::atomic::AtomicBool;
 
 use crate::budget::{Budget, NEVER_CANCELLED};
 use crate::canvas::Canvas;
-use crate::error::quoted;
-use crate::grid::MAX_SIDE;
+use crate::error::Error;
+use crate::grid::{Grid, MAX_SIDE};
+use crate::limits::Limits;
 use crate::node::{BRANCH_COST_BYTES, TILE_COST_BYTES, TILE_LEVEL};
-use crate::{Error, Grid, Limits, Pattern, Rule};
+use crate::pattern::Pattern;
+use crate::quote::quoted;
+use crate::rule::Rule;
 
 /// A width and a height in cells, written `160x90`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

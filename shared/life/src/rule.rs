@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::quoted;
-use crate::{Error, Grid};
+use crate::error::Error;
+use crate::grid::Grid;
+use crate::quote::quoted;
 
 /// When a cell is born and when it survives, and on what grid. Bit n of a mask stands for n live neighbours.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -47,7 +48,7 @@ impl FromStr for Rule {
         let (name, grid) = compact.split_once(':').map_or((&*compact, None), |(name, grid)| (name, Some(grid)));
         let name = name.to_ascii_lowercase().replace('_', "/");
         let name = NAMED.iter().find(|(known, _)| *known == name).map_or(&*name, |(_, counts)| counts);
-        let (birth, survival) = parse_counts(name).ok_or_else(|| refuse(why_not(name)))?;
+        let (birth, survival) = parse_counts(name).ok_or_else(|| refuse(refusal_reason(name)))?;
         if birth & 1 != 0 {
             return Err(refuse("has B0 (birth with no neighbours), which is not supported".into()));
         }
@@ -78,7 +79,7 @@ fn mask(digits: &str) -> Option<u16> {
 }
 
 /// Completes the sentence "the rule R ..." for a name that is no B/S rule.
-fn why_not(name: &str) -> String {
+fn refusal_reason(name: &str) -> String {
     let made_of = |letters: &str| name.chars().all(|char| char.is_ascii_digit() || letters.contains(char));
     let numbered =
         |letter| name.strip_prefix(letter).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));

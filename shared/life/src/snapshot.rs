@@ -13,10 +13,15 @@
 //! for each such row. A branch goes on with the numbers of its children, 4 bytes each, counted from 1; 0 is empty.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
-use crate::cells::ones;
+use crate::bits::set_bits;
+use crate::cells::Cells;
+use crate::error::Error;
 use crate::node::{MAX_LEVEL, Node, TILE_LEVEL, Tile};
-use crate::{Cells, Error, Pattern, Rule};
+use crate::pattern::Pattern;
+use crate::rect::Rect;
+use crate::rule::Rule;
 
 const MAGIC: [u8; 4] = *b"WLP\x01";
 
@@ -56,24 +61,46 @@ impl<'a> Encoder<'a> {
         if let Some(&known) = self.by_id.get(&node.id()) {
             return known;
         }
-        let content = node.rows().map(Content::Leaf).unwrap_or_else(|| {
-            Content::Branch(node.children().each_ref().map(|it| it.as_ref().map_or(0, |it| self.number(it, level - 1))))
-        });
-        let next = self.by_content.len() as u32 + 1;
-        let number = *self.by_content.entry(content).or_insert_with_key(|content| {
-            self.bytes.push(level as u8);
-            match content {
-                Content::Leaf(rows) => {
-                    let occupied = rows.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
-                    self.bytes.extend(occupied.to_le_bytes());
-                    ones(occupied).for_each(|y| self.bytes.extend(rows[y as usize].to_le_bytes()));
+        let content = match node.rows() {
+            Some(rows) => Content::Leaf(rows),
+            None => {
+                let mut numbers = [0; 4];
+                for (number, child) in numbers.iter_mut().zip(node.children()) {
+                    if let Some(child) = child {
+                        *number = self.number(child, level - 1);
+                    }
                 }
-                Content::Branch(children) => children.iter().for_each(|child| self.bytes.extend(child.to_le_bytes())),
+                Content::Branch(numbers)
             }
-            next
-        });
+        };
+        let next = self.by_content.len() as u32 + 1;
+        let number = match self.by_content.entry(content) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                write_node(new.key(), level, &mut self.bytes);
+                *new.insert(next)
+            }
+        };
         self.by_id.insert(node.id(), number);
         number
+    }
+}
+
+fn write_node(content: &Content, level: u32, bytes: &mut Vec<u8>) {
+    bytes.push(level as u8);
+    match content {
+        Content::Leaf(rows) => {
+            let occupied = rows.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
+            bytes.extend(occupied.to_le_bytes());
+            for y in set_bits(occupied) {
+                bytes.extend(rows[y as usize].to_le_bytes());
+            }
+        }
+        Content::Branch(children) => {
+            for child in children {
+                bytes.extend(child.to_le_bytes());
+            }
+        }
     }
 }
 
@@ -90,7 +117,7 @@ fn decode(bytes: &[u8]) -> Option<Pattern> {
     while let Some(level) = bytes.split_off_first().map(|&level| u32::from(level)) {
         let node = if level == TILE_LEVEL {
             let mut rows = [0; 64];
-            for y in ones(u64::from_le_bytes(take(bytes)?)) {
+            for y in set_bits(u64::from_le_bytes(take(bytes)?)) {
                 rows[y as usize] = u64::from_le_bytes(take(bytes)?);
             }
             Node::leaf(&rows)
@@ -110,7 +137,7 @@ fn decode(bytes: &[u8]) -> Option<Pattern> {
         Some((level, root)) if level > TILE_LEVEL && level <= MAX_LEVEL => Cells::from_root(Some(root), level),
         Some(_) => return None,
     };
-    let on_grid = |it: crate::Rect| {
+    let on_grid = |it: Rect| {
         rule.grid.contains(it.x, it.y) && rule.grid.contains(it.x + it.width as i128 - 1, it.y + it.height as i128 - 1)
     };
     cells.bounds().is_none_or(on_grid).then_some(Pattern { rule, generation, cells })

@@ -4,10 +4,11 @@ use std::array;
 use std::collections::HashMap;
 
 use crate::budget::Budget;
-use crate::canvas::{Canvas, too_far};
-use crate::cells::doubled;
+use crate::canvas::{Canvas, too_far_from_origin};
+use crate::cells::{Cells, doubled};
+use crate::error::Error;
 use crate::node::{BRANCH_COST_BYTES, MAX_LEVEL, Node, TILE_COST_BYTES, TILE_LEVEL, quarter_corner};
-use crate::{Cells, Error, Rect};
+use crate::rect::Rect;
 
 /// Left, top, right and bottom, the last two exclusive, counted from the top left of a node.
 type Window = [i128; 4];
@@ -15,7 +16,8 @@ type Window = [i128; 4];
 impl Cells {
     /// Only the cells inside a rectangle. Keeps sharing.
     pub(crate) fn cropped(&self, area: Rect) -> Self {
-        let (right, bottom) = (area.x.saturating_add_unsigned(area.width), area.y.saturating_add_unsigned(area.height));
+        let right = area.x.saturating_add_unsigned(area.width);
+        let bottom = area.y.saturating_add_unsigned(area.height);
         let window = [area.x, area.y, right, bottom].map(|edge| edge.saturating_sub(self.corner()));
         let root = self.root().and_then(|root| crop(root, self.level(), window, &mut HashMap::new()));
         Self::from_root(root, self.level())
@@ -36,15 +38,16 @@ impl Cells {
     }
 
     /// The cells moved by one row. Keeps sharing.
-    pub(crate) fn nudged(&self, direction: Nudge, budget: Budget) -> Result<Self, Error> {
+    pub(crate) fn shifted_one_row(&self, direction: RowShift, budget: Budget) -> Result<Self, Error> {
         if self.level() == MAX_LEVEL {
-            return Err(too_far());
+            return Err(too_far_from_origin());
         }
-        let (root, level) = (self.root().and_then(doubled), self.level() + 1);
-        let mut nudger = Nudger { direction, budget, done: HashMap::new(), bytes: 0 };
+        let root = self.root().and_then(doubled);
+        let level = self.level() + 1;
+        let mut shifter = RowShifter { direction, budget, done: HashMap::new(), bytes: 0 };
         let moved = match direction {
-            Nudge::Up => nudger.between(&root, &None, level)?,
-            Nudge::Down => nudger.between(&None, &root, level)?,
+            RowShift::Up => shifter.between(&root, &None, level)?,
+            RowShift::Down => shifter.between(&None, &root, level)?,
         };
         Ok(Self::from_root(moved, level))
     }
@@ -76,19 +79,19 @@ fn crop(node: &Node, level: u32, window: Window, done: &mut HashMap<(usize, Wind
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Nudge {
+pub(crate) enum RowShift {
     Up,
     Down,
 }
 
-struct Nudger<'a> {
-    direction: Nudge,
+struct RowShifter<'a> {
+    direction: RowShift,
     budget: Budget<'a>,
     done: HashMap<[Option<usize>; 2], Option<Node>>,
     bytes: u128,
 }
 
-impl Nudger<'_> {
+impl RowShifter<'_> {
     /// Of two squares, one above the other: what is in the upper after moving up, or in the lower after moving down.
     fn between(&mut self, upper: &Option<Node>, lower: &Option<Node>, level: u32) -> Result<Option<Node>, Error> {
         let key = [upper, lower].map(|node| node.as_ref().map(Node::id));
@@ -104,16 +107,16 @@ impl Nudger<'_> {
         let moved = if level == TILE_LEVEL {
             let rows = [upper, lower].map(|node| node.as_ref().and_then(Node::rows).copied().unwrap_or([0; 64]));
             let first = match self.direction {
-                Nudge::Up => 1,
-                Nudge::Down => 63,
+                RowShift::Up => 1,
+                RowShift::Down => 63,
             };
             Node::leaf(&array::from_fn(|y| rows.as_flattened()[first + y]))
         } else {
             // The eight quarters, numbered in reading order. Each new quarter comes from one and the one below it.
             let quarter = |i: usize| [upper, lower][i / 4].as_ref().map_or(&None, |node| &node.children()[i % 4]);
             let first = match self.direction {
-                Nudge::Up => 0,
-                Nudge::Down => 2,
+                RowShift::Up => 0,
+                RowShift::Down => 2,
             };
             let mut children = [None, None, None, None];
             for (index, child) in (first..).zip(&mut children) {

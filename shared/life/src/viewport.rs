@@ -1,8 +1,10 @@
 //! Part of a board as one bit a pixel, at a cost in proportion to the pixels, however large the pattern.
 
-use crate::cells::ones;
+use crate::bits::set_bits;
+use crate::cells::Cells;
+use crate::error::Error;
 use crate::node::{MAX_LEVEL, Node, quarter_corner};
-use crate::{Cells, Error, Rect};
+use crate::rect::Rect;
 
 /// The most pixels in a bitmap or a picture: a 16,384x16,384 board at a cell a pixel, which is 32 MiB.
 pub(crate) const MAX_PIXELS: u128 = 1 << 28;
@@ -47,7 +49,8 @@ impl Viewport {
             u32::try_from((last >> zoom).abs_diff(start >> zoom).saturating_add(1)).unwrap_or(u32::MAX)
         };
         let at = |zoom| {
-            let (x, y) = (area.x >> zoom << zoom, area.y >> zoom << zoom);
+            let x = area.x >> zoom << zoom;
+            let y = area.y >> zoom << zoom;
             Self { x, y, width: span(area.x, area.width, zoom), height: span(area.y, area.height, zoom), zoom }
         };
         let fits = |view: &Self| view.width <= width.max(2) && view.height <= height.max(2);
@@ -77,7 +80,8 @@ impl Viewport {
 
     fn paint(&self, bitmap: &mut Bitmap, node: &Node, x: i128, y: i128, level: u32) {
         let reach = (1 << level) - 1;
-        let (first, last) = (self.pixel_of(x, y), self.pixel_of(x + reach, y + reach));
+        let first = self.pixel_of(x, y);
+        let last = self.pixel_of(x + reach, y + reach);
         if last.0 < 0 || last.1 < 0 || first.0 >= self.width.into() || first.1 >= self.height.into() {
             return;
         }
@@ -92,12 +96,14 @@ impl Viewport {
         } else if let Some(rows) = node.rows() {
             for (y, band) in (first.1..).zip(rows.chunks(1 << self.zoom)) {
                 let columns = band.iter().fold(0, |all, row| all | row);
-                ones(columns).for_each(|column| set(first.0 + i128::from(column >> self.zoom), y));
+                set_bits(columns).for_each(|column| set(first.0 + i128::from(column >> self.zoom), y));
             }
         } else {
             for (index, child) in node.children().iter().enumerate() {
                 let (x, y) = quarter_corner(x, y, level, index);
-                child.iter().for_each(|child| self.paint(bitmap, child, x, y, level - 1));
+                if let Some(child) = child {
+                    self.paint(bitmap, child, x, y, level - 1);
+                }
             }
         }
     }

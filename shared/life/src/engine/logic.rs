@@ -1,7 +1,7 @@
 //! A rule as boolean logic, applied to every bit of a vector at once.
 
 use super::simd::{Isa, Kernel, Lanes};
-use crate::Rule;
+use crate::rule::Rule;
 
 /// For each cell, how many of it and its left and right neighbours are alive. Three rows use each of these.
 #[derive(Clone, Copy)]
@@ -58,7 +58,8 @@ impl Table<'_> {
     /// The outcome if the total is `even` or one more.
     #[inline(always)]
     fn outcome<V: Lanes>(self, even: usize, cells: V, ones: V) -> V {
-        let ([live, dead], [odd_live, odd_dead]) = (self.0[even], self.0[even + 1]);
+        let [live, dead] = self.0[even];
+        let [odd_live, odd_dead] = self.0[even + 1];
         ones.select(cells.select(V::splat(odd_live), V::splat(odd_dead)), cells.select(V::splat(live), V::splat(dead)))
     }
 }
@@ -66,7 +67,8 @@ impl Table<'_> {
 impl Logic for Table<'_> {
     #[inline(always)]
     fn decide<V: Lanes>(self, cells: V, Total { ones, twos: [a, b], fours }: Total<V>) -> V {
-        let (twos, more_fours) = (a ^ b, a & b);
+        let twos = a ^ b;
+        let more_fours = a & b;
         let below_four = twos.select(self.outcome(2, cells, ones), self.outcome(0, cells, ones));
         let below_eight = twos.select(self.outcome(6, cells, ones), self.outcome(4, cells, ones));
         (fours ^ more_fours).select(below_eight, fours.select(self.outcome(8, cells, ones), below_four))

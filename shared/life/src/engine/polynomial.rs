@@ -10,7 +10,8 @@ const ROW_BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// B^y for the rows of a window.
 pub(super) const ROW_WEIGHTS: [u64; 64] = {
-    let (mut weights, mut y) = ([1; 64], 1);
+    let mut weights = [1; 64];
+    let mut y = 1;
     while y < 64 {
         weights[y] = multiply(weights[y - 1], ROW_BASE);
         y += 1;
@@ -47,7 +48,8 @@ fn power(mut base: u64, mut exponent: u64) -> u64 {
         if exponent & 1 == 1 {
             result = multiply(result, base);
         }
-        (base, exponent) = (multiply(base, base), exponent >> 1);
+        base = multiply(base, base);
+        exponent >>= 1;
     }
     result
 }

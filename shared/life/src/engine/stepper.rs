@@ -1,9 +1,13 @@
 //! The two engines that visit every generation, behind one interface.
 
 use super::dense::Dense;
+use super::error::EngineError;
+use super::resources::Resources;
+use super::tick::{COUNTED, Tick, UNCOUNTED};
 use super::tiles::Tiles;
-use super::{EngineError, Resources};
-use crate::{Cells, Grid, Rule};
+use crate::cells::Cells;
+use crate::grid::Grid;
+use crate::rule::Rule;
 
 /// A board up to this many 64x64 tiles is swept whole: keeping track of its quiet areas would cost more.
 const SMALL_BOARD_TILES: u128 = 64;
@@ -11,15 +15,7 @@ const SMALL_BOARD_TILES: u128 = 64;
 /// A larger board is swept whole if at least one of this many tiles has a live cell.
 const DENSE_SHARE: u128 = 4;
 
-/// One generation, as counted while computing it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Tick {
-    pub births: u64,
-    pub population: u64,
-    /// Equal for equal boards under one [`Method`].
-    pub hash: u64,
-}
-
+/// Which of the two engines to use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Method {
     Dense,
@@ -27,7 +23,8 @@ pub(crate) enum Method {
 }
 
 impl Method {
-    /// Looks at nothing but the board, because a run's hashes must mean the same on every machine.
+    /// The better engine for a board. Looks at nothing but the board, because a run's hashes must mean the same on
+    /// every machine.
     pub fn suiting(cells: &Cells, grid: Grid) -> Self {
         let (width, height) = grid.size();
         let area = u128::from(width.div_ceil(64)) * u128::from(height.div_ceil(64));
@@ -52,8 +49,8 @@ impl Stepper {
     /// Advances by at least one generation and at most `wanted`, and says how many. After an error, it has not moved.
     pub fn pass(&mut self, wanted: u64) -> Result<u64, EngineError> {
         let ticks = match self {
-            Self::Dense(dense) => dense.pass::<false>(wanted)?,
-            Self::Tiles(tiles) => tiles.pass::<false>(wanted)?,
+            Self::Dense(dense) => dense.pass::<UNCOUNTED>(wanted)?,
+            Self::Tiles(tiles) => tiles.pass::<UNCOUNTED>(wanted)?,
         };
         Ok(ticks.len() as u64)
     }
@@ -61,8 +58,8 @@ impl Stepper {
     /// As [`Self::pass`], with a tick for each generation.
     pub fn counted_pass(&mut self, wanted: u64) -> Result<&[Tick], EngineError> {
         match self {
-            Self::Dense(dense) => dense.pass::<true>(wanted),
-            Self::Tiles(tiles) => tiles.pass::<true>(wanted),
+            Self::Dense(dense) => dense.pass::<COUNTED>(wanted),
+            Self::Tiles(tiles) => tiles.pass::<COUNTED>(wanted),
         }
     }
 

@@ -1,6 +1,6 @@
 //! What lies beyond the edges of a grid. Coordinates here count from the grid's top left cell.
 
-use crate::Grid;
+use crate::grid::Grid;
 
 #[derive(Clone, Copy)]
 pub(super) struct Surface {
@@ -47,17 +47,18 @@ impl Surface {
     }
 
     /// Where the 64 cells from (x, y) eastwards really are on a torus. They must be near the grid.
-    pub fn pieces(&self, x: i128, y: i128) -> impl Iterator<Item = Piece> {
-        let (mut x, mut y, mut offset) = (x, y, 0);
+    pub fn pieces(&self, mut x: i128, mut y: i128) -> impl Iterator<Item = Piece> {
+        let mut offset = 0;
         std::iter::from_fn(move || {
-            (offset < 64).then(|| {
-                (x, y) = self.wrap(x, y);
-                let room = if self.width == 0 { 64 } else { self.width - x };
-                let piece = Piece { x, y, len: room.min((64 - offset).into()) as u32, offset };
-                x += i128::from(piece.len);
-                offset += piece.len;
-                piece
-            })
+            if offset >= 64 {
+                return None;
+            }
+            (x, y) = self.wrap(x, y);
+            let room = if self.width == 0 { 64 } else { self.width - x };
+            let piece = Piece { x, y, len: room.min((64 - offset).into()) as u32, offset };
+            x += i128::from(piece.len);
+            offset += piece.len;
+            Some(piece)
         })
     }
 
@@ -65,13 +66,15 @@ impl Surface {
     fn wrap(&self, mut x: i128, mut y: i128) -> (i128, i128) {
         let lap = |at: i128, length: i128| if length == 0 { 0 } else { i128::from(at >= length) - i128::from(at < 0) };
         loop {
-            match (lap(x, self.width), lap(y, self.height)) {
+            let (dx, dy) = match (lap(x, self.width), lap(y, self.height)) {
                 (0, 0) => return (x, y),
-                (1, _) => (x, y) = (x - self.width, y + self.shift_y),
-                (-1, _) => (x, y) = (x + self.width, y - self.shift_y),
-                (_, 1) => (x, y) = (x + self.shift_x, y - self.height),
-                _ => (x, y) = (x - self.shift_x, y + self.height),
-            }
+                (1, _) => (-self.width, self.shift_y),
+                (-1, _) => (self.width, -self.shift_y),
+                (_, 1) => (self.shift_x, -self.height),
+                _ => (-self.shift_x, self.height),
+            };
+            x += dx;
+            y += dy;
         }
     }
 }

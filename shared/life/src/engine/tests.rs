@@ -1,6 +1,7 @@
 //! Holds every engine, on every instruction set that this processor has, to a plain reference.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use num_bigint::BigUint;
@@ -8,6 +9,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::hashlife::HashLife;
+use super::simd::Isa;
 use super::*;
 use crate::{Cells, Grid, Pattern, Rule};
 
@@ -203,12 +205,13 @@ fn shifts_go_the_way_that_golly_takes_them() {
 fn a_glider_flies_as_far_as_there_is_space() {
     let start = pattern("B3/S23", drawn(GLIDER, 0, 0));
     assert_eq!(jumped(&start, (1 << 126) + 8), drawn(GLIDER, (1 << 124) + 2, (1 << 124) + 2).collect());
-    let too_far = |start, generations| jump(start, generations, &Options::default(), &mut |_| ()).unwrap_err();
-    assert_eq!(too_far(&start, u128::MAX), EngineError::OutOfRange);
+    let too_far_from_origin =
+        |start, generations| jump(start, generations, &Options::default(), &mut |_| ()).unwrap_err();
+    assert_eq!(too_far_from_origin(&start, u128::MAX), EngineError::OutOfRange);
     let at_the_edge = pattern("B3/S23", drawn(GLIDER, (1 << 125) - 3, 0));
-    assert_eq!(too_far(&at_the_edge, 4), EngineError::OutOfRange);
+    assert_eq!(too_far_from_origin(&at_the_edge, 4), EngineError::OutOfRange);
     let oldest = Pattern { generation: u128::MAX, ..start.clone() };
-    assert_eq!(too_far(&oldest, 1), EngineError::OutOfRange);
+    assert_eq!(too_far_from_origin(&oldest, 1), EngineError::OutOfRange);
 }
 
 #[test]

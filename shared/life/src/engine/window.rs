@@ -3,14 +3,14 @@
 //! Nothing outside is known, so each generation spoils one more cell along every edge.
 
 use super::logic::{Logic, RowSum};
-use super::simd::{Lanes, Line};
+use super::simd::{LaneArray, Lanes};
 
 /// Row y is lane y / 8 of line y % 8, so that the rows above and below a line are simply the lines beside it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Window(pub [Line; 8]);
+pub(super) struct Window(pub [LaneArray; 8]);
 
 impl Window {
-    pub const EMPTY: Self = Self([Line([0; 8]); 8]);
+    pub const EMPTY: Self = Self([LaneArray([0; 8]); 8]);
 
     pub fn row(&self, y: usize) -> u64 {
         self.0[y % 8].0[y / 8]
@@ -48,8 +48,12 @@ pub(super) fn step<V: Lanes>(lines: &[V; 8], logic: impl Logic) -> [V; 8] {
     let (first, last) = (sum(lines[0]), sum(lines[7]));
     let before = RowSum { ones: last.ones.previous_lanes(zero), twos: last.twos.previous_lanes(zero) };
     let after = RowSum { ones: first.ones.next_lanes(zero), twos: first.twos.next_lanes(zero) };
-    let (second, third, fourth) = (sum(lines[1]), sum(lines[2]), sum(lines[3]));
-    let (fifth, sixth, seventh) = (sum(lines[4]), sum(lines[5]), sum(lines[6]));
+    let second = sum(lines[1]);
+    let third = sum(lines[2]);
+    let fourth = sum(lines[3]);
+    let fifth = sum(lines[4]);
+    let sixth = sum(lines[5]);
+    let seventh = sum(lines[6]);
     // Written out, since a loop that is not unrolled would keep the window in memory. Each pair of lines starts
     // with the same two sums, so that the compiler adds those once.
     [

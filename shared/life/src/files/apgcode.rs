@@ -1,10 +1,11 @@
 //! Reads apgcodes, the names that Catagolue gives to objects: `xq4_153` is the glider.
 
-use super::Draft;
+use super::metadata::Metadata;
 use super::source::Source;
+use crate::bits::set_bits;
 use crate::canvas::Canvas;
-use crate::cells::ones;
-use crate::{Cells, Error};
+use crate::cells::Cells;
+use crate::error::Error;
 
 /// The prefixes of codes that hold cells, and of those that only name a kind of object.
 const WITH_CELLS: [&str; 3] = ["xs", "xp", "xq"];
@@ -17,7 +18,7 @@ pub(super) fn is_code(line: &[u8]) -> bool {
     line.contains(&b'_') && WITH_CELLS.iter().chain(&WITHOUT_CELLS).any(|prefix| line.starts_with(prefix.as_bytes()))
 }
 
-pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Error> {
+pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<Cells, Error> {
     let line = source.next_line()?.ok_or_else(|| source.error("expected an apgcode"))?;
     // Catagolue's addresses put the rule after the code.
     let (code, rule) = line.text().split_once('/').unwrap_or((line.text(), ""));
@@ -27,13 +28,15 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Erro
     };
     let number: u64 = line.parse("a population or period", &prefix[2..])?;
     if !rule.is_empty() {
-        draft.set_rule(&line, rule)?;
+        metadata.set_rule(&line, rule)?;
     }
     if let Some(stray) = strips.matches(|char| !matches!(char, '0'..='9' | 'a'..='z')).next() {
         return Err(line.expected("a digit or a small letter", stray));
     }
 
-    let (mut canvas, mut x, mut top) = (Canvas::new(draft.budget), 0, 0);
+    let mut canvas = Canvas::new(metadata.budget);
+    let mut x = 0;
+    let mut top = 0;
     let mut symbols = strips.chars().filter_map(|char| char.to_digit(36));
     while let Some(symbol) = symbols.next() {
         match char::from_digit(symbol, 36) {
@@ -43,9 +46,14 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Erro
                 let more = symbols.next().ok_or_else(|| line.expected("a length after y", &strips[strips.len()..]))?;
                 x += 4 + i128::from(more);
             }
-            Some('z') => (x, top) = (0, top + STRIP_HEIGHT),
+            Some('z') => {
+                x = 0;
+                top += STRIP_HEIGHT;
+            }
             _ => {
-                ones(symbol.into()).try_for_each(|row| canvas.draw(x, top + i128::from(row), 1))?;
+                for row in set_bits(symbol.into()) {
+                    canvas.draw(x, top + i128::from(row), 1)?;
+                }
                 x += 1;
             }
         }
@@ -54,10 +62,10 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Erro
     if prefix.starts_with("xs") && cells.population() != number.into() {
         return Err(line.error(code, format!("the apgcode says {number} cells but holds {}", cells.population())));
     }
-    while let Some(extra) = source.next_nonblank_line()? {
+    while let Some(extra) = source.next_line_after_blanks()? {
         if !extra.text().is_empty() && !extra.text().starts_with('#') {
             return Err(extra.expected("nothing after the apgcode", extra.text()));
         }
     }
-    draft.place_by_extent(&cells)
+    metadata.place_by_extent(&cells)
 }

@@ -59,7 +59,10 @@ impl<'a> Decoder<'a> {
             let between = &piece[start..end];
             if let Some(&first) = between.first() {
                 let held = std::mem::take(&mut self.held_returns);
-                text.resize(text.len() + if first == b'\n' { 0 } else { held }, b'\n');
+                // CRs before an LF are part of its line end. Before anything else, each is a line end of its own.
+                if first != b'\n' {
+                    text.resize(text.len() + held, b'\n');
+                }
                 text.extend(between);
             }
             match self.held_returns {

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::Error;
-use crate::error::quoted;
+use crate::error::Error;
+use crate::quote::quoted;
 
 /// A format that patterns can be written in. Parses from its name or an extension.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -6,11 +6,17 @@ use std::io::{self, BufReader, Read, Write};
 use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::metadata::Metadata;
+use super::output::Output;
+use super::rows;
 use super::source::Source;
-use super::{Draft, Output, rows};
 use crate::canvas::Canvas;
-use crate::error::quoted;
-use crate::{Cells, Error, Limits, Pattern, Viewport};
+use crate::cells::Cells;
+use crate::error::Error;
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::quote::quoted;
+use crate::viewport::Viewport;
 
 /// A board as the classic routes exchange it. Deserialising refuses a ragged grid and a wrong population.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,7 +67,7 @@ impl Visitor<'_> for CountVisitor {
 
     fn visit_f64<E: de::Error>(self, number: f64) -> Result<u64, E> {
         let is_exact = number.fract() == 0.0 && (0.0..2f64.powi(53)).contains(&number);
-        is_exact.then_some(number as u64).ok_or_else(|| E::invalid_value(Unexpected::Float(number), &self))
+        if is_exact { Ok(number as u64) } else { Err(E::invalid_value(Unexpected::Float(number), &self)) }
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<u64, E> {
@@ -108,13 +114,15 @@ impl GameState {
         Ok(Self { population: population_of(&grid), generation, grid })
     }
 
-    fn draw(&self, draft: &mut Draft) -> Result<Cells, Error> {
-        draft.generation = self.generation.into();
-        let mut canvas = Canvas::new(draft.budget);
+    fn draw(&self, metadata: &mut Metadata) -> Result<Cells, Error> {
+        metadata.generation = self.generation.into();
+        let mut canvas = Canvas::new(metadata.budget);
         for (y, row) in (0..).zip(&self.grid) {
-            (0..).zip(row).try_for_each(|(x, cell)| canvas.draw(x, y, cell.alive.into()))?;
+            for (x, cell) in (0..).zip(row) {
+                canvas.draw(x, y, cell.alive.into())?;
+            }
         }
-        draft.place(&canvas.finish()?, self.grid.first().map_or(0, Vec::len) as u128, self.grid.len() as u128)
+        metadata.place(&canvas.finish()?, self.grid.first().map_or(0, Vec::len) as u128, self.grid.len() as u128)
     }
 }
 
@@ -125,23 +133,24 @@ const MESSAGE_CHARS: usize = 120;
 const ROW_COST_BYTES: usize = 80;
 
 /// JSON text that fails before the parser's rows and strings could pass the memory limit.
-struct Budgeted<R> {
+struct MemoryLimited<R> {
     text: R,
     limits: Limits,
     bytes: u128,
 }
 
-impl<R: Read> Read for Budgeted<R> {
+impl<R: Read> Read for MemoryLimited<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.text.read(buffer)?;
         self.bytes += (length + ROW_COST_BYTES * memchr::memchr_iter(b'[', &buffer[..length]).count()) as u128;
-        self.limits.check_memory(self.bytes).map_err(io::Error::other).map(|()| length)
+        self.limits.check_memory(self.bytes).map_err(io::Error::other)?;
+        Ok(length)
     }
 }
 
-pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Error> {
+pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<Cells, Error> {
     let (first_line, _) = source.position();
-    let text = BufReader::new(Budgeted { text: source, limits: draft.budget.limits, bytes: 0 });
+    let text = BufReader::new(MemoryLimited { text: source, limits: metadata.budget.limits, bytes: 0 });
     let unchecked: Unchecked = serde_json::from_reader(text).map_err(|error| {
         if error.is_io() {
             return io::Error::from(error).downcast().unwrap_or_else(Error::Io);
@@ -151,7 +160,7 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Erro
         let cause = format!("not a game state: {}", String::from_iter(cause.chars().take(MESSAGE_CHARS)));
         Error::File { line: first_line + (error.line() as u64).max(1) - 1, column: error.column().max(1) as u64, cause }
     })?;
-    GameState::try_from(unchecked).map_err(Error::Invalid)?.draw(draft)
+    GameState::try_from(unchecked).map_err(Error::Invalid)?.draw(metadata)
 }
 
 pub(super) fn write(pattern: &Pattern, limits: &Limits, out: &mut Output) -> Result<(), Error> {

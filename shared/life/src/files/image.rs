@@ -2,9 +2,15 @@
 
 use std::io::{self, Write};
 
-use super::{Output, WriteOptions};
-use crate::viewport::MAX_PIXELS;
-use crate::{Cells, Error, Grid, Pattern, Rect, Viewport, jump};
+use super::output::Output;
+use super::write_options::WriteOptions;
+use crate::cells::Cells;
+use crate::engine::jump;
+use crate::error::Error;
+use crate::grid::Grid;
+use crate::pattern::Pattern;
+use crate::rect::Rect;
+use crate::viewport::{MAX_PIXELS, Viewport};
 
 /// Dead, then alive, as red, green and blue.
 const PALETTE: [u8; 6] = [0xfa, 0xfa, 0xf7, 0x1c, 0x24, 0x30];
@@ -84,7 +90,8 @@ pub(super) fn write_png(pattern: &Pattern, options: &WriteOptions, out: &mut Out
     encoder.set_depth(png::BitDepth::One);
     encoder.set_palette(&PALETTE[..]);
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
-    writer.write_image_data(&packed).and_then(|()| writer.finish()).map_err(io::Error::from)?;
+    writer.write_image_data(&packed).map_err(io::Error::from)?;
+    writer.finish().map_err(io::Error::from)?;
     Ok(out.write_all(&file)?)
 }
 
@@ -104,7 +111,8 @@ pub(super) fn write_gif(pattern: &Pattern, options: &WriteOptions, out: &mut Out
         })?;
     }
     let layout = Layout::new(pattern.rule.grid, bounds, options.scale, GIF_SIDE_PIXELS)?;
-    let (width, height) = (layout.width as u16, layout.height as u16);
+    let width = layout.width as u16;
+    let height = layout.height as u16;
     options.limits.check_memory(u128::from(width) * u128::from(height))?;
     // In hundredths of a second. Browsers slow down anything under 2.
     let delay = (options.frame_interval.as_millis() / 10).clamp(2, u16::MAX.into()) as u16;
@@ -128,7 +136,8 @@ fn for_each_frame(
 ) -> Result<(), Error> {
     // An odd stride keeps blinkers blinking.
     let stride = options.generations.div_ceil(MAX_FRAMES - 1) | 1;
-    let (mut pattern, mut left) = (first.clone(), options.generations);
+    let mut pattern = first.clone();
+    let mut left = options.generations;
     visit(&pattern.cells)?;
     while left > 0 {
         pattern = jump(&pattern, stride.min(left), &options.engine, &mut |_| ())?;

@@ -4,14 +4,18 @@ use std::array;
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use super::recognise::split_tag;
-use super::source::{Line, Source};
-use super::{Draft, Output};
+use super::line::{TextLine, split_tag};
+use super::metadata::Metadata;
+use super::output::Output;
+use super::source::Source;
 use crate::budget::Budget;
-use crate::canvas::too_far;
+use crate::canvas::too_far_from_origin;
+use crate::cells::Cells;
+use crate::error::Error;
+use crate::limits::Limits;
 use crate::node::{BRANCH_COST_BYTES, MAX_LEVEL, Node, TILE_COST_BYTES, TILE_LEVEL, Tile};
-use crate::transform::Nudge;
-use crate::{Cells, Error, Limits, Pattern};
+use crate::pattern::Pattern;
+use crate::transform::RowShift;
 
 /// The level of the format's leaves.
 const BLOCK_LEVEL: u32 = 3;
@@ -28,44 +32,51 @@ enum Square {
 /// The squares of a file so far, each with its level. The file counts them from 1.
 struct Squares(Vec<(u32, Square)>);
 
-pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Error> {
-    let (mut squares, mut bytes) = (Squares(Vec::new()), 0);
-    while let Some(line) = source.next_nonblank_line()? {
+pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<Cells, Error> {
+    let mut squares = Squares(Vec::new());
+    let mut bytes = 0;
+    while let Some(line) = source.next_line_after_blanks()? {
         let (level, square) = match split_tag(line.text()) {
             ("#R", rule) => {
-                draft.set_rule(&line, rule)?;
+                metadata.set_rule(&line, rule)?;
                 continue;
             }
             ("#G", generation) => {
-                draft.generation = line.parse("a generation", generation)?;
+                metadata.generation = line.parse("a generation", generation)?;
                 continue;
             }
             (tag, _) if tag.is_empty() || tag.starts_with('#') => continue,
             (tag, _) if tag.starts_with(['.', '*', '$']) => (BLOCK_LEVEL, Square::Block(read_block(&line)?)),
-            (level, quarters) => squares.read_branch(&line, level, quarters, draft)?,
+            (level, quarters) => squares.read_branch(&line, level, quarters, metadata)?,
         };
         bytes += u128::from(if level == TILE_LEVEL { TILE_COST_BYTES } else { BRANCH_COST_BYTES });
-        draft.budget.limits.check_memory(bytes)?;
+        metadata.budget.limits.check_memory(bytes)?;
         squares.0.push((level, square));
     }
     match squares.0.last() {
         None => Ok(Cells::default()),
         Some(&(level, Square::Node(ref root))) if level > TILE_LEVEL => {
-            Cells::from_root(root.clone(), level).nudged(Nudge::Down, draft.budget)
+            Cells::from_root(root.clone(), level).shifted_one_row(RowShift::Down, metadata.budget)
         }
         Some(&(level, _)) => {
-            let (mut rows, half) = ([0; 64], 1 << (level - 1));
+            let mut rows = [0; 64];
+            let half = 1 << (level - 1);
             squares.paint(squares.0.len(), &mut rows, 0, 0);
-            Cells::from_tiles([(0, 0, rows)]).moved(-half, 1 - half, draft.budget)
+            Cells::from_tiles([(0, 0, rows)]).moved(-half, 1 - half, metadata.budget)
         }
     }
 }
 
-fn read_block(line: &Line) -> Result<u64, Error> {
-    let (mut block, mut x, mut y) = (0, 0, 0);
+fn read_block(line: &TextLine) -> Result<u64, Error> {
+    let mut block = 0;
+    let mut x = 0;
+    let mut y = 0;
     for symbol in line.text().matches(|_| true) {
         match symbol {
-            "$" if y < 8 => (x, y) = (0, y + 1),
+            "$" if y < 8 => {
+                x = 0;
+                y += 1;
+            }
             "." | "*" if x < 8 && y < 8 => {
                 block |= u64::from(symbol == "*") << (8 * y + x);
                 x += 1;
@@ -83,20 +94,27 @@ impl Squares {
     }
 
     /// Reads `level nw ne sw se`. At level 1 the quarters are the states of cells.
-    fn read_branch(&self, line: &Line, level: &str, quarters: &str, draft: &Draft) -> Result<(u32, Square), Error> {
+    fn read_branch(
+        &self,
+        line: &TextLine,
+        level: &str,
+        quarters: &str,
+        metadata: &Metadata,
+    ) -> Result<(u32, Square), Error> {
         let level = line.parse::<std::num::NonZero<u32>>("a macrocell leaf or level", level)?.get();
         if level >= MAX_LEVEL {
-            return Err(too_far());
+            return Err(too_far_from_origin());
         }
         let Ok(fields) = <[&str; 4]>::try_from(Vec::from_iter(quarters.split_whitespace().take(5))) else {
             return Err(line.expected("four node numbers", quarters));
         };
-        let (mut numbers, mut block) = ([0; 4], 0);
+        let mut numbers = [0; 4];
+        let mut block = 0;
         for (index, field) in fields.into_iter().enumerate() {
             let number: u32 = line.parse("a node number", field)?;
             numbers[index] = number as usize;
             let cells = match self.get(numbers[index]) {
-                _ if level == 1 => draft.is_alive(number).map_err(|cause| line.error(field, cause))?.into(),
+                _ if level == 1 => metadata.is_alive(number).map_err(|cause| line.error(field, cause))?.into(),
                 None if number == 0 => 0,
                 None => return Err(line.error(field, format!("node {number} is used before it is defined"))),
                 Some((below, _)) if below + 1 != level => {
@@ -130,7 +148,9 @@ impl Squares {
         match self.get(number) {
             None => {}
             Some((_, Square::Block(block))) => {
-                rows[y..].iter_mut().zip(block.to_le_bytes()).for_each(|(row, cells)| *row |= u64::from(cells) << x);
+                for (row, cells) in rows[y..].iter_mut().zip(block.to_le_bytes()) {
+                    *row |= u64::from(cells) << x;
+                }
             }
             Some((level, Square::Part(quarters))) => self.paint_quarters(*quarters, *level, rows, x, y),
             Some((_, Square::Node(leaf))) => *rows = leaf.as_ref().and_then(Node::rows).copied().unwrap_or(*rows),
@@ -146,13 +166,16 @@ impl Squares {
 }
 
 pub(super) fn write(pattern: &Pattern, budget: Budget, out: &mut Output) -> Result<(), Error> {
-    let cells = pattern.cells.nudged(Nudge::Up, budget)?;
+    let cells = pattern.cells.shifted_one_row(RowShift::Up, budget)?;
     writeln!(out, "[M2] (warren)\n#R {}", pattern.rule)?;
     if pattern.generation != 0 {
         writeln!(out, "#G {}", pattern.generation)?;
     }
     let mut writer = Writer { out, limits: &budget.limits, by_id: HashMap::new(), by_content: HashMap::new() };
-    cells.root().map_or(Ok(()), |root| writer.node(root, cells.level()).map(drop))
+    if let Some(root) = cells.root() {
+        writer.node(root, cells.level())?;
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

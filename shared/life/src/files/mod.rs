@@ -2,32 +2,39 @@
 
 mod apgcode;
 mod decode;
-mod draft;
 mod format;
 mod game_state;
 mod image;
 mod input;
+mod line;
 mod macrocell;
+mod metadata;
+mod output;
 mod plaintext;
 mod recognise;
 mod rle_reader;
 mod rle_writer;
 mod rows;
 mod source;
+mod write_options;
 
-use std::io::{self, BufWriter, Read, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::io::{Read, Write};
+use std::sync::atomic::AtomicBool;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
 pub use format::Format;
 pub use game_state::GameState;
+pub use write_options::WriteOptions;
 
 use crate::budget::{Budget, NEVER_CANCELLED};
-use crate::{Error, Limits, Options, Pattern, Rule};
-use draft::Draft;
+use crate::error::Error;
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use metadata::Metadata;
+use output::{LimitedWriter, Output};
 use source::Source;
 
 /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell, an apgcode or a game state, gzipped or not.
@@ -46,32 +53,10 @@ pub fn read_cancellable(
 ) -> Result<Pattern, Error> {
     let budget = Budget { limits: *limits, cancel };
     let mut source = Source::open(Box::new(input), budget)?;
-    let mut draft = Draft::new(rule, budget);
-    let cells = recognise::read(&mut source, &mut draft).map_err(|error| source.explain(error))?;
+    let mut metadata = Metadata::new(rule, budget);
+    let cells = recognise::read(&mut source, &mut metadata).map_err(|error| source.add_line_end_hint(error))?;
     source.finish()?;
-    draft.finish(cells)
-}
-
-/// How to write a pattern.
-#[derive(Debug, Clone)]
-pub struct WriteOptions {
-    pub limits: Limits,
-    pub gzip: bool,
-    /// Pixels along a cell's side in a picture. By default small patterns are enlarged and huge ones reduced.
-    pub scale: Option<u32>,
-    /// How many generations a GIF goes on for, in at most 300 frames. By default 60, which most periods divide.
-    pub generations: u128,
-    /// The time from one frame of a GIF to the next.
-    pub frame_interval: Duration,
-    /// For computing a GIF's frames. Its `cancel` flag ends the writing of any format.
-    pub engine: Options,
-}
-
-impl Default for WriteOptions {
-    fn default() -> Self {
-        let (limits, engine, frame_interval) = (Limits::default(), Options::default(), Duration::from_millis(100));
-        Self { limits, gzip: false, scale: None, generations: 60, frame_interval, engine }
-    }
+    metadata.finish(cells)
 }
 
 /// Writes a pattern. What is too large for the format is refused before anything is expanded.
@@ -85,8 +70,9 @@ pub fn write(pattern: &Pattern, format: Format, options: &WriteOptions, mut outp
 }
 
 fn write_plain(pattern: &Pattern, format: Format, options: &WriteOptions, output: &mut dyn Write) -> Result<(), Error> {
-    let mut metered = Metered { output, options, written: 0 };
-    let (limits, out) = (&options.limits, &mut Output::with_capacity(1 << 16, &mut metered));
+    let mut limited = LimitedWriter::new(output, options);
+    let limits = &options.limits;
+    let out = &mut Output::with_capacity(1 << 16, &mut limited);
     let written = match format {
         Format::Rle => rle_writer::write(pattern, limits, out),
         Format::Plaintext => plaintext::write(pattern, limits, out),
@@ -100,29 +86,4 @@ fn write_plain(pattern: &Pattern, format: Format, options: &WriteOptions, output
         Error::Io(error) => error.downcast().unwrap_or_else(Error::Io),
         error => error,
     })
-}
-
-/// Where writers write: a concrete type, so that small writes are inlined.
-type Output<'a> = BufWriter<&'a mut dyn Write>;
-
-/// Fails, with an [`Error`] inside the `io::Error`, once a file grows past its limit or the work is cancelled.
-struct Metered<'a> {
-    output: &'a mut dyn Write,
-    options: &'a WriteOptions,
-    written: u128,
-}
-
-impl Write for Metered<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.options.engine.cancel.load(Ordering::Relaxed) {
-            return Err(io::Error::other(Error::Cancelled));
-        }
-        self.written += bytes.len() as u128;
-        self.options.limits.check_file(self.written).map_err(io::Error::other)?;
-        self.output.write_all(bytes).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.output.flush()
-    }
 }

@@ -2,11 +2,17 @@
 
 use std::io::{self, Write};
 
-use super::recognise::split_tag;
-use super::source::{Line, Source};
-use super::{Draft, Output, rows};
+use super::line::{TextLine, split_tag};
+use super::metadata::Metadata;
+use super::output::Output;
+use super::rows;
+use super::source::Source;
 use crate::canvas::Canvas;
-use crate::{Cells, Error, Limits, Pattern, Rule};
+use crate::cells::Cells;
+use crate::error::Error;
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
 
 const DEAD: char = '.';
 const LIVE: [char; 4] = ['O', '*', 'o', 'X'];
@@ -28,18 +34,20 @@ pub(super) fn is_point(line: &[u8]) -> bool {
 }
 
 /// Takes the rule from a comment such as `!Rule: B36/S23`. Other words after `Rule:` are only a remark.
-pub(super) fn read_remark(line: &Line, draft: &mut Draft) -> Result<(), Error> {
+pub(super) fn read_comment(line: &TextLine, metadata: &mut Metadata) -> Result<(), Error> {
     let rule = line.text().strip_prefix('!').and_then(|text| text.trim_start().strip_prefix("Rule:")).map(str::trim);
     match rule {
-        Some(rule) if !rule.contains(' ') => draft.set_rule(line, rule),
+        Some(rule) if !rule.contains(' ') => metadata.set_rule(line, rule),
         _ => Ok(()),
     }
 }
 
-pub(super) fn read(source: &mut Source, draft: &mut Draft, dialect: Dialect) -> Result<Cells, Error> {
-    let mut canvas = Canvas::new(draft.budget);
+pub(super) fn read(source: &mut Source, metadata: &mut Metadata, dialect: Dialect) -> Result<Cells, Error> {
+    let mut canvas = Canvas::new(metadata.budget);
     let (mut left, mut y) = if let Dialect::Life105(corner) = dialect { corner } else { (0, 0) };
-    let (mut width, mut height, mut indentation) = (0, 0, None);
+    let mut width = 0;
+    let mut height = 0;
+    let mut indentation = None;
     loop {
         let blank_lines = source.skip_blank_lines()?;
         if dialect == Dialect::Plaintext {
@@ -51,8 +59,8 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft, dialect: Dialect) -> 
             ("#P", corner) if dialect != Dialect::Plaintext => {
                 (left, y) = if corner.is_empty() { (0, 0) } else { line.point(corner)? };
             }
-            ("#R", rule) if dialect != Dialect::Plaintext => draft.set_rule(&line, rule)?,
-            _ if row.starts_with(['!', '#']) => read_remark(&line, draft)?,
+            ("#R", rule) if dialect != Dialect::Plaintext => metadata.set_rule(&line, rule)?,
+            _ if row.starts_with(['!', '#']) => read_comment(&line, metadata)?,
             ("", _) => y = y.saturating_add((dialect == Dialect::Plaintext).into()),
             _ => {
                 if source.position().0 == 1 && row.len() > 1 {
@@ -60,20 +68,22 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft, dialect: Dialect) -> 
                 }
                 // Spaces could stand for dead cells, unless every row has the same.
                 let indent = line.indented_text().len() - row.len();
-                if *indentation.get_or_insert(indent) != indent {
+                let first_indent = *indentation.get_or_insert(indent);
+                if indent != first_indent {
                     return Err(line.error(row, "this row is not indented like the first; write . for a dead cell"));
                 }
                 draw_row(&line, &mut canvas, left, y)?;
                 y = y.saturating_add(1);
-                (width, height) = (width.max(row.len() as u128), y.unsigned_abs());
+                width = width.max(row.len() as u128);
+                height = y.unsigned_abs();
             }
         }
     }
     let cells = canvas.finish()?;
-    if dialect == Dialect::Plaintext { draft.place(&cells, width, height) } else { Ok(cells) }
+    if dialect == Dialect::Plaintext { metadata.place(&cells, width, height) } else { Ok(cells) }
 }
 
-fn draw_row(line: &Line, canvas: &mut Canvas, left: i128, y: i128) -> Result<(), Error> {
+fn draw_row(line: &TextLine, canvas: &mut Canvas, left: i128, y: i128) -> Result<(), Error> {
     let row = line.text();
     if let Some(stray) = row.matches(|char| char != DEAD && !LIVE.contains(&char)).next() {
         return Err(line.expected(". for a dead cell, or O or * for a live one", stray));
@@ -85,13 +95,16 @@ fn draw_row(line: &Line, canvas: &mut Canvas, left: i128, y: i128) -> Result<(),
     Ok(())
 }
 
-pub(super) fn read_life_106(source: &mut Source, draft: &mut Draft) -> Result<Cells, Error> {
-    let mut canvas = Canvas::new(draft.budget);
-    while let Some(line) = source.next_nonblank_line()? {
+pub(super) fn read_life_106(source: &mut Source, metadata: &mut Metadata) -> Result<Cells, Error> {
+    let mut canvas = Canvas::new(metadata.budget);
+    while let Some(line) = source.next_line_after_blanks()? {
         match split_tag(line.text()) {
-            ("#R", rule) => draft.set_rule(&line, rule)?,
+            ("#R", rule) => metadata.set_rule(&line, rule)?,
             (tag, _) if tag.is_empty() || tag.starts_with('#') => {}
-            _ => line.point(line.text()).and_then(|(x, y)| canvas.draw(x, y, 1))?,
+            _ => {
+                let (x, y) = line.point(line.text())?;
+                canvas.draw(x, y, 1)?;
+            }
         }
     }
     canvas.finish()
@@ -114,7 +127,8 @@ pub(super) fn write(pattern: &Pattern, limits: &Limits, out: &mut Output) -> Res
     };
     let mut next = (frame.x, frame.y);
     rows::for_each_run(&pattern.cells, limits, |x, y, length| {
-        skip(out, std::mem::replace(&mut next, (x + length as i128, y)), (x, y))?;
+        skip(out, next, (x, y))?;
+        next = (x + length as i128, y);
         repeat(out, b'O', length)
     })?;
     Ok(skip(out, next, (frame.x, frame.y + frame.height as i128))?)

@@ -1,11 +1,13 @@
 //! Reads run-length encoded patterns. Dense boards run to hundreds of megabytes, so the common case (short runs of two
 //! states) is decoded eight bytes at a time without branches, and everything else a byte at a time.
 
-use super::Draft;
-use super::source::{Line, Source};
+use super::line::TextLine;
+use super::metadata::Metadata;
+use super::source::Source;
 use crate::canvas::Canvas;
-use crate::error::quoted;
-use crate::{Cells, Error};
+use crate::cells::Cells;
+use crate::error::Error;
+use crate::quote::quoted;
 
 pub(super) fn is_header(line: &[u8]) -> bool {
     matches!(line, [b'x' | b'X', rest @ ..] if rest.trim_ascii_start().starts_with(b"="))
@@ -20,37 +22,38 @@ pub(super) fn is_body(line: &[u8]) -> bool {
 }
 
 /// Reads the `Pos=x,y Gen=n` of a `#CXRLE` line.
-pub(super) fn read_extension(line: &Line, fields: &str, draft: &mut Draft) -> Result<(), Error> {
+pub(super) fn read_extension(line: &TextLine, fields: &str, metadata: &mut Metadata) -> Result<(), Error> {
     let mut rest = fields;
     while let Some((key, after)) = rest.split_once('=') {
         // A value runs up to the word before the next equals sign.
         let next_key = after.split_once('=').and_then(|(before, _)| before.trim_end().rfind([' ', '\t']));
-        let value;
-        (value, rest) = after.split_at(next_key.unwrap_or(after.len()));
+        let (value, next) = after.split_at(next_key.unwrap_or(after.len()));
+        rest = next;
         match &*key.trim().to_ascii_lowercase() {
-            "pos" => draft.corner = Some(line.point(value)?),
-            "gen" => draft.generation = line.parse("a generation", value)?,
+            "pos" => metadata.corner = Some(line.point(value)?),
+            "gen" => metadata.generation = line.parse("a generation", value)?,
             _ => {}
         }
     }
     Ok(())
 }
 
-pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Cells, Error> {
+pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<Cells, Error> {
     let Some(header) = source.next_line()?.filter(|line| line.is_ended) else {
         return Err(source.error("the RLE header must be on a line of its own, with the cells after it"));
     };
-    let (width, height) = read_header(&header, draft)?;
-    read_body(source, draft, draft.corner_for(width, height))
+    let (width, height) = read_header(&header, metadata)?;
+    read_body(source, metadata, metadata.corner_for(width, height))
 }
 
-pub(super) fn read_headerless(source: &mut Source, draft: &Draft) -> Result<Cells, Error> {
-    draft.place_by_extent(&read_body(source, draft, (0, 0))?)
+pub(super) fn read_headerless(source: &mut Source, metadata: &Metadata) -> Result<Cells, Error> {
+    metadata.place_by_extent(&read_body(source, metadata, (0, 0))?)
 }
 
 /// Reads `x = W, y = H, rule = R`, and gives the size.
-fn read_header(line: &Line, draft: &mut Draft) -> Result<(u128, u128), Error> {
-    let (mut rest, mut size) = (line.text(), (0, 0));
+fn read_header(line: &TextLine, metadata: &mut Metadata) -> Result<(u128, u128), Error> {
+    let mut rest = line.text();
+    let mut size = (0, 0);
     while !rest.is_empty() {
         let (key, after) =
             rest.split_once('=').ok_or_else(|| line.expected("x, y or rule and an equals sign", rest))?;
@@ -60,7 +63,10 @@ fn read_header(line: &Line, draft: &mut Draft) -> Result<(u128, u128), Error> {
             "x" => size.0 = line.parse("a width", value)?,
             "y" => size.1 = line.parse("a height", value)?,
             // A rule may hold commas, so it takes the rest of the line.
-            "rule" => return draft.set_rule(line, after.trim_end_matches(',')).map(|()| size),
+            "rule" => {
+                metadata.set_rule(line, after.trim_end_matches(','))?;
+                break;
+            }
             _ => return Err(line.expected("x, y or rule", key)),
         }
         rest = next.trim_start_matches([',', ' ', '\t']);
@@ -68,8 +74,14 @@ fn read_header(line: &Line, draft: &mut Draft) -> Result<(u128, u128), Error> {
     Ok(size)
 }
 
-fn read_body(source: &mut Source, draft: &Draft, corner: (i128, i128)) -> Result<Cells, Error> {
-    let mut body = Body { draft, pen: Pen::new(corner, draft), count: None, state: State::LineStart, is_empty: true };
+fn read_body(source: &mut Source, metadata: &Metadata, corner: (i128, i128)) -> Result<Cells, Error> {
+    let mut body = BodyParser {
+        metadata,
+        painter: RunPainter::new(corner, metadata),
+        count: None,
+        state: State::LineStart,
+        is_empty: true,
+    };
     while body.state != State::Done {
         let text = source.peek()?;
         if text.is_empty() {
@@ -88,8 +100,8 @@ fn read_body(source: &mut Source, draft: &Draft, corner: (i128, i128)) -> Result
     if body.is_empty {
         return Err(source.error("no cells follow the RLE header; is the file cut short?"));
     }
-    body.pen.flush()?;
-    body.pen.canvas.finish()
+    body.painter.flush()?;
+    body.painter.canvas.finish()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -102,15 +114,15 @@ enum State {
     Done,
 }
 
-struct Body<'a> {
-    draft: &'a Draft<'a>,
-    pen: Pen<'a>,
+struct BodyParser<'a> {
+    metadata: &'a Metadata<'a>,
+    painter: RunPainter<'a>,
     count: Option<u128>,
     state: State,
     is_empty: bool,
 }
 
-impl Body<'_> {
+impl BodyParser<'_> {
     /// Decodes text up to its end, the `!` or an error, and says how far that was.
     fn feed(&mut self, text: &[u8]) -> (usize, Result<(), Error>) {
         let mut used = 0;
@@ -129,7 +141,8 @@ impl Body<'_> {
 
     /// Decodes the first byte of `text`.
     fn feed_byte(&mut self, text: &[u8]) -> Result<(), Error> {
-        let (byte, before) = (text[0], self.state);
+        let byte = text[0];
+        let before = self.state;
         self.state = match byte {
             b'\n' => State::LineStart,
             _ if before == State::Comment => before,
@@ -154,13 +167,13 @@ impl Body<'_> {
             }
             b'$' => {
                 let rows = self.take_count();
-                return self.pen.go_down(rows);
+                return self.painter.skip_rows(rows);
             }
             b'b' | b'.' => false,
             b'o' | b'p'..=b'y' => true,
             b'A'..=b'X' => {
                 let prefix = if let State::AfterPrefix(prefix) = before { prefix.into() } else { 0u32 };
-                self.draft.is_alive(24 * prefix + u32::from(byte - b'A') + 1).map_err(Error::Invalid)?
+                self.metadata.is_alive(24 * prefix + u32::from(byte - b'A') + 1).map_err(Error::Invalid)?
             }
             _ => {
                 let found = quoted(&String::from_iter(String::from_utf8_lossy(text).chars().next()));
@@ -168,7 +181,7 @@ impl Body<'_> {
             }
         };
         let length = self.take_count();
-        self.pen.run(length, alive)
+        self.painter.run(length, alive)
     }
 
     /// Golly reads a count of 0 as 1.
@@ -185,20 +198,24 @@ impl Body<'_> {
         };
         let mut used = 0;
         for group in text.as_chunks::<GROUP>().0 {
-            let (mut cells, mut total, mut previous) = (0, 0u32, last);
+            let mut cells = 0;
+            let mut total = 0u32;
+            let mut previous = last;
             for &byte in group {
                 let class = CLASSES[usize::from(byte)];
                 let step = STEPS[usize::from(previous << 4 | class)];
                 cells |= u64::from(step >> 16).wrapping_shl(total);
-                (total, previous) = (total.wrapping_add(step), class);
+                total = total.wrapping_add(step);
+                previous = class;
             }
-            if total & RARE_MASK != 0 || !self.pen.short_runs(cells, total as u8) {
+            if total & SLOW_PATH_MASK != 0 || !self.painter.short_runs(cells, total as u8) {
                 break;
             }
-            (last, used) = (previous, used + GROUP);
+            last = previous;
+            used += GROUP;
         }
         if used > 0 {
-            self.count = matches!(last, 1..=9).then_some(last.into());
+            self.count = if matches!(last, 1..=9) { Some(last.into()) } else { None };
             self.state = if last == LINE_END { State::LineStart } else { State::InLine };
         }
         used
@@ -215,7 +232,8 @@ const LIVE: u8 = 11;
 const LINE_END: u8 = 12;
 
 const CLASSES: [u8; 256] = {
-    let (mut classes, mut byte) = ([OTHER; 256], 0);
+    let mut classes = [OTHER; 256];
+    let mut byte = 0;
     while byte < 256 {
         classes[byte] = match byte as u8 {
             digit @ b'1'..=b'9' => digit - b'0',
@@ -229,22 +247,25 @@ const CLASSES: [u8; 256] = {
     classes
 };
 
-const RARE: u32 = 0x100;
-const RARE_MASK: u32 = 0xff00;
+const SLOW_PATH: u32 = 0x100;
+const SLOW_PATH_MASK: u32 = 0xff00;
 
-/// What a byte adds, by its class and the one before: the run's length in the lowest byte, [`RARE`] if it needs the slow
-/// path, and the run's cells in the upper half. Summing a group's steps thus sums its lengths and its rarities.
+/// What a byte adds, by its class and the one before: the run's length in the lowest byte, [`SLOW_PATH`] if it needs
+/// the slow path, and the run's cells in the upper half. Summing a group's steps thus sums its lengths, and counts its
+/// slow bytes.
 const STEPS: [u32; 256] = {
-    let (mut steps, mut pair) = ([RARE; 256], 0);
+    let mut steps = [SLOW_PATH; 256];
+    let mut pair = 0;
     while pair < 256 {
-        let (previous, class) = (pair as u8 >> 4, pair as u8 & 15);
+        let previous = pair as u8 >> 4;
+        let class = pair as u8 & 15;
         let has_count = matches!(previous, 1..=9);
         let length = if has_count { previous as u32 } else { 1 };
         steps[pair] = match class {
             DEAD => length,
             LIVE => length | ((1 << length) - 1) << 16,
             1..=9 | LINE_END if !has_count => 0,
-            _ => RARE,
+            _ => SLOW_PATH,
         };
         pair += 1;
     }
@@ -255,7 +276,7 @@ const STEPS: [u32; 256] = {
 const WINDOW_CELLS: usize = 1 << 16;
 
 /// Draws runs from left to right and rows from top to bottom.
-struct Pen<'a> {
+struct RunPainter<'a> {
     canvas: Canvas<'a>,
     left: i128,
     y: i128,
@@ -265,9 +286,9 @@ struct Pen<'a> {
     filled: usize,
 }
 
-impl<'a> Pen<'a> {
-    fn new((left, y): (i128, i128), draft: &Draft<'a>) -> Self {
-        Self { canvas: Canvas::new(draft.budget), left, y, window: Box::new([0; _]), window_x: left, filled: 0 }
+impl<'a> RunPainter<'a> {
+    fn new((left, y): (i128, i128), metadata: &Metadata<'a>) -> Self {
+        Self { canvas: Canvas::new(metadata.budget), left, y, window: Box::new([0; _]), window_x: left, filled: 0 }
     }
 
     /// Adds under 64 cells, unless the window is full.
@@ -275,7 +296,8 @@ impl<'a> Pen<'a> {
         if self.filled >= WINDOW_CELLS {
             return false;
         }
-        let (word, spread) = (self.filled / 64, u128::from(cells) << (self.filled % 64));
+        let word = self.filled / 64;
+        let spread = u128::from(cells) << (self.filled % 64);
         self.window[word] |= spread as u64;
         self.window[word + 1] |= (spread >> 64) as u64;
         self.filled += usize::from(length);
@@ -294,9 +316,10 @@ impl<'a> Pen<'a> {
         Ok(())
     }
 
-    fn go_down(&mut self, rows: u128) -> Result<(), Error> {
+    fn skip_rows(&mut self, rows: u128) -> Result<(), Error> {
         self.flush()?;
-        (self.window_x, self.y) = (self.left, self.y.saturating_add_unsigned(rows));
+        self.window_x = self.left;
+        self.y = self.y.saturating_add_unsigned(rows);
         Ok(())
     }
 
@@ -305,7 +328,8 @@ impl<'a> Pen<'a> {
         for (index, word) in (0..).zip(&mut self.window[..self.filled.div_ceil(64)]) {
             self.canvas.draw(self.window_x.saturating_add(64 * index), self.y, std::mem::take(word))?;
         }
-        self.window_x = self.window_x.saturating_add(std::mem::take(&mut self.filled) as i128);
+        self.window_x = self.window_x.saturating_add(self.filled as i128);
+        self.filled = 0;
         Ok(())
     }
 }

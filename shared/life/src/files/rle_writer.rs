@@ -2,8 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::{Output, rows};
-use crate::{Error, Limits, Pattern, Rect};
+use super::output::Output;
+use super::rows;
+use crate::error::Error;
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::rect::Rect;
 
 /// The format's longest line, in characters.
 const LINE_LENGTH: usize = 70;
@@ -15,8 +19,9 @@ pub(super) fn write(pattern: &Pattern, limits: &Limits, out: &mut Output) -> Res
     writeln!(out, "#CXRLE Pos={left},{top} Gen={}", pattern.generation)?;
     writeln!(out, "x = {width}, y = {height}, rule = {}", pattern.rule)?;
 
-    let mut lines = Lines { out, text: [0; _], length: 0 };
-    let (mut next_x, mut next_y) = (left, top);
+    let mut lines = LineWrapper { out, text: [0; _], length: 0 };
+    let mut next_x = left;
+    let mut next_y = top;
     rows::for_each_run(&pattern.cells, limits, |x, y, length| {
         if y != next_y {
             lines.push(y.abs_diff(next_y), b'$')?;
@@ -25,7 +30,8 @@ pub(super) fn write(pattern: &Pattern, limits: &Limits, out: &mut Output) -> Res
         if x != next_x {
             lines.push(x.abs_diff(next_x), b'b')?;
         }
-        (next_x, next_y) = (x + length as i128, y);
+        next_x = x + length as i128;
+        next_y = y;
         lines.push(length, b'o')
     })?;
     lines.push(1, b'!')?;
@@ -33,13 +39,13 @@ pub(super) fn write(pattern: &Pattern, limits: &Limits, out: &mut Output) -> Res
 }
 
 /// Fills lines with runs, never parting a count from its tag.
-struct Lines<'a, 'b> {
+struct LineWrapper<'a, 'b> {
     out: &'a mut Output<'b>,
     text: [u8; LINE_LENGTH + 1],
     length: usize,
 }
 
-impl Lines<'_, '_> {
+impl LineWrapper<'_, '_> {
     #[inline]
     fn push(&mut self, count: u128, tag: u8) -> io::Result<()> {
         if count >= 10 {
@@ -69,6 +75,8 @@ impl Lines<'_, '_> {
 
     fn end_line(&mut self) -> io::Result<()> {
         self.text[self.length] = b'\n';
-        self.out.write_all(&self.text[..=std::mem::take(&mut self.length)])
+        let line = &self.text[..=self.length];
+        self.length = 0;
+        self.out.write_all(line)
     }
 }

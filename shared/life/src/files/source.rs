@@ -1,12 +1,12 @@
 //! A file's text as a stream that knows its line and column.
 
 use std::io::{self, Read};
-use std::str::FromStr;
 
 use super::decode::Decoder;
+use super::line::TextLine;
 use crate::budget::Budget;
-use crate::error::quoted;
-use crate::{Error, Limits};
+use crate::error::Error;
+use crate::limits::Limits;
 
 /// How far readers can look ahead, in bytes: some dozens of lines, which is enough to tell formats apart.
 const LOOK_AHEAD_BYTES: usize = 4096;
@@ -22,13 +22,6 @@ pub(super) struct Source<'a> {
     column: u64,
 }
 
-/// One line, without its end.
-pub(super) struct Line {
-    number: u64,
-    text: String,
-    pub is_ended: bool,
-}
-
 impl<'a> Source<'a> {
     pub fn open(input: Box<dyn Read + 'a>, budget: Budget<'a>) -> Result<Self, Error> {
         let decoder = Decoder::open(input, budget)?;
@@ -38,7 +31,8 @@ impl<'a> Source<'a> {
     /// The text ahead: all that is left, or at least 4 KiB of it.
     pub fn peek(&mut self) -> Result<&[u8], Error> {
         while self.has_more && self.text.len() - self.start < LOOK_AHEAD_BYTES {
-            self.text.drain(..std::mem::take(&mut self.start));
+            self.text.drain(..self.start);
+            self.start = 0;
             self.has_more = self.decoder.append_to(&mut self.text)?;
         }
         Ok(&self.text[self.start..])
@@ -48,7 +42,8 @@ impl<'a> Source<'a> {
         let mut passed = &self.text[self.start..][..length];
         if let Some(last_end) = memchr::memrchr(b'\n', passed) {
             self.line += memchr::memchr_iter(b'\n', passed).count() as u64;
-            (self.column, passed) = (1, &passed[last_end + 1..]);
+            self.column = 1;
+            passed = &passed[last_end + 1..];
         }
         self.column += passed.iter().filter(|&&byte| !matches!(byte, 0x80..0xc0)).count() as u64;
         self.start += length;
@@ -68,14 +63,16 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The next line after [`Self::skip_blank_lines`], which may therefore still be blank.
-    pub fn next_nonblank_line(&mut self) -> Result<Option<Line>, Error> {
+    /// The next line after [`Self::skip_blank_lines`]. Callers must still allow for a blank one.
+    pub fn next_line_after_blanks(&mut self) -> Result<Option<TextLine>, Error> {
         self.skip_blank_lines()?;
         self.next_line()
     }
 
-    pub fn next_line(&mut self) -> Result<Option<Line>, Error> {
-        let (number, mut bytes, mut is_ended) = (self.line, Vec::new(), false);
+    pub fn next_line(&mut self) -> Result<Option<TextLine>, Error> {
+        let number = self.line;
+        let mut bytes = Vec::new();
+        let mut is_ended = false;
         while !is_ended && !self.peek()?.is_empty() {
             let ahead = &self.text[self.start..];
             let end = memchr::memchr(b'\n', ahead);
@@ -85,7 +82,10 @@ impl<'a> Source<'a> {
             self.consume(end.map_or(ahead.len(), |end| end + 1));
         }
         let text = String::from_utf8(bytes).expect("the decoder gives UTF-8");
-        Ok((is_ended || !text.is_empty()).then_some(Line { number, text, is_ended }))
+        if text.is_empty() && !is_ended {
+            return Ok(None);
+        }
+        Ok(Some(TextLine { number, text, is_ended }))
     }
 
     /// The line and column that come next.
@@ -99,7 +99,7 @@ impl<'a> Source<'a> {
     }
 
     /// Adds the likely reason to an error in a file that is all on one line.
-    pub fn explain(&self, mut error: Error) -> Error {
+    pub fn add_line_end_hint(&self, mut error: Error) -> Error {
         if let Error::File { cause, .. } = &mut error
             && self.line == 1
             && !self.text.is_empty()
@@ -126,42 +126,5 @@ impl Read for Source<'_> {
         let length = self.peek().map_err(io::Error::other)?.read(buffer)?;
         self.consume(length);
         Ok(length)
-    }
-}
-
-impl Line {
-    /// The line without the space around it.
-    pub fn text(&self) -> &str {
-        self.text.trim()
-    }
-
-    /// The line with its indentation.
-    pub fn indented_text(&self) -> &str {
-        self.text.trim_end()
-    }
-
-    /// An error at `part`, which is a slice of this line.
-    pub fn error(&self, part: &str, cause: impl ToString) -> Error {
-        let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
-        let column = self.text.get(..offset).map_or(0, |before| before.chars().count()) as u64 + 1;
-        Error::File { line: self.number, column, cause: cause.to_string() }
-    }
-
-    /// An error that says what should stand where `part` does.
-    pub fn expected(&self, what: &str, part: &str) -> Error {
-        let found = if part.is_empty() { "nothing".into() } else { quoted(part) };
-        self.error(part, format!("expected {what}, found {found}"))
-    }
-
-    pub fn parse<T: FromStr>(&self, what: &str, part: &str) -> Result<T, Error> {
-        part.trim().parse().map_err(|_| self.expected(what, part.trim()))
-    }
-
-    /// Two whole numbers with a comma or spaces between them.
-    pub fn point(&self, part: &str) -> Result<(i128, i128), Error> {
-        let part = part.trim();
-        let pair = part.split_once(',').or_else(|| part.split_once(char::is_whitespace));
-        let (x, y) = pair.ok_or_else(|| self.expected("two coordinates", part))?;
-        Ok((self.parse("an x coordinate", x)?, self.parse("a y coordinate", y)?))
     }
 }

@@ -1,12 +1,14 @@
-//! From equal fingerprints to proof: compare the boards themselves, and find where the cycle began.
+//! Checks equal fingerprints by comparing the boards themselves, and finds where the cycle began.
 
-use super::Ending;
-use crate::engine::{Resources, jump_cells};
-use crate::{Cells, EngineError, Grid, Pattern};
+use super::ending::Ending;
+use crate::cells::Cells;
+use crate::engine::{EngineError, Resources, jump_cells};
+use crate::grid::Grid;
+use crate::pattern::Pattern;
 
 /// Two ages with one fingerprint.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Suspect {
+pub(super) struct RepeatCandidate {
     pub earlier: u64,
     pub later: u64,
 }
@@ -34,11 +36,11 @@ impl History<'_> {
         jump_cells(cells, self.origin.rule, generations, self.resources)
     }
 
-    /// The first repeat and its age, or nothing if the fingerprints lied. No earlier suspect may have been true, so
-    /// a cycle began at most the scout's `lead` before the suspect.
-    pub fn first_repeat(&self, suspect: Suspect, lead: u64) -> Result<Option<(u64, Ending)>, EngineError> {
-        let period = suspect.later - suspect.earlier;
-        let mut high = suspect.earlier;
+    /// The first repeat and its age, or `None` if the fingerprints were equal by chance. Every earlier candidate must
+    /// have been ruled out, so that a cycle began at most `lead` generations before this one.
+    pub fn first_repeat(&self, candidate: RepeatCandidate, lead: u64) -> Result<Option<(u64, Ending)>, EngineError> {
+        let period = candidate.later - candidate.earlier;
+        let mut high = candidate.earlier;
         let mut low = high.saturating_sub(lead).max((self.current_age() + 1).saturating_sub(period)).min(high);
         let Some(ending) = self.recurrence(high, period)? else { return Ok(None) };
         // Each probe starts afresh. Keeping the board at `low` would be quicker, but this is a run's peak of memory.

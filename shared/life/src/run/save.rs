@@ -2,13 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::repeat::Suspect;
-use super::scout::{Board, Marks, Scout, spacing};
-use super::{Ending, Run, Stats, Tally, population_of};
-use crate::engine::Resources;
-use crate::{Cells, EngineError, Options, Pattern};
+use super::Run;
+use super::detector::{Board, CycleDetector, FingerprintTable, spacing};
+use super::ending::Ending;
+use super::repeat::RepeatCandidate;
+use super::tally::{Stats, Tally, population_of};
+use crate::cells::Cells;
+use crate::engine::{EngineError, Options, Resources};
+use crate::pattern::Pattern;
 
-/// Covers the engines' hashes and the choice between them too, since the marks are made of those.
+/// Covers the engines' hashes and the choice between them too, since the saved fingerprints are made of those.
 const VERSION: u8 = 1;
 
 /// No run lives this long, and below it no count can overflow.
@@ -21,21 +24,21 @@ struct Saved {
     tally: Tally,
     limit: u64,
     limit_from: u64,
-    ending: Option<AnyEnding>,
-    scout: Option<SavedScout>,
+    ending: Option<EndingField>,
+    detector: Option<SavedDetector>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct SavedScout {
+struct SavedDetector {
     origin: Vec<u8>,
     age: u64,
     board: Option<Vec<u8>>,
     #[serde(with = "SavedTally")]
     tally: Tally,
     hash: u64,
-    marks: Vec<[u8; 8]>,
-    suspects: Vec<(u64, u64)>,
-    found: Option<(u64, AnyEnding)>,
+    table: Vec<[u8; 8]>,
+    candidates: Vec<(u64, u64)>,
+    found: Option<(u64, EndingField)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,7 +62,7 @@ struct SavedStats {
 }
 
 #[derive(Serialize, Deserialize)]
-struct AnyEnding(#[serde(with = "SavedEnding")] Ending);
+struct EndingField(#[serde(with = "SavedEnding")] Ending);
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Ending")]
@@ -80,8 +83,8 @@ impl Run {
             tally: self.tally,
             limit: self.limit,
             limit_from: self.limit_from,
-            ending: self.ending.map(AnyEnding),
-            scout: self.scout.as_ref().map(save_scout),
+            ending: self.ending.map(EndingField),
+            detector: self.detector.as_ref().map(save_detector),
         };
         postcard::to_extend(&saved, vec![VERSION]).expect("plain data can be written to memory")
     }
@@ -99,7 +102,7 @@ impl Run {
             limit: saved.limit,
             limit_from: saved.limit_from,
             ending: saved.ending.map(|ending| ending.0),
-            scout: saved.scout.map(restore_scout).transpose()?,
+            detector: saved.detector.map(restore_detector).transpose()?,
             resources: Resources::new(options),
         };
         if run.is_consistent() { Ok(run) } else { Err(unreadable("its parts do not agree")) }
@@ -110,54 +113,54 @@ impl Run {
             tally.generations() < MAX_GENERATIONS
                 && population_of(cells, &self.resources) == Ok(tally.stats.final_population)
         };
-        let scout_agrees = |scout: &Scout| {
-            let Some(age) = self.pattern.generation.checked_sub(scout.origin.generation) else { return false };
-            scout.origin.rule == self.pattern.rule
-                && (age..MAX_GENERATIONS.into()).contains(&scout.age.into())
-                && scout.marks.fingerprints.len() as u64 == scout.age / spacing(scout.age)
-                && scout.suspects.iter().all(|it| it.earlier < it.later && it.later <= scout.age)
-                && scout.found.is_none_or(|(at, _)| age <= at.into())
-                && if let Board::Resting(cells) = &scout.board { counts(cells, &scout.tally) } else { true }
+        let detector_agrees = |detector: &CycleDetector| {
+            let Some(age) = self.pattern.generation.checked_sub(detector.origin.generation) else { return false };
+            detector.origin.rule == self.pattern.rule
+                && (age..MAX_GENERATIONS.into()).contains(&detector.age.into())
+                && detector.table.fingerprints.len() as u64 == detector.age / spacing(detector.age)
+                && detector.candidates.iter().all(|it| it.earlier < it.later && it.later <= detector.age)
+                && detector.found.is_none_or(|(at, _)| age <= at.into())
+                && if let Board::Stored(cells) = &detector.board { counts(cells, &detector.tally) } else { true }
         };
         counts(&self.pattern.cells, &self.tally)
             && self.limit_from <= self.tally.generations()
-            && self.scout.as_ref().is_none_or(scout_agrees)
+            && self.detector.as_ref().is_none_or(detector_agrees)
     }
 }
 
-fn save_scout(scout: &Scout) -> SavedScout {
-    let cells = match &scout.board {
-        Board::Resting(cells) => Some(cells.clone()),
-        Board::Moving(stepper) => stepper.cells().ok(),
+fn save_detector(detector: &CycleDetector) -> SavedDetector {
+    let cells = match &detector.board {
+        Board::Stored(cells) => Some(cells.clone()),
+        Board::Stepping(stepper) => stepper.cells().ok(),
         Board::Dropped => None,
     };
-    SavedScout {
-        origin: scout.origin.to_bytes(),
-        age: scout.age,
-        board: cells.map(|cells| Pattern { rule: scout.origin.rule, generation: 0, cells }.to_bytes()),
-        tally: scout.tally,
-        hash: scout.hash,
-        marks: scout.marks.fingerprints.iter().map(|mark| mark.to_le_bytes()).collect(),
-        suspects: scout.suspects.iter().map(|suspect| (suspect.earlier, suspect.later)).collect(),
-        found: scout.found.map(|(age, ending)| (age, AnyEnding(ending))),
+    SavedDetector {
+        origin: detector.origin.to_bytes(),
+        age: detector.age,
+        board: cells.map(|cells| Pattern { rule: detector.origin.rule, generation: 0, cells }.to_bytes()),
+        tally: detector.tally,
+        hash: detector.hash,
+        table: detector.table.fingerprints.iter().map(|kept| kept.to_le_bytes()).collect(),
+        candidates: detector.candidates.iter().map(|candidate| (candidate.earlier, candidate.later)).collect(),
+        found: detector.found.map(|(age, ending)| (age, EndingField(ending))),
     }
 }
 
-fn restore_scout(saved: SavedScout) -> Result<Scout, EngineError> {
+fn restore_detector(saved: SavedDetector) -> Result<CycleDetector, EngineError> {
     let origin = read_pattern(&saved.origin)?;
     let board = match saved.board.as_deref().map(read_pattern).transpose()? {
         Some(board) if board.rule != origin.rule => return Err(unreadable("its boards have different rules")),
-        Some(board) => Board::Resting(board.cells),
+        Some(board) => Board::Stored(board.cells),
         None => Board::Dropped,
     };
-    Ok(Scout {
+    Ok(CycleDetector {
         origin,
         age: saved.age,
         board,
         tally: saved.tally,
         hash: saved.hash,
-        marks: Marks::new(saved.marks.into_iter().map(u64::from_le_bytes).collect()),
-        suspects: saved.suspects.into_iter().map(|(earlier, later)| Suspect { earlier, later }).collect(),
+        table: FingerprintTable::new(saved.table.into_iter().map(u64::from_le_bytes).collect()),
+        candidates: saved.candidates.into_iter().map(|(earlier, later)| RepeatCandidate { earlier, later }).collect(),
         found: saved.found.map(|(age, ending)| (age, ending.0)),
     })
 }

@@ -9,12 +9,14 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use crate::engine::{Method, Resources, Stepper, Tiles};
+use super::tally::population_of;
+use crate::cells::Cells;
+use crate::engine::{EngineError, Method, Resources, Stepper, Tiles};
 use crate::node::Tile;
-use crate::{Cells, EngineError, Pattern};
+use crate::pattern::Pattern;
 
 /// Cells this close on both axes share a neighbour.
-const TOUCHING: i128 = 2;
+const INTERACTION_DISTANCE: i128 = 2;
 
 /// How many generations of counts a test looks at: this share of the age, within these bounds. Half of that is the
 /// longest period that can be found.
@@ -42,9 +44,9 @@ pub(super) fn since(origin: &Pattern, current: &Pattern, resources: &Resources) 
     let Some(count_period) = shortest_period(&counts) else { return Ok(None) };
 
     for period in PERIOD_FACTORS.map(|factor| factor * count_period) {
-        let Some(fleets) = fleets(current, period, resources)? else { continue };
-        // A single fleet will repeat as a whole, and that ending outranks this one.
-        if fleets.len() < 2 || may_collide(&fleets, resources)? {
+        let Some(groups) = group_objects(current, period, resources)? else { continue };
+        // If all objects move alike, the whole board will repeat, and that ending outranks this one.
+        if groups.len() < 2 || may_collide(&groups, resources)? {
             break;
         }
         return Ok(Some(origin.generation + u128::from(periodic_from(origin, age, period, resources)?)));
@@ -73,8 +75,9 @@ fn shortest_period<T: PartialEq>(items: &[T]) -> Option<u64> {
 /// The first age from which the population has `period`, given that it has from `settled_age`. Any multiple of the
 /// shortest period gives the same answer.
 fn periodic_from(origin: &Pattern, settled_age: u64, period: u64, resources: &Resources) -> Result<u64, EngineError> {
-    let mut recent = vec![super::population_of(&origin.cells, resources)?; period as usize];
-    let (mut age, mut first) = (0, 0);
+    let mut recent = vec![population_of(&origin.cells, resources)?; period as usize];
+    let mut age = 0;
+    let mut first = 0;
     stepper(origin, resources)?.count(settled_age + period, |tick| {
         age += 1;
         let period_ago = std::mem::replace(&mut recent[(age % period) as usize], tick.population);
@@ -87,12 +90,12 @@ fn periodic_from(origin: &Pattern, settled_age: u64, period: u64, resources: &Re
 
 /// The box around a trail, corners included.
 #[derive(Clone, Copy)]
-struct Extent {
+struct BoundingBox {
     low: Point,
     high: Point,
 }
 
-impl Extent {
+impl BoundingBox {
     fn with(self, other: Self) -> Self {
         Self {
             low: (self.low.0.min(other.low.0), self.low.1.min(other.low.1)),
@@ -111,33 +114,48 @@ impl Extent {
                 step => (-(-least).div_euclid(step), most.div_euclid(step)),
             }
         };
-        let across = periods(other.low.0 - self.high.0 - TOUCHING, other.high.0 - self.low.0 + TOUCHING, step.0);
-        let down = periods(other.low.1 - self.high.1 - TOUCHING, other.high.1 - self.low.1 + TOUCHING, step.1);
+        let across = periods(
+            other.low.0 - self.high.0 - INTERACTION_DISTANCE,
+            other.high.0 - self.low.0 + INTERACTION_DISTANCE,
+            step.0,
+        );
+        let down = periods(
+            other.low.1 - self.high.1 - INTERACTION_DISTANCE,
+            other.high.1 - self.low.1 + INTERACTION_DISTANCE,
+            step.1,
+        );
         across.0.max(down.0).max(1) <= across.1.min(down.1)
     }
 }
 
-/// Objects by how far they move in a period. Those of one fleet keep their distance.
-type Fleets = BTreeMap<Point, Vec<Extent>>;
+/// Objects by how far they move in a period. Those of one group keep their distance.
+type ObjectsByVelocity = BTreeMap<Point, Vec<BoundingBox>>;
 
-/// Nothing unless every object is back in its shape after `period`.
-fn fleets(pattern: &Pattern, period: u64, resources: &Resources) -> Result<Option<Fleets>, EngineError> {
+/// Splits a pattern into objects. `None` unless every object is back in its shape after `period`.
+fn group_objects(
+    pattern: &Pattern,
+    period: u64,
+    resources: &Resources,
+) -> Result<Option<ObjectsByVelocity>, EngineError> {
     let mut tiles = Tiles::new(&pattern.cells, pattern.rule, resources)?;
     let trail = tiles.trace(period)?;
     let later = tiles.cells()?;
     drop(tiles);
 
-    let (mut fleets, mut unclaimed) = (Fleets::new(), Unclaimed::new(&trail));
+    let mut groups = ObjectsByVelocity::new();
+    let mut unclaimed = Unclaimed::new(&trail);
     for seed in trail.iter() {
         let object = unclaimed.take_object(seed, resources)?;
-        let Some(extent) = object.iter().map(|&cell| Extent { low: cell, high: cell }).reduce(Extent::with) else {
+        let Some(bounding_box) =
+            object.iter().map(|&cell| BoundingBox { low: cell, high: cell }).reduce(BoundingBox::with)
+        else {
             continue;
         };
         let alive_in = |cells: &Cells| Vec::from_iter(object.iter().copied().filter(|&(x, y)| cells.get(x, y)));
         let Some(step) = displacement(&alive_in(&pattern.cells), &alive_in(&later)) else { return Ok(None) };
-        fleets.entry(step).or_default().push(extent);
+        groups.entry(step).or_default().push(bounding_box);
     }
-    Ok(Some(fleets))
+    Ok(Some(groups))
 }
 
 /// The step that takes one sorted list of cells to the other.
@@ -147,12 +165,12 @@ fn displacement(before: &[Point], after: &[Point]) -> Option<Point> {
     (before.len() == after.len() && steps.all(|step| step == first)).then_some(first)
 }
 
-fn may_collide(fleets: &Fleets, resources: &Resources) -> Result<bool, EngineError> {
-    for (index, (step, objects)) in fleets.iter().enumerate() {
-        for (other_step, others) in fleets.iter().skip(index + 1) {
+fn may_collide(groups: &ObjectsByVelocity, resources: &Resources) -> Result<bool, EngineError> {
+    for (index, (step, objects)) in groups.iter().enumerate() {
+        for (other_step, others) in groups.iter().skip(index + 1) {
             let step = (step.0 - other_step.0, step.1 - other_step.1);
-            // Most objects are clear of the box around a whole fleet, which spares comparing every pair.
-            let all_others = others.iter().copied().reduce(Extent::with);
+            // Most objects are clear of the box around a whole group, which spares comparing every pair.
+            let all_others = others.iter().copied().reduce(BoundingBox::with);
             for object in objects.iter().filter(|object| all_others.is_some_and(|all| object.reaches(all, step))) {
                 resources.check_cancel()?;
                 if others.iter().any(|&other| object.reaches(other, step)) {
@@ -172,22 +190,34 @@ impl Unclaimed {
         Self(trail.tiles().map(|(x, y, rows)| ((x, y), *rows)).collect())
     }
 
+    /// Removes a cell, and says whether it was there.
     fn take(&mut self, (x, y): Point) -> bool {
         let Some(rows) = self.0.get_mut(&(x >> 6, y >> 6)) else { return false };
-        let (row, bit) = (&mut rows[(y & 63) as usize], 1 << (x & 63));
-        std::mem::replace(row, *row & !bit) & bit != 0
+        let row = &mut rows[(y & 63) as usize];
+        let bit = 1 << (x & 63);
+        let was_unclaimed = *row & bit != 0;
+        *row &= !bit;
+        was_unclaimed
     }
 
     /// All that touches `seed`, directly or not, sorted. Empty if `seed` was taken before.
     fn take_object(&mut self, seed: Point, resources: &Resources) -> Result<Vec<Point>, EngineError> {
-        let mut object = Vec::from_iter(self.take(seed).then_some(seed));
+        if !self.take(seed) {
+            return Ok(Vec::new());
+        }
+        let mut object = vec![seed];
         let mut visited = 0;
         while let Some(&(x, y)) = object.get(visited) {
             resources.check_cancel()?;
             // The list is copied twice, and each copy may have room for as much again.
             resources.check_memory(6 * size_of_val(&*object) as u128)?;
-            for dy in -TOUCHING..=TOUCHING {
-                object.extend((-TOUCHING..=TOUCHING).map(|dx| (x + dx, y + dy)).filter(|&cell| self.take(cell)));
+            for dy in -INTERACTION_DISTANCE..=INTERACTION_DISTANCE {
+                for dx in -INTERACTION_DISTANCE..=INTERACTION_DISTANCE {
+                    let cell = (x + dx, y + dy);
+                    if self.take(cell) {
+                        object.push(cell);
+                    }
+                }
             }
             visited += 1;
         }

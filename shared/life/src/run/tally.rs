@@ -1,6 +1,7 @@
 //! What a run counts.
 
-use crate::engine::Tick;
+use crate::cells::Cells;
+use crate::engine::{EngineError, Resources, Tick};
 
 /// Exact totals over a run, edits and all. Averages and rates follow from them.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -18,6 +19,7 @@ pub struct Stats {
     pub survivals: u128,
 }
 
+/// The totals so far, with the counts of the latest generation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Tally {
     pub stats: Stats,
@@ -50,4 +52,9 @@ impl Tally {
         self.stats.survivals += u128::from(survivals);
         self.replace_population(tick.population);
     }
+}
+
+/// A run holds every cell in memory, so a population past 2^64 is past any limit.
+pub(super) fn population_of(cells: &Cells, resources: &Resources) -> Result<u64, EngineError> {
+    u64::try_from(cells.population()).map_err(|_| resources.out_of_memory())
 }

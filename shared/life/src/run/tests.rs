@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use proptest::prelude::*;
 
-use super::repeat::Suspect;
+use super::repeat::RepeatCandidate;
 use super::*;
 use crate::engine::tests::{ACORN, GLIDER, Live, R_PENTOMINO, drawn, grids, pattern, reference_step, rules, seeded};
 use crate::{Rule, jump};
@@ -132,7 +132,7 @@ fn check_settling(start: Pattern) {
 
 #[test]
 fn late_cycles_are_found_at_their_first_repeat() {
-    // The marks are several generations apart by the time that these cycles begin.
+    // The kept fingerprints are several generations apart by the time that these cycles begin.
     for distance in 700..704 {
         for (rule, bystander) in
             [("B3/S23", BLINKER), ("B3/S23", NORTH_WEST_GLIDER), ("B3/S23:T2000,2000", PENTADECATHLON)]
@@ -148,7 +148,7 @@ fn equal_fingerprints_prove_nothing() {
     let start = pattern("B3/S23:T30,30", drawn(R_PENTOMINO, 0, 0));
     let mut run = new_run(start.clone(), 0);
     run.advance(20).unwrap();
-    run.scout.as_mut().unwrap().suspects.push(Suspect { earlier: 5, later: 22 });
+    run.detector.as_mut().unwrap().candidates.push(RepeatCandidate { earlier: 5, later: 22 });
     assert_eq!(finish(run), finish(new_run(start, 0)));
 }
 

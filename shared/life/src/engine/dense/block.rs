@@ -3,10 +3,12 @@
 
 use std::ops::Range;
 
-use super::Bitmap;
+use super::bitmap::Bitmap;
+use crate::engine::error::EngineError;
 use crate::engine::logic::{Logic, RowSum, RuleKernel};
-use crate::engine::simd::{Lanes, Line};
-use crate::engine::{EngineError, Resources, Tick};
+use crate::engine::resources::Resources;
+use crate::engine::simd::{LaneArray, Lanes};
+use crate::engine::tick::Tick;
 
 /// The most generations in a pass, and so the margin of a block: half a word on either side.
 pub(super) const MAX_PASS: usize = 32;
@@ -22,7 +24,8 @@ const INSIDE: [u64; 8] = [!0 << 32, !0, !0, !0, !0, !0, !0, !0 >> 32];
 
 /// A random key for each row of a block, for the NH hash.
 const ROW_KEYS: [u64; BAND_ROWS] = {
-    let (mut keys, mut y) = ([0; BAND_ROWS], 0);
+    let mut keys = [0; BAND_ROWS];
+    let mut y = 0;
     while y < BAND_ROWS {
         keys[y] = scramble(y as u64);
         y += 1;
@@ -53,12 +56,13 @@ impl<const COUNT: bool> RuleKernel for Band<'_, COUNT> {
     #[inline(always)]
     fn run<V: Lanes>(self, logic: impl Logic) -> Self::Output {
         let Self { board, top, generations, output, resources } = self;
-        let (surface, margin) = (board.surface, generations);
+        let surface = board.surface;
+        let margin = generations;
         let own = margin..margin + output.len() / board.row_words;
-        let mut block = [Line::default(); BAND_ROWS + 2 * MAX_PASS];
+        let mut block = [LaneArray::default(); BAND_ROWS + 2 * MAX_PASS];
         let block = &mut block[..own.end + margin];
         let on_grid = margin.saturating_sub(top)..margin + surface.height as usize - top;
-        let living = if surface.wraps { 0..block.len() } else { on_grid };
+        let rows_with_life = if surface.wraps { 0..block.len() } else { on_grid };
         let mut ticks = [Tick::default(); MAX_PASS];
 
         for first_word in (0..board.row_words).step_by(BLOCK_WORDS) {
@@ -66,12 +70,12 @@ impl<const COUNT: bool> RuleKernel for Band<'_, COUNT> {
             fill::<V>(block, board, first_word, top as i64 - margin as i64);
             let left = first_word as i128 * 64 - 32;
             let columns = V::load(&std::array::from_fn::<_, 8, _>(|lane| surface.mask(left + lane as i128 * 64, 0)));
-            let habitable = if surface.wraps { V::splat(!0) } else { columns };
+            let may_live = if surface.wraps { V::splat(!0) } else { columns };
             let inside = columns & V::load(&INSIDE);
 
-            for (spoilt, tick) in (1..=generations).zip(&mut ticks) {
-                let rows = living.start.max(spoilt)..living.end.min(block.len() - spoilt);
-                let mut sweep = Sweep::starting(block, rows.start, habitable);
+            for (stale_rows, tick) in (1..=generations).zip(&mut ticks) {
+                let rows = rows_with_life.start.max(stale_rows)..rows_with_life.end.min(block.len() - stale_rows);
+                let mut sweep = Sweep::starting(block, rows.start, may_live);
                 if COUNT {
                     sweep.rows(block, rows.start..own.start, logic);
                     let [births, population, hashes] = sweep.counted_rows(block, own.clone(), inside, logic);
@@ -87,7 +91,7 @@ impl<const COUNT: bool> RuleKernel for Band<'_, COUNT> {
 
             for (line, row) in block[own.clone()].iter().zip(output.chunks_exact_mut(board.row_words)) {
                 let cells = V::load(&line.0) & inside;
-                let words = (cells.shr(32) | cells.next_lanes(V::splat(0)).shl(32)).to_line().0;
+                let words = (cells.shr(32) | cells.next_lanes(V::splat(0)).shl(32)).to_array().0;
                 match row[first_word..].first_chunk_mut::<BLOCK_WORDS>() {
                     Some(whole) => whole.copy_from_slice(&words[..BLOCK_WORDS]),
                     None => row[first_word..].iter_mut().zip(words).for_each(|(word, new)| *word = new),
@@ -99,14 +103,14 @@ impl<const COUNT: bool> RuleKernel for Band<'_, COUNT> {
 }
 
 /// One hash for a block, from those of its lanes and from where it is.
-fn combine(place: u64, lanes: &Line) -> u64 {
+fn combine(place: u64, lanes: &LaneArray) -> u64 {
     let keyed = lanes.0.iter().zip(ROW_KEYS).map(|(lane, key)| scramble(lane ^ key ^ place));
     keyed.fold(0, u64::wrapping_add)
 }
 
 /// Copies the rows from `top`, starting half a word before `first_word`.
 #[inline(always)]
-fn fill<V: Lanes>(block: &mut [Line], board: &Bitmap, first_word: usize, top: i64) {
+fn fill<V: Lanes>(block: &mut [LaneArray], board: &Bitmap, first_word: usize, top: i64) {
     let left = first_word as i64 * 64 - 32;
     let clear_of_edges = first_word > 0 && left + 512 <= board.surface.width as i64;
     let lanes_needed = (board.row_words - first_word + 1).min(8);
@@ -115,7 +119,7 @@ fn fill<V: Lanes>(block: &mut [Line], board: &Bitmap, first_word: usize, top: i6
         if clear_of_edges && !row.is_empty() {
             (V::load(&row[first_word - 1..]).shr(32) | V::load(&row[first_word..]).shl(32)).store(&mut line.0);
         } else {
-            *line = Line::default();
+            *line = LaneArray::default();
             for lane in 0..lanes_needed {
                 line.0[lane] = board.wrapped_span(left + lane as i64 * 64, y);
             }
@@ -128,29 +132,32 @@ struct Sweep<V> {
     above: RowSum<V>,
     own: RowSum<V>,
     cells: V,
-    habitable: V,
+    may_live: V,
 }
 
 impl<V: Lanes> Sweep<V> {
     #[inline(always)]
-    fn starting(block: &[Line], y: usize, habitable: V) -> Self {
+    fn starting(block: &[LaneArray], y: usize, may_live: V) -> Self {
         let cells = V::load(&block[y].0);
-        Self { above: sum(V::load(&block[y - 1].0)), own: sum(cells), cells, habitable }
+        Self { above: sum(V::load(&block[y - 1].0)), own: sum(cells), cells, may_live }
     }
 
     /// Advances row `y`, and returns it as it was and as it is.
     #[inline(always)]
-    fn row(&mut self, block: &mut [Line], y: usize, logic: impl Logic) -> (V, V) {
-        let (old, cells_below) = (self.cells, V::load(&block[y + 1].0));
+    fn row(&mut self, block: &mut [LaneArray], y: usize, logic: impl Logic) -> (V, V) {
+        let old = self.cells;
+        let cells_below = V::load(&block[y + 1].0);
         let below = sum(cells_below);
-        let new = logic.next(old, [self.above, self.own, below]) & self.habitable;
+        let new = logic.next(old, [self.above, self.own, below]) & self.may_live;
         new.store(&mut block[y].0);
-        (self.above, self.own, self.cells) = (self.own, below, cells_below);
+        self.above = self.own;
+        self.own = below;
+        self.cells = cells_below;
         (old, new)
     }
 
     #[inline(always)]
-    fn rows(&mut self, block: &mut [Line], rows: Range<usize>, logic: impl Logic) {
+    fn rows(&mut self, block: &mut [LaneArray], rows: Range<usize>, logic: impl Logic) {
         for y in rows {
             self.row(block, y, logic);
         }
@@ -158,7 +165,13 @@ impl<V: Lanes> Sweep<V> {
 
     /// Returns each lane's births, population and hash.
     #[inline(always)]
-    fn counted_rows(&mut self, block: &mut [Line], rows: Range<usize>, inside: V, logic: impl Logic) -> [Line; 3] {
+    fn counted_rows(
+        &mut self,
+        block: &mut [LaneArray],
+        rows: Range<usize>,
+        inside: V,
+        logic: impl Logic,
+    ) -> [LaneArray; 3] {
         let [mut births, mut population, mut hash] = [V::splat(0); 3];
         for (y, &key) in rows.zip(&ROW_KEYS) {
             let (old, new) = self.row(block, y, logic);
@@ -167,7 +180,7 @@ impl<V: Lanes> Sweep<V> {
             population = population.add(new.count_ones());
             hash = hash.add(new.add(V::splat(key)).multiply_halves());
         }
-        [births.to_line(), population.to_line(), hash.to_line()]
+        [births.to_array(), population.to_array(), hash.to_array()]
     }
 }
 

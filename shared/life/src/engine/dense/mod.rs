@@ -1,13 +1,18 @@
 //! The dense engine: every cell of a finite grid, one bit each, swept in bands on several threads.
 
+mod bitmap;
 mod block;
 
+use bitmap::Bitmap;
 use block::{BAND_ROWS, Band, MAX_PASS};
 
+use super::error::EngineError;
 use super::logic::Machine;
-use super::surface::{Surface, low_bits};
-use super::{EngineError, Resources, Tick};
-use crate::{Cells, Rule};
+use super::resources::Resources;
+use super::surface::Surface;
+use super::tick::Tick;
+use crate::cells::Cells;
+use crate::rule::Rule;
 
 pub(crate) struct Dense {
     board: Bitmap,
@@ -17,39 +22,6 @@ pub(crate) struct Dense {
     ticks: [Tick; MAX_PASS],
     machine: Machine,
     resources: Resources,
-}
-
-/// Rows of whole words. Bits past the east edge are 0.
-struct Bitmap {
-    words: Vec<u64>,
-    row_words: usize,
-    surface: Surface,
-}
-
-impl Bitmap {
-    /// Nothing for a row off the grid.
-    fn row(&self, y: i64) -> &[u64] {
-        let start = (y as usize).wrapping_mul(self.row_words);
-        if (0..self.surface.height as i64).contains(&y) { &self.words[start..][..self.row_words] } else { &[] }
-    }
-
-    /// The 64 cells from (x, y) eastwards, dead where they are off the grid.
-    fn span(&self, x: i64, y: i64) -> u64 {
-        let row = self.row(y);
-        let word = |index: i64| row.get(index as usize).map_or(0, |&word| u128::from(word));
-        ((word((x >> 6) + 1) << 64 | word(x >> 6)) >> (x & 63)) as u64
-    }
-
-    /// As [`Self::span`], but across the edges of a torus.
-    #[inline]
-    fn wrapped_span(&self, x: i64, y: i64) -> u64 {
-        let Surface { width, height, wraps, .. } = self.surface;
-        if !wraps || (x >= 0 && x + 64 <= width as i64 && (0..height as i64).contains(&y)) {
-            return self.span(x, y);
-        }
-        let pieces = self.surface.pieces(x.into(), y.into());
-        pieces.fold(0, |span, it| span | (self.span(it.x as i64, it.y as i64) & low_bits(it.len)) << it.offset)
-    }
 }
 
 impl Dense {
@@ -85,24 +57,27 @@ impl Dense {
     /// Advances by up to `wanted` generations. The ticks are blank unless `COUNT` is set.
     pub fn pass<const COUNT: bool>(&mut self, wanted: u64) -> Result<&[Tick], EngineError> {
         let generations = wanted.min(MAX_PASS as u64) as usize;
-        let (board, machine, resources) = (&self.board, &self.machine, &self.resources);
+        let board = &self.board;
+        let machine = &self.machine;
+        let resources = &self.resources;
         let bands = resources.for_chunks(&mut self.spare, BAND_ROWS * board.row_words, |(index, output)| {
             machine.run(Band::<COUNT> { board, top: index * BAND_ROWS, generations, output, resources })
-        });
-        self.ticks = bands?.into_iter().fold([Tick::default(); MAX_PASS], |mut ticks, band| {
-            for (tick, part) in ticks.iter_mut().zip(band) {
+        })?;
+        self.ticks = [Tick::default(); MAX_PASS];
+        for band in bands {
+            for (tick, part) in self.ticks.iter_mut().zip(band) {
                 tick.births += part.births;
                 tick.population += part.population;
                 tick.hash = tick.hash.wrapping_add(part.hash);
             }
-            ticks
-        });
+        }
         std::mem::swap(&mut self.board.words, &mut self.spare);
         Ok(&self.ticks[..generations])
     }
 
     pub fn cells(&self) -> Cells {
-        let ((left, top), Surface { width, height, .. }) = (self.corner, self.board.surface);
+        let (left, top) = self.corner;
+        let Surface { width, height, .. } = self.board.surface;
         let tiles = |start: i64, length: i128| start >> 6..=(start + length as i64 - 1) >> 6;
         Cells::from_tiles(tiles(top, height).flat_map(|tile_y| {
             tiles(left, width).map(move |tile_x| {

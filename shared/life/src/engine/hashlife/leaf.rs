@@ -14,9 +14,11 @@ pub(super) struct Leaf(pub [[u32; 4]; 8]);
 
 /// The part of a window that is not yet spoilt after 0, 2, 4, ... 16 generations.
 static KNOWN: [Window; 9] = {
-    let (mut windows, mut index) = ([Window::EMPTY; 9], 0);
+    let mut windows = [Window::EMPTY; 9];
+    let mut index = 0;
     while index < 9 * 64 {
-        let (margin, y) = (index / 64 * 2, index % 64);
+        let margin = index / 64 * 2;
+        let y = index % 64;
         if margin <= y && y < 64 - margin {
             *windows[index / 64].row_mut(y) = (!0 >> (2 * margin)) << margin;
         }
@@ -91,5 +93,5 @@ fn same_within<V: Lanes>(a: &[V; 8], b: &[V; 8], mask: &Window) -> bool {
     for i in 0..8 {
         differ = differ | ((a[i] ^ b[i]) & V::load(&mask.0[i].0));
     }
-    differ.to_line().0.iter().fold(0, |all, lane| all | lane) == 0
+    differ.to_array().0.iter().fold(0, |all, lane| all | lane) == 0
 }

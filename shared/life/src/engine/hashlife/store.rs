@@ -208,9 +208,13 @@ impl Store {
         while let Some(id) = stack.pop() {
             poll()?;
             let (kind, index) = locate(id);
-            if std::mem::replace(&mut new_ids[kind][index], EMPTY) == DROPPED && id & LEAF == 0 {
+            let is_first_visit = new_ids[kind][index] == DROPPED;
+            new_ids[kind][index] = EMPTY;
+            if is_first_visit && id & LEAF == 0 {
                 stack.extend(self.branch(id).children);
-                stack.extend(keep_results.then_some(self.branch(id).result));
+                if keep_results {
+                    stack.push(self.branch(id).result);
+                }
             }
         }
         for (ids, first) in new_ids.iter_mut().zip([EMPTY, LEAF]) {

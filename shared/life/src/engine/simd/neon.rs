@@ -2,7 +2,8 @@
 
 use std::arch::aarch64::*;
 
-use super::{Kernel, Lanes, Pair, instructions, register};
+use super::lanes::{Kernel, Lanes, Pair};
+use super::macros::{instructions, register};
 
 #[target_feature(enable = "neon")]
 pub fn run<K: Kernel>(kernel: K) -> K::Output {

@@ -2,7 +2,8 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Lanes, Pair, instructions, register};
+use super::lanes::{Kernel, Lanes, Pair};
+use super::macros::{instructions, register};
 
 pub fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")

@@ -1,17 +1,17 @@
 //! The tile engine's kernels: gather a tile's window from its neighbours, and run it for up to 8 generations.
 
-use super::map::{MARGIN, OWN_COLUMNS, SIDE, Site, TileId, TileMap, window_corner};
+use super::map::{MARGIN, OWN_COLUMNS, SIDE, TileId, TileLocation, TileMap, window_corner};
 use crate::engine::logic::{Logic, RuleKernel};
 use crate::engine::polynomial::{self, ROW_WEIGHTS};
-use crate::engine::simd::{Lanes, Line};
+use crate::engine::simd::{LaneArray, Lanes};
 use crate::engine::window::{self, Window};
 
 /// The most generations in a pass: as many as the margin is wide.
 pub(super) const MAX_PASS: usize = MARGIN;
 
-/// One tile's share of one generation. The hash is as if its window were at the origin.
+/// One tile's counts for one generation. The hash is as if its window were at the origin.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Share {
+pub(super) struct TileCounts {
     pub births: u32,
     pub population: u32,
     pub hash: u64,
@@ -19,22 +19,26 @@ pub(super) struct Share {
 
 /// What a pass makes of one tile.
 #[derive(Clone, Default)]
-pub(super) struct Outcome {
+pub(super) struct TileResult {
     pub window: Window,
-    pub shares: [Share; MAX_PASS],
-    pub change: Reach,
+    pub generation_counts: [TileCounts; MAX_PASS],
+    pub change: NeighbourMask,
 }
 
-/// Whose windows hold some cells of a tile: bit d for the neighbour in direction d, and bit 8 for the tile itself.
-pub(super) type Reach = u16;
+/// The tiles whose windows hold certain cells of a tile: bit d for the neighbour in direction d, and bit 8 for the tile
+/// itself.
+pub(super) type NeighbourMask = u16;
 
-/// The reach of some cells of a tile, given the union of its window's lines.
+/// The tiles that can see certain cells of a tile, given the union of the lines of a window that holds just those
+/// cells.
 #[inline(always)]
-pub(super) fn reach(Line(lanes): Line) -> Reach {
-    let (north, south, all) = (lanes[1], lanes[6], lanes.iter().fold(0, |all, lane| all | lane));
+pub(super) fn affected_tiles(LaneArray(lanes): LaneArray) -> NeighbourMask {
+    let north = lanes[1];
+    let south = lanes[6];
+    let all = lanes.iter().fold(0, |all, lane| all | lane);
     let (west, east) = (0xff << MARGIN, 0xff << SIDE);
     let parts = [north & west, north, north & east, all & west, all & east, south & west, south, south & east, all];
-    parts.iter().rev().fold(0, |reach, &part| reach << 1 | Reach::from(part != 0))
+    parts.iter().rev().fold(0, |affected, &part| affected << 1 | NeighbourMask::from(part != 0))
 }
 
 /// Computes an outcome for each of `tiles`.
@@ -42,7 +46,7 @@ pub(super) struct Advance<'a, const COUNT: bool> {
     pub map: &'a TileMap,
     pub tiles: &'a [TileId],
     pub generations: usize,
-    pub outcomes: &'a mut [Outcome],
+    pub results: &'a mut [TileResult],
 }
 
 impl<const COUNT: bool> RuleKernel for Advance<'_, COUNT> {
@@ -50,26 +54,27 @@ impl<const COUNT: bool> RuleKernel for Advance<'_, COUNT> {
 
     #[inline(always)]
     fn run<V: Lanes>(self, logic: impl Logic) {
-        for (&id, outcome) in self.tiles.iter().zip(self.outcomes) {
-            let site = &self.map.sites[id as usize];
+        for (&id, result) in self.tiles.iter().zip(self.results) {
+            let location = &self.map.locations[id as usize];
             let mut lines = gather::<V>(self.map, id);
-            let edge = if site.at_edge { Some(on_grid(self.map, site)) } else { None };
+            let edge = if location.at_edge { Some(on_grid(self.map, location)) } else { None };
             let edge = edge.as_ref();
             let dead_edge = edge.filter(|_| !self.map.surface.wraps);
-            for share in &mut outcome.shares[..self.generations] {
+            for tile_counts in &mut result.generation_counts[..self.generations] {
                 let old = lines;
                 lines = masked(window::step(&lines, logic), dead_edge);
                 if COUNT {
-                    *share = count(&old, &own(masked(lines, edge)));
+                    *tile_counts = count(&old, &without_margins(masked(lines, edge)));
                 }
             }
-            let (old, new) = (self.map.windows[id as usize].load::<V>(), own(masked(lines, edge)));
+            let old = self.map.windows[id as usize].load::<V>();
+            let new = without_margins(masked(lines, edge));
             let mut changed = V::splat(0);
             for (old, new) in old.into_iter().zip(new) {
                 changed = changed | (old ^ new);
             }
-            outcome.change = reach(changed.to_line());
-            outcome.window.store(&new);
+            result.change = affected_tiles(changed.to_array());
+            result.window.store(&new);
         }
     }
 }
@@ -87,25 +92,26 @@ impl RuleKernel for Trace<'_> {
 
     #[inline(always)]
     fn run<V: Lanes>(self, logic: impl Logic) {
-        let (mut lines, mut trail) = (gather::<V>(self.map, self.tile), self.trail.load::<V>());
+        let mut lines = gather::<V>(self.map, self.tile);
+        let mut trail = self.trail.load::<V>();
         for _ in 0..=self.generations {
             for (trail, line) in trail.iter_mut().zip(lines) {
                 *trail = *trail | line;
             }
             lines = window::step(&lines, logic);
         }
-        self.trail.store(&own(trail));
+        self.trail.store(&without_margins(trail));
     }
 }
 
 #[inline(always)]
 fn gather<V: Lanes>(map: &TileMap, id: TileId) -> [V; 8] {
-    let site = &map.sites[id as usize];
-    if site.at_edge && map.surface.wraps {
-        return map.wrapped_window(site.place).load();
+    let location = &map.locations[id as usize];
+    if location.at_edge && map.surface.wraps {
+        return map.wrapped_window(location.place).load();
     }
     let [north_west, north, north_east, west, east, south_west, south, south_east] =
-        site.neighbours.map(|id| &map.windows[id as usize].0);
+        location.neighbours.map(|id| &map.windows[id as usize].0);
     let mut lines = map.windows[id as usize].load::<V>();
     for (i, line) in lines.iter_mut().enumerate() {
         let above = north_west[i].0[6] >> SIDE | north[i].0[6] | north_east[i].0[6] << SIDE;
@@ -118,8 +124,8 @@ fn gather<V: Lanes>(map: &TileMap, id: TileId) -> [V; 8] {
 }
 
 /// The cells of a tile's window that are on the grid.
-fn on_grid(map: &TileMap, site: &Site) -> Window {
-    let (left, top) = window_corner(site.place);
+fn on_grid(map: &TileMap, location: &TileLocation) -> Window {
+    let (left, top) = window_corner(location.place);
     let mut window = Window::EMPTY;
     (0..64).for_each(|y| *window.row_mut(y) = map.surface.mask(left, top + y as i128));
     window
@@ -137,7 +143,7 @@ fn masked<V: Lanes>(mut lines: [V; 8], mask: Option<&Window>) -> [V; 8] {
 
 /// Clears the margins.
 #[inline(always)]
-fn own<V: Lanes>(mut lines: [V; 8]) -> [V; 8] {
+fn without_margins<V: Lanes>(mut lines: [V; 8]) -> [V; 8] {
     let mask = V::splat(OWN_COLUMNS) & V::load(&[0, !0, !0, !0, !0, !0, !0, 0]);
     for line in &mut lines {
         *line = *line & mask;
@@ -146,17 +152,17 @@ fn own<V: Lanes>(mut lines: [V; 8]) -> [V; 8] {
 }
 
 #[inline(always)]
-fn count<V: Lanes>(old: &[V; 8], new: &[V; 8]) -> Share {
+fn count<V: Lanes>(old: &[V; 8], new: &[V; 8]) -> TileCounts {
     // Births go in the high half of each lane, so that one sum across the lanes serves both.
     let mut counts = V::splat(0);
     let mut hash = 0;
     for i in 0..8 {
         counts = counts.add(new[i].count_ones()).add(new[i].without(old[i]).count_ones().shl(32));
-        let rows = new[i].to_line().0;
+        let rows = new[i].to_array().0;
         for lane in 1..7 {
             hash += u128::from(rows[lane]) * u128::from(ROW_WEIGHTS[lane * 8 + i]);
         }
     }
-    let counts: u64 = counts.to_line().0.iter().sum();
-    Share { births: (counts >> 32) as u32, population: counts as u32, hash: polynomial::reduce(hash) }
+    let counts: u64 = counts.to_array().0.iter().sum();
+    TileCounts { births: (counts >> 32) as u32, population: counts as u32, hash: polynomial::reduce(hash) }
 }

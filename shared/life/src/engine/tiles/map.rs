@@ -1,14 +1,15 @@
-//! The tiles that exist, where they are and who their neighbours are.
+//! The tiles that exist, where they are and which are their neighbours.
 //!
-//! A tile is the middle 48x48 cells of a window. The 8 cells around it belong to its neighbours, and are 0 at rest.
+//! A tile is the middle 48x48 cells of a window. The 8 cells around it belong to its neighbours, and are 0 between
+//! passes.
 
 use foldhash::HashMap;
 
-use crate::Cells;
-use crate::cells::UNIVERSE;
-use crate::engine::EngineError;
+use crate::cells::Cells;
+use crate::engine::error::EngineError;
 use crate::engine::surface::{Surface, low_bits, shifted};
 use crate::engine::window::Window;
+use crate::rect::UNIVERSE;
 
 pub(super) const SIDE: i128 = 48;
 pub(super) const MARGIN: usize = 8;
@@ -20,7 +21,7 @@ pub(super) const OWN_COLUMNS: u64 = (!0 >> (2 * MARGIN)) << MARGIN;
 pub(super) const DIRECTIONS: [(i128, i128); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
 /// A tile's column and row, counted in tiles from the grid's top left cell.
-pub(super) type Place = (i128, i128);
+pub(super) type TilePosition = (i128, i128);
 
 /// An index into the map's lists.
 pub(super) type TileId = u32;
@@ -28,8 +29,8 @@ pub(super) type TileId = u32;
 /// Stands for every tile that does not exist. It is always empty.
 pub(super) const ABSENT: TileId = 0;
 
-pub(super) struct Site {
-    pub place: Place,
+pub(super) struct TileLocation {
+    pub place: TilePosition,
     pub neighbours: [TileId; 8],
     /// Whether the tile's window reaches past an edge of the grid.
     pub at_edge: bool,
@@ -37,14 +38,14 @@ pub(super) struct Site {
 
 pub(super) struct TileMap {
     pub windows: Vec<Window>,
-    pub sites: Vec<Site>,
+    pub locations: Vec<TileLocation>,
     pub surface: Surface,
-    ids: HashMap<Place, TileId>,
+    ids: HashMap<TilePosition, TileId>,
     vacant: Vec<TileId>,
 }
 
 /// The top left cell of the window around a tile.
-pub(super) fn window_corner((column, row): Place) -> (i128, i128) {
+pub(super) fn window_corner((column, row): TilePosition) -> (i128, i128) {
     (column * SIDE - MARGIN as i128, row * SIDE - MARGIN as i128)
 }
 
@@ -65,8 +66,14 @@ pub(super) fn covering(start: i128, len: u32) -> impl Iterator<Item = (i128, i64
 
 impl TileMap {
     pub fn new(surface: Surface) -> Self {
-        let absent = Site { place: (0, 0), neighbours: [ABSENT; 8], at_edge: false };
-        Self { windows: vec![Window::EMPTY], sites: vec![absent], surface, ids: HashMap::default(), vacant: Vec::new() }
+        let absent = TileLocation { place: (0, 0), neighbours: [ABSENT; 8], at_edge: false };
+        Self {
+            windows: vec![Window::EMPTY],
+            locations: vec![absent],
+            surface,
+            ids: HashMap::default(),
+            vacant: Vec::new(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -80,44 +87,44 @@ impl TileMap {
         ids
     }
 
-    pub fn find(&self, place: Place) -> TileId {
+    pub fn find(&self, place: TilePosition) -> TileId {
         self.ids.get(&place).copied().unwrap_or(ABSENT)
     }
 
     /// Adds an empty tile where there is none.
-    pub fn insert(&mut self, place: Place) -> TileId {
+    pub fn insert(&mut self, place: TilePosition) -> TileId {
         let (x, y) = window_corner(place);
         let neighbours = DIRECTIONS.map(|(dx, dy)| self.find((place.0 + dx, place.1 + dy)));
-        let site = Site { place, neighbours, at_edge: !self.surface.holds(x, y, 64) };
-        let id = self.vacant.pop().unwrap_or(self.sites.len() as TileId);
-        if let Some(vacated) = self.sites.get_mut(id as usize) {
-            *vacated = site;
+        let location = TileLocation { place, neighbours, at_edge: !self.surface.holds(x, y, 64) };
+        let id = self.vacant.pop().unwrap_or(self.locations.len() as TileId);
+        if let Some(vacated) = self.locations.get_mut(id as usize) {
+            *vacated = location;
         } else {
-            self.sites.push(site);
+            self.locations.push(location);
             self.windows.push(Window::EMPTY);
         }
         self.ids.insert(place, id);
-        self.tell_neighbours(id, id);
+        self.link_neighbours(id, id);
         id
     }
 
     /// The tile must be empty.
     pub fn remove(&mut self, id: TileId) {
-        self.ids.remove(&self.sites[id as usize].place);
-        self.tell_neighbours(id, ABSENT);
+        self.ids.remove(&self.locations[id as usize].place);
+        self.link_neighbours(id, ABSENT);
         self.vacant.push(id);
     }
 
-    fn tell_neighbours(&mut self, id: TileId, known_as: TileId) {
-        for (direction, neighbour) in self.sites[id as usize].neighbours.into_iter().enumerate() {
+    fn link_neighbours(&mut self, id: TileId, known_as: TileId) {
+        for (direction, neighbour) in self.locations[id as usize].neighbours.into_iter().enumerate() {
             if neighbour != ABSENT {
-                self.sites[neighbour as usize].neighbours[7 - direction] = known_as;
+                self.locations[neighbour as usize].neighbours[7 - direction] = known_as;
             }
         }
     }
 
     /// The window around a tile at the edge of a torus, cell by cell from wherever those really are.
-    pub fn wrapped_window(&self, place: Place) -> Window {
+    pub fn wrapped_window(&self, place: TilePosition) -> Window {
         let (left, top) = window_corner(place);
         let mut window = Window::EMPTY;
         for y in 0..64 {
@@ -133,7 +140,7 @@ impl TileMap {
     }
 
     /// The places that [`Self::wrapped_window`] reads, which are also those whose windows read this tile.
-    pub fn wrapped_neighbours(&self, place: Place) -> Vec<Place> {
+    pub fn wrapped_neighbours(&self, place: TilePosition) -> Vec<TilePosition> {
         let (left, top) = window_corner(place);
         let mut places = Vec::new();
         for piece in (top..top + 64).flat_map(|y| self.surface.pieces(left, y)) {
@@ -149,21 +156,23 @@ impl TileMap {
 
 /// The cells of 48x48 tiles as [`Cells`]. `corner` is the grid's top left cell.
 pub(super) fn to_cells<'a>(
-    tiles: impl Iterator<Item = (Place, &'a Window)>,
+    tiles: impl Iterator<Item = (TilePosition, &'a Window)>,
     corner: (i128, i128),
 ) -> Result<Cells, EngineError> {
-    let mut leaves = HashMap::<Place, Box<[u64; 64]>>::default();
+    let mut leaves = HashMap::<TilePosition, Box<[u64; 64]>>::default();
     for (place, window) in tiles.filter(|(_, window)| !window.is_empty()) {
         let (left, top) = window_corner(place);
         let (left, top) = (left + corner.0, top + corner.1);
         let mut quarters = [[[0; 64]; 2]; 2];
         for y in MARGIN..64 - MARGIN {
-            let (halves, down) = (u128::from(window.row(y)) << (left & 63), y + (top & 63) as usize);
+            let halves = u128::from(window.row(y)) << (left & 63);
+            let down = y + (top & 63) as usize;
             quarters[down / 64][0][down % 64] = halves as u64;
             quarters[down / 64][1][down % 64] = (halves >> 64) as u64;
         }
         for (index, rows) in (0..).zip(quarters.as_flattened()).filter(|(_, rows)| **rows != [0; 64]) {
-            let (x, y) = ((left >> 6) + index % 2, (top >> 6) + index / 2);
+            let x = (left >> 6) + index % 2;
+            let y = (top >> 6) + index / 2;
             if !UNIVERSE.contains(x * 64, y * 64) {
                 return Err(EngineError::OutOfRange);
             }

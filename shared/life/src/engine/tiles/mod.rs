@@ -1,4 +1,4 @@
-//! The tile engine: only where there is life, and of that only where it changes, on any grid.
+//! The tile engine: computes only the tiles near live cells, and of those only the ones that change, on any grid.
 //!
 //! A tile sleeps while its window is as it was one pass ago, since the pass would come out the same. Passes are 8
 //! generations, so still lifes and blinkers cost nothing.
@@ -7,18 +7,25 @@ mod kernel;
 mod map;
 
 use foldhash::HashMap;
-use kernel::{Advance, MAX_PASS, Outcome, Reach, Share, Trace, reach};
-use map::{ABSENT, DIRECTIONS, MARGIN, OWN_COLUMNS, Place, SIDE, Site, TileId, TileMap, covering, window_corner};
+use kernel::{Advance, MAX_PASS, NeighbourMask, TileCounts, TileResult, Trace, affected_tiles};
+use map::{
+    ABSENT, DIRECTIONS, MARGIN, OWN_COLUMNS, SIDE, TileId, TileLocation, TileMap, TilePosition, covering, window_corner,
+};
 
+use super::error::EngineError;
 use super::logic::Machine;
-use super::simd::Line;
+use super::polynomial;
+use super::resources::Resources;
+use super::simd::LaneArray;
 use super::surface::{Surface, shifted};
+use super::tick::{Tick, UNCOUNTED};
 use super::window::Window;
-use super::{EngineError, Resources, Tick, polynomial};
-use crate::{Cells, Rule};
+use crate::bits::set_bits;
+use crate::cells::Cells;
+use crate::rule::Rule;
 
 /// What a tile takes when it is awake, with 64 bytes for its entries in the map and the work lists.
-const TILE_BYTES: usize = size_of::<(Window, Site, Record, Outcome)>() + 64;
+const TILE_BYTES: usize = size_of::<(Window, TileLocation, TileState, TileResult)>() + 64;
 
 /// Tiles that a thread takes at a time: about as long to compute as a thread takes to wake.
 const CHUNK_TILES: usize = 256;
@@ -26,18 +33,19 @@ const CHUNK_TILES: usize = 256;
 /// Empty tiles are dropped when the map has doubled, and is at least this large.
 const MIN_TILES_TO_PRUNE: usize = 256;
 
+/// What the engine remembers of a tile from pass to pass.
 #[derive(Clone, Default)]
-struct Record {
+struct TileState {
     awake: bool,
-    /// What moves the tile's hashes to its place, or 0 until that is needed.
+    /// The factor that turns the tile's hashes at the origin into those at its position, or 0 until that is needed.
     weight: u64,
     /// From the last pass that the tile was awake in. They hold for as long as it sleeps.
-    shares: [Share; MAX_PASS],
+    generation_counts: [TileCounts; MAX_PASS],
 }
 
-/// The sum of all tiles' shares of a generation. The hash is not yet reduced, so that shares can be taken back.
+/// The sum of all tiles' counts for a generation. The hash is not yet reduced, so that a tile's can be subtracted.
 #[derive(Clone, Copy, Default)]
-struct Sum {
+struct TotalCounts {
     births: u64,
     population: u64,
     hash: u128,
@@ -45,14 +53,14 @@ struct Sum {
 
 pub(crate) struct Tiles {
     map: TileMap,
-    records: Vec<Record>,
-    /// What the last pass changed, and so who must wake for the next.
-    changes: Vec<(TileId, Reach)>,
+    states: Vec<TileState>,
+    /// What the last pass changed, and so which tiles must wake for the next.
+    changes: Vec<(TileId, NeighbourMask)>,
     awake: Vec<TileId>,
     /// The length of the last pass and whether it counted. Tiles can sleep only through passes of one kind.
     last_pass: Option<(usize, bool)>,
-    outcomes: Vec<Outcome>,
-    sums: [Sum; MAX_PASS],
+    results: Vec<TileResult>,
+    sums: [TotalCounts; MAX_PASS],
     ticks: [Tick; MAX_PASS],
     prune_at: usize,
     corner: (i128, i128),
@@ -70,11 +78,11 @@ impl Tiles {
         Self::check_size(cells, resources)?;
         let mut tiles = Self {
             map: TileMap::new(Surface::of(rule.grid)),
-            records: vec![Record::default()],
+            states: vec![TileState::default()],
             changes: Vec::new(),
             awake: Vec::new(),
             last_pass: None,
-            outcomes: Vec::new(),
+            results: Vec::new(),
             sums: Default::default(),
             ticks: Default::default(),
             prune_at: MIN_TILES_TO_PRUNE,
@@ -98,20 +106,22 @@ impl Tiles {
                 });
                 if part.clone().any(|(_, cells)| cells != 0) {
                     let id = self.tile_at((column, row))?;
-                    part.for_each(|(y, cells)| *self.map.windows[id as usize].row_mut(y) |= cells);
+                    for (y, cells) in part {
+                        *self.map.windows[id as usize].row_mut(y) |= cells;
+                    }
                 }
             }
         }
         Ok(())
     }
 
-    fn tile_at(&mut self, place: Place) -> Result<TileId, EngineError> {
+    fn tile_at(&mut self, place: TilePosition) -> Result<TileId, EngineError> {
         let mut id = self.map.find(place);
         if id == ABSENT {
             self.resources.check_cancel()?;
             self.resources.check_memory((self.map.len() as u128 + 1) * TILE_BYTES as u128)?;
             id = self.map.insert(place);
-            self.records.resize(self.map.sites.len(), Record::default());
+            self.states.resize(self.map.locations.len(), TileState::default());
         }
         Ok(id)
     }
@@ -120,29 +130,37 @@ impl Tiles {
     pub fn pass<const COUNT: bool>(&mut self, wanted: u64) -> Result<&[Tick], EngineError> {
         let generations = wanted.min(MAX_PASS as u64) as usize;
         self.wake_for(generations, COUNT)?;
-        if self.outcomes.len() < self.awake.len() {
-            self.outcomes.resize(self.awake.len(), Outcome::default());
+        if self.results.len() < self.awake.len() {
+            self.results.resize(self.awake.len(), TileResult::default());
         }
-        let (map, awake, machine, resources) = (&self.map, &self.awake, &self.machine, &self.resources);
-        resources.for_chunks(&mut self.outcomes[..awake.len()], CHUNK_TILES, |(chunk, outcomes)| {
+        let map = &self.map;
+        let awake = &self.awake;
+        let machine = &self.machine;
+        let resources = &self.resources;
+        resources.for_chunks(&mut self.results[..awake.len()], CHUNK_TILES, |(chunk, results)| {
             resources.check_cancel()?;
-            machine.run(Advance::<COUNT> { map, tiles: &awake[chunk * CHUNK_TILES..], generations, outcomes });
+            machine.run(Advance::<COUNT> { map, tiles: &awake[chunk * CHUNK_TILES..], generations, results });
             Ok(())
         })?;
 
-        for (id, outcome) in self.awake.drain(..).zip(&self.outcomes) {
-            let record = &mut self.records[id as usize];
-            record.awake = false;
-            if outcome.change != 0 {
-                self.map.windows[id as usize] = outcome.window;
-                self.changes.push((id, outcome.change));
+        for (id, result) in self.awake.drain(..).zip(&self.results) {
+            let state = &mut self.states[id as usize];
+            state.awake = false;
+            if result.change != 0 {
+                self.map.windows[id as usize] = result.window;
+                self.changes.push((id, result.change));
             }
             if COUNT {
-                record.replace_shares(&outcome.shares[..generations], &self.map.sites[id as usize], &mut self.sums);
+                state.replace_counts(
+                    &result.generation_counts[..generations],
+                    &self.map.locations[id as usize],
+                    &mut self.sums,
+                );
             }
         }
         if COUNT {
-            let tick = |Sum { births, population, hash }| Tick { births, population, hash: polynomial::reduce(hash) };
+            let tick =
+                |TotalCounts { births, population, hash }| Tick { births, population, hash: polynomial::reduce(hash) };
             self.ticks = self.sums.map(tick);
         }
         Ok(&self.ticks[..generations])
@@ -151,16 +169,18 @@ impl Tiles {
     /// Fills `awake` for the coming pass. It can be called again after an error, or to no effect.
     fn wake_for(&mut self, generations: usize, count: bool) -> Result<(), EngineError> {
         self.resources.check_cancel()?;
-        if self.last_pass.replace((generations, count)) != Some((generations, count)) {
+        let this_pass = Some((generations, count));
+        if self.last_pass != this_pass {
+            self.last_pass = this_pass;
             for id in self.map.ids() {
                 let lines = &self.map.windows[id as usize].0;
-                let union = Line(std::array::from_fn(|lane| lines.iter().fold(0, |all, line| all | line.0[lane])));
-                self.changes.push((id, reach(union)));
+                let union = LaneArray(std::array::from_fn(|lane| lines.iter().fold(0, |all, line| all | line.0[lane])));
+                self.changes.push((id, affected_tiles(union)));
             }
         }
         for index in 0..self.changes.len() {
-            let (id, reach) = self.changes[index];
-            self.wake_around(id, reach)?;
+            let (id, affected) = self.changes[index];
+            self.wake_around(id, affected)?;
         }
         self.changes.clear();
         if self.map.len() >= self.prune_at {
@@ -169,43 +189,47 @@ impl Tiles {
         Ok(())
     }
 
-    fn wake_around(&mut self, id: TileId, reach: Reach) -> Result<(), EngineError> {
+    fn wake_around(&mut self, id: TileId, affected: NeighbourMask) -> Result<(), EngineError> {
         self.wake(id);
-        let Site { place, neighbours, at_edge } = self.map.sites[id as usize];
-        if at_edge && self.map.surface.wraps && reach != 0 {
+        let TileLocation { place, neighbours, at_edge } = self.map.locations[id as usize];
+        if at_edge && self.map.surface.wraps && affected != 0 {
             for place in self.map.wrapped_neighbours(place) {
-                self.tile_at(place).map(|id| self.wake(id))?;
+                let neighbour = self.tile_at(place)?;
+                self.wake(neighbour);
             }
             return Ok(());
         }
-        for direction in crate::cells::ones((reach & 0xff).into()).map(|direction| direction as usize) {
+        for direction in set_bits((affected & 0xff).into()).map(|direction| direction as usize) {
             if neighbours[direction] != ABSENT {
                 self.wake(neighbours[direction]);
                 continue;
             }
             let place = (place.0 + DIRECTIONS[direction].0, place.1 + DIRECTIONS[direction].1);
             if self.map.surface.holds(place.0 * SIDE, place.1 * SIDE, 1) {
-                self.tile_at(place).map(|id| self.wake(id))?;
+                let neighbour = self.tile_at(place)?;
+                self.wake(neighbour);
             }
         }
         Ok(())
     }
 
     fn wake(&mut self, id: TileId) {
-        if !std::mem::replace(&mut self.records[id as usize].awake, true) {
+        let state = &mut self.states[id as usize];
+        if !state.awake {
+            state.awake = true;
             self.awake.push(id);
         }
     }
 
-    /// Drops the sleeping tiles that are empty and add nothing to the sums, such as those in a glider's wake.
+    /// Drops the sleeping tiles that are empty and add nothing to the sums, such as those behind a glider.
     fn prune(&mut self) {
         for id in self.map.ids() {
-            let record = &mut self.records[id as usize];
-            if !record.awake
-                && record.shares == [Share::default(); MAX_PASS]
+            let state = &mut self.states[id as usize];
+            if !state.awake
+                && state.generation_counts == [TileCounts::default(); MAX_PASS]
                 && self.map.windows[id as usize].is_empty()
             {
-                record.weight = 0;
+                state.weight = 0;
                 self.map.remove(id);
             }
         }
@@ -213,37 +237,37 @@ impl Tiles {
     }
 
     pub fn cells(&self) -> Result<Cells, EngineError> {
-        let tile = |id: TileId| (self.map.sites[id as usize].place, &self.map.windows[id as usize]);
+        let tile = |id: TileId| (self.map.locations[id as usize].place, &self.map.windows[id as usize]);
         map::to_cells(self.map.ids().into_iter().map(tile), self.corner)
     }
 
     /// Advances on the unbounded plane, and returns every cell that was alive at the start, the end or in between.
     pub fn trace(&mut self, mut generations: u64) -> Result<Cells, EngineError> {
-        let mut trails = HashMap::<Place, Window>::default();
+        let mut trails = HashMap::<TilePosition, Window>::default();
         // A sleeping tile only repeats what has been traced, provided that all begin awake.
         self.last_pass = None;
         while generations > 0 {
             let length = generations.min(MAX_PASS as u64) as usize;
-            self.wake_for(length, false)?;
+            self.wake_for(length, UNCOUNTED)?;
             for &tile in &self.awake {
                 self.resources.check_cancel()?;
-                let trail = trails.entry(self.map.sites[tile as usize].place).or_default();
+                let trail = trails.entry(self.map.locations[tile as usize].place).or_default();
                 self.machine.run(Trace { map: &self.map, tile, generations: length, trail });
             }
-            generations -= self.pass::<false>(generations)?.len() as u64;
+            generations -= self.pass::<UNCOUNTED>(generations)?.len() as u64;
         }
         map::to_cells(trails.iter().map(|(&place, trail)| (place, trail)), self.corner)
     }
 }
 
-impl Record {
-    fn replace_shares(&mut self, shares: &[Share], site: &Site, sums: &mut [Sum]) {
+impl TileState {
+    fn replace_counts(&mut self, generation_counts: &[TileCounts], location: &TileLocation, sums: &mut [TotalCounts]) {
         if self.weight == 0 {
-            let (x, y) = window_corner(site.place);
+            let (x, y) = window_corner(location.place);
             self.weight = polynomial::weight(x, y);
         }
-        for ((old, new), sum) in self.shares.iter_mut().zip(shares).zip(sums) {
-            let new = Share { hash: polynomial::multiply(new.hash, self.weight), ..*new };
+        for ((old, new), sum) in self.generation_counts.iter_mut().zip(generation_counts).zip(sums) {
+            let new = TileCounts { hash: polynomial::multiply(new.hash, self.weight), ..*new };
             sum.births = sum.births + u64::from(new.births) - u64::from(old.births);
             sum.population = sum.population + u64::from(new.population) - u64::from(old.population);
             sum.hash = sum.hash + u128::from(new.hash) - u128::from(old.hash);

@@ -1,20 +1,22 @@
 //! Finds a run's first repeat in bounded memory, by running ahead of it.
 //!
-//! The scout keeps the fingerprint of every k-th generation, and doubles k when its table is full. A cycle is then
-//! noticed at most k generations late, so the run may go as far as k generations behind the scout.
+//! The detector keeps the fingerprint of every k-th generation, and doubles k when its table is full. A cycle is then
+//! noticed at most k generations late, so the run may go as far as k generations behind the detector.
 //!
 //! An age is a number of generations since detection began.
 
-use super::Ending;
-use super::repeat::{History, Suspect};
+use super::ending::Ending;
+use super::repeat::{History, RepeatCandidate};
 use super::tally::Tally;
-use crate::engine::{Method, Resources, Stepper, Tick, polynomial};
-use crate::{Cells, EngineError, Grid, Pattern};
+use crate::cells::Cells;
+use crate::engine::{EngineError, Method, Resources, Stepper, Tick, polynomial};
+use crate::grid::Grid;
+use crate::pattern::Pattern;
 
 /// Fingerprints kept. More would shorten the lead, but they are saved with the run: these take 4 KiB.
-const MAX_MARKS: u64 = 512;
+const MAX_FINGERPRINTS: u64 = 512;
 
-pub(super) struct Scout {
+pub(super) struct CycleDetector {
     /// The board at age 0, from which any other can be computed again.
     pub origin: Pattern,
     pub age: u64,
@@ -22,31 +24,32 @@ pub(super) struct Scout {
     pub tally: Tally,
     /// The board's hash, or 0 at age 0.
     pub hash: u64,
-    pub marks: Marks,
+    pub table: FingerprintTable,
     /// Equal fingerprints that have yet to be checked against the boards, earliest first.
-    pub suspects: Vec<Suspect>,
-    /// The first ending and its age. The scout's work is then done.
+    pub candidates: Vec<RepeatCandidate>,
+    /// The first ending and its age. The detector's work is then done.
     pub found: Option<(u64, Ending)>,
 }
 
+/// The detector's own board, which is ahead of the run's.
 pub(super) enum Board {
-    Resting(Cells),
-    Moving(Stepper),
+    Stored(Cells),
+    Stepping(Stepper),
     /// Given up to save memory, and computed again if it is needed.
     Dropped,
 }
 
-impl Scout {
+impl CycleDetector {
     pub fn new(origin: &Pattern, tally: Tally) -> Self {
         Self {
             origin: origin.clone(),
             age: 0,
-            board: Board::Resting(origin.cells.clone()),
+            board: Board::Stored(origin.cells.clone()),
             tally,
             hash: 0,
-            marks: Marks::new(Vec::new()),
-            suspects: Vec::new(),
-            found: origin.cells.is_empty().then_some((0, Ending::Extinction)),
+            table: FingerprintTable::new(Vec::new()),
+            candidates: Vec::new(),
+            found: if origin.cells.is_empty() { Some((0, Ending::Extinction)) } else { None },
         }
     }
 
@@ -54,14 +57,14 @@ impl Scout {
         (pattern.generation - self.origin.generation) as u64
     }
 
-    /// How far the scout must be ahead of the run. The first fingerprint of a moving pattern takes 2 generations.
+    /// How far the detector must be ahead of the run. The first fingerprint of a moving pattern takes 2 generations.
     pub fn lead(&self) -> u64 {
         spacing(self.age).max(2)
     }
 
     /// Runs until any ending up to the age `target` is certain to have been found. `current` is the run's board.
-    /// Returns the board and the tally at `target` if they were to be had on the way.
-    pub fn clear(
+    /// Returns the board and the tally at `target` if it passed through that age.
+    pub fn search_up_to(
         &mut self,
         current: &Pattern,
         target: u64,
@@ -70,17 +73,18 @@ impl Scout {
         let mut reached = None;
         while self.found.is_none() {
             let history = History { origin: &self.origin, current, resources };
-            if let Some(&suspect) = self.suspects.first() {
-                (self.board, reached) = (Board::Dropped, None);
-                self.found = history.first_repeat(suspect, self.lead())?;
-                self.suspects.remove(0);
+            if let Some(&candidate) = self.candidates.first() {
+                self.board = Board::Dropped;
+                reached = None;
+                self.found = history.first_repeat(candidate, self.lead())?;
+                self.candidates.remove(0);
                 continue;
             }
             let lead = self.lead();
             if self.age >= target + lead {
                 return Ok(reached);
             }
-            let stepper = self.board.moving(&history, self.age)?;
+            let stepper = self.board.stepper(&history, self.age)?;
             if self.age == target {
                 reached = Some((stepper.cells()?, self.tally));
             }
@@ -89,7 +93,8 @@ impl Scout {
                 self.observe(&tick);
             }
         }
-        (self.board, self.suspects) = (Board::Dropped, Vec::new());
+        self.board = Board::Dropped;
+        self.candidates = Vec::new();
         Ok(None)
     }
 
@@ -108,36 +113,37 @@ impl Scout {
         let previous = std::mem::replace(&mut self.hash, tick.hash);
         let may_move = self.origin.rule.grid == Grid::Unbounded;
         let fingerprint = if may_move { polynomial::ratio(tick.hash, previous) } else { tick.hash };
-        self.compare_and_mark(fingerprint);
+        self.compare_and_keep(fingerprint);
     }
 
-    fn compare_and_mark(&mut self, fingerprint: u64) {
+    fn compare_and_keep(&mut self, fingerprint: u64) {
         let old_spacing = spacing(self.age - 1);
-        let earlier = self.marks.positions(fingerprint).map(|position| (position + 1) * old_spacing);
-        self.suspects.extend(earlier.map(|earlier| Suspect { earlier, later: self.age }));
+        let earlier = self.table.positions(fingerprint).map(|position| (position + 1) * old_spacing);
+        self.candidates.extend(earlier.map(|earlier| RepeatCandidate { earlier, later: self.age }));
         if self.age.is_multiple_of(old_spacing) {
-            self.marks.push(fingerprint);
+            self.table.push(fingerprint);
         }
         if spacing(self.age) > old_spacing {
-            self.marks = Marks::new(self.marks.fingerprints.iter().copied().skip(1).step_by(2).collect());
+            self.table = FingerprintTable::new(self.table.fingerprints.iter().copied().skip(1).step_by(2).collect());
         }
     }
 }
 
-/// Generations between marks for a scout of this age.
+/// Generations between kept fingerprints for a detector of this age.
 pub(super) fn spacing(age: u64) -> u64 {
-    (age / MAX_MARKS + 1).next_power_of_two()
+    (age / MAX_FINGERPRINTS + 1).next_power_of_two()
 }
 
 impl Board {
-    fn moving(&mut self, history: &History, age: u64) -> Result<&mut Stepper, EngineError> {
+    /// The engine that holds the board at `age`, which is made or computed again if need be.
+    fn stepper(&mut self, history: &History, age: u64) -> Result<&mut Stepper, EngineError> {
         let Pattern { rule, cells: first, .. } = history.origin;
         loop {
             *self = match self {
-                Self::Moving(stepper) => return Ok(stepper),
-                Self::Dropped => Self::Resting(history.board_at(age)?),
-                Self::Resting(cells) => {
-                    Self::Moving(Stepper::new(cells, *rule, Method::suiting(first, rule.grid), history.resources)?)
+                Self::Stepping(stepper) => return Ok(stepper),
+                Self::Dropped => Self::Stored(history.board_at(age)?),
+                Self::Stored(cells) => {
+                    Self::Stepping(Stepper::new(cells, *rule, Method::suiting(first, rule.grid), history.resources)?)
                 }
             };
         }
@@ -145,17 +151,19 @@ impl Board {
 }
 
 /// The fingerprints at each multiple of the spacing, from the first.
-pub(super) struct Marks {
+pub(super) struct FingerprintTable {
     pub fingerprints: Vec<u64>,
     /// A bit for each fingerprint's lowest 16, which spares nearly every search.
     filter: Vec<u64>,
 }
 
-impl Marks {
+impl FingerprintTable {
     pub fn new(fingerprints: Vec<u64>) -> Self {
-        let mut marks = Self { fingerprints: Vec::new(), filter: vec![0; 1 << 10] };
-        fingerprints.into_iter().for_each(|fingerprint| marks.push(fingerprint));
-        marks
+        let mut table = Self { fingerprints: Vec::new(), filter: vec![0; 1 << 10] };
+        for fingerprint in fingerprints {
+            table.push(fingerprint);
+        }
+        table
     }
 
     fn push(&mut self, fingerprint: u64) {
@@ -166,6 +174,6 @@ impl Marks {
     fn positions(&self, fingerprint: u64) -> impl Iterator<Item = u64> {
         let possible = self.filter[usize::from(fingerprint as u16 / 64)] >> (fingerprint % 64) & 1 == 1;
         let searched = if possible { &self.fingerprints[..] } else { &[] };
-        (0..).zip(searched).filter_map(move |(position, &mark)| (mark == fingerprint).then_some(position))
+        (0..).zip(searched).filter(move |&(_, &kept)| kept == fingerprint).map(|(position, _)| position)
     }
 }

@@ -1,10 +1,14 @@
-//! What a file has said so far about its pattern, and where that puts the cells.
+//! A file's rule, generation and position, as far as it has been read, and where those put its cells.
 
-use super::source::Line;
+use super::line::TextLine;
 use crate::budget::Budget;
-use crate::{Cells, Error, Grid, Pattern, Rule};
+use crate::cells::Cells;
+use crate::error::Error;
+use crate::grid::Grid;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
 
-pub(super) struct Draft<'a> {
+pub(super) struct Metadata<'a> {
     pub budget: Budget<'a>,
     pub rule: Rule,
     /// The caller chose the rule, so the file's is not even checked.
@@ -16,14 +20,15 @@ pub(super) struct Draft<'a> {
     pub corner: Option<(i128, i128)>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Metadata<'a> {
     pub fn new(rule: Option<Rule>, budget: Budget<'a>) -> Self {
-        let (is_overridden, rule) = (rule.is_some(), rule.unwrap_or_default());
+        let is_overridden = rule.is_some();
+        let rule = rule.unwrap_or_default();
         Self { budget, rule, is_overridden, is_history: false, generation: 0, corner: None }
     }
 
     /// Takes the rule that stands in `part` of `line`.
-    pub fn set_rule(&mut self, line: &Line, part: &str) -> Result<(), Error> {
+    pub fn set_rule(&mut self, line: &TextLine, part: &str) -> Result<(), Error> {
         let part = part.trim();
         let (name, grid) = part.split_at(part.find(':').unwrap_or(part.len()));
         let plain = name.trim_end().strip_suffix("History").or_else(|| name.trim_end().strip_suffix("history"));

@@ -1,0 +1,122 @@
+//! The vector operations that kernels are written against, and their portable form.
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use super::macros::methods;
+
+/// The lanes of a vector in memory, on a cache line of its own.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[repr(align(64))]
+pub(in crate::engine) struct LaneArray(pub [u64; 8]);
+
+/// 64-bit lanes, each operated on alone unless a method says otherwise.
+pub(in crate::engine) trait Lanes:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    const COUNT: usize;
+
+    fn splat(word: u64) -> Self;
+    fn load(words: &[u64]) -> Self;
+    fn store(self, words: &mut [u64]);
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+    fn shl(self, bits: i32) -> Self;
+    fn shr(self, bits: i32) -> Self;
+    /// Wraps.
+    fn add(self, other: Self) -> Self;
+    /// The low half of each lane times its high half.
+    fn multiply_halves(self) -> Self;
+    fn count_ones(self) -> Self;
+    /// Each lane takes the value of the one before it, and the first takes the last of `before`.
+    fn previous_lanes(self, before: Self) -> Self;
+    /// Each lane takes the value of the one after it, and the last takes the first of `after`.
+    fn next_lanes(self, after: Self) -> Self;
+
+    /// A full adder for each bit: the sum and the carry.
+    #[inline(always)]
+    fn add_bits(a: Self, b: Self, c: Self) -> (Self, Self) {
+        let either = a ^ b;
+        (either ^ c, (a & b) | (either & c))
+    }
+
+    /// The bits of `set` where `self` is 1, and of `clear` elsewhere.
+    #[inline(always)]
+    fn select(self, set: Self, clear: Self) -> Self {
+        (self & set) | clear.without(self)
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> LaneArray {
+        let mut line = LaneArray::default();
+        self.store(&mut line.0);
+        line
+    }
+}
+
+/// Work to compile once for each instruction set.
+pub(in crate::engine) trait Kernel {
+    type Output;
+
+    /// `V` has eight lanes.
+    fn run<V: Lanes>(self) -> Self::Output;
+}
+
+impl Lanes for u64 {
+    const COUNT: usize = 1;
+
+    methods! {
+        fn splat(word: u64) -> Self { word }
+        fn load(words: &[u64]) -> Self { words[0] }
+        fn store(self, words: &mut [u64]) -> () { words[0] = self }
+        fn without(self, other: Self) -> Self { self & !other }
+        fn shl(self, bits: i32) -> Self { self << bits }
+        fn shr(self, bits: i32) -> Self { self >> bits }
+        fn add(self, other: Self) -> Self { self.wrapping_add(other) }
+        fn multiply_halves(self) -> Self { (self & 0xffff_ffff) * (self >> 32) }
+        fn count_ones(self) -> Self { u64::count_ones(self).into() }
+        fn previous_lanes(self, before: Self) -> Self { before }
+        fn next_lanes(self, after: Self) -> Self { after }
+    }
+}
+
+/// Two vectors as one of twice the width.
+#[derive(Clone, Copy)]
+pub(super) struct Pair<V>(V, V);
+
+impl<V: Lanes> Lanes for Pair<V> {
+    const COUNT: usize = 2 * V::COUNT;
+
+    methods! {
+        fn splat(word: u64) -> Self { Self(V::splat(word), V::splat(word)) }
+        fn load(words: &[u64]) -> Self { Self(V::load(words), V::load(&words[V::COUNT..])) }
+        fn store(self, words: &mut [u64]) -> () {
+            self.0.store(words);
+            self.1.store(&mut words[V::COUNT..]);
+        }
+        fn without(self, other: Self) -> Self { Self(self.0.without(other.0), self.1.without(other.1)) }
+        fn shl(self, bits: i32) -> Self { Self(self.0.shl(bits), self.1.shl(bits)) }
+        fn shr(self, bits: i32) -> Self { Self(self.0.shr(bits), self.1.shr(bits)) }
+        fn add(self, other: Self) -> Self { Self(self.0.add(other.0), self.1.add(other.1)) }
+        fn multiply_halves(self) -> Self { Self(self.0.multiply_halves(), self.1.multiply_halves()) }
+        fn count_ones(self) -> Self { Self(self.0.count_ones(), self.1.count_ones()) }
+        fn previous_lanes(self, before: Self) -> Self {
+            Self(self.0.previous_lanes(before.1), self.1.previous_lanes(self.0))
+        }
+        fn next_lanes(self, after: Self) -> Self { Self(self.0.next_lanes(self.1), self.1.next_lanes(after.0)) }
+    }
+}
+
+impl<V: Lanes> BitAnd for Pair<V> {
+    type Output = Self;
+    methods! { fn bitand(self, other: Self) -> Self { Self(self.0 & other.0, self.1 & other.1) } }
+}
+
+impl<V: Lanes> BitOr for Pair<V> {
+    type Output = Self;
+    methods! { fn bitor(self, other: Self) -> Self { Self(self.0 | other.0, self.1 | other.1) } }
+}
+
+impl<V: Lanes> BitXor for Pair<V> {
+    type Output = Self;
+    methods! { fn bitxor(self, other: Self) -> Self { Self(self.0 ^ other.0, self.1 ^ other.1) } }
+}
