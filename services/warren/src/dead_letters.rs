@@ -36,16 +36,16 @@ enum Command {
         limit: u32,
     },
     /// Send them back to their queues. One that is still malformed is set aside again
-    Replay(Choice),
+    Replay(Selection),
     /// Remove them for good
-    Drop(Choice),
+    Drop(Selection),
 }
 
 #[derive(Args)]
 #[group(required = true, multiple = false)]
-struct Choice {
+struct Selection {
     /// A letter's id, from the list
-    #[arg(value_parser = id)]
+    #[arg(value_parser = parse_id)]
     id: Option<String>,
     /// Every letter
     #[arg(long)]
@@ -53,38 +53,38 @@ struct Choice {
 }
 
 /// An id becomes part of a path, where an empty one or `.` would mean every letter.
-fn id(text: &str) -> anyhow::Result<String> {
+fn parse_id(text: &str) -> anyhow::Result<String> {
     let is_id = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit());
     ensure!(is_id, "a letter's id is the hex digits that `warren dead-letters list` shows");
     Ok(text.to_ascii_lowercase())
 }
 
-impl Choice {
+impl Selection {
     fn path(&self) -> String {
-        self.id.as_ref().map_or("/dead-letters".into(), |id| format!("/dead-letters/{id}"))
+        match &self.id {
+            Some(id) => format!("/dead-letters/{id}"),
+            None => "/dead-letters".into(),
+        }
     }
 }
 
 pub fn run(args: &DeadLetterArgs) -> anyhow::Result<ExitCode> {
-    let server = args.server.named_or_usual()?;
+    let server = args.server.named_or_default()?;
     match &args.command {
-        Command::List { limit } => list(&server, *limit, args.json)?,
-        Command::Replay(choice) => return replay(&server, choice, args.json),
-        Command::Drop(choice) => match server.json::<Dropped>(server.request(Method::DELETE, &choice.path()))? {
-            answer if args.json => terminal::print_json(&answer)?,
-            answer => terminal::print_line(format_args!("Dropped {}.", letters(answer.dropped)))?,
-        },
+        Command::List { limit } => list(&server, *limit, args)?,
+        Command::Replay(selection) => return replay(&server, selection, args),
+        Command::Drop(selection) => drop_letters(&server, selection, args)?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn letters(count: u32) -> String {
+fn count_letters(count: u32) -> String {
     counted(count, "dead letter", "dead letters")
 }
 
-fn list(server: &Server, limit: u32, json: bool) -> anyhow::Result<()> {
+fn list(server: &Server, limit: u32, args: &DeadLetterArgs) -> anyhow::Result<()> {
     let list: DeadLetters = server.json(server.get(&format!("/dead-letters?limit={limit}")))?;
-    if json {
+    if args.json {
         return terminal::print_json(&list);
     }
     for DeadLetter { id, queue, reason, bytes, body } in &list.letters {
@@ -95,20 +95,28 @@ fn list(server: &Server, limit: u32, json: bool) -> anyhow::Result<()> {
         ))?;
     }
     let advice = if list.letters.len() < list.total as usize { "; --limit shows more" } else { "" };
-    terminal::note(format_args!("{}{advice}.", letters(list.total)));
+    terminal::note(format_args!("{}{advice}.", count_letters(list.total)));
     Ok(())
 }
 
-fn replay(server: &Server, choice: &Choice, json: bool) -> anyhow::Result<ExitCode> {
-    let answer: Replayed = server.json(server.post(&format!("{}/replay", choice.path())))?;
-    if json {
+fn replay(server: &Server, selection: &Selection, args: &DeadLetterArgs) -> anyhow::Result<ExitCode> {
+    let answer: Replayed = server.json(server.post(&format!("{}/replay", selection.path())))?;
+    if args.json {
         terminal::print_json(&answer)?;
     } else {
-        terminal::print_line(format_args!("Replayed {}.", letters(answer.replayed)))?;
+        terminal::print_line(format_args!("Replayed {}.", count_letters(answer.replayed)))?;
     }
     if answer.kept == 0 {
         return Ok(ExitCode::SUCCESS);
     }
-    terminal::note(format_args!("Kept {} whose queue is full or is not one of Warren's.", letters(answer.kept)));
+    terminal::note(format_args!("Kept {} whose queue is full or is not one of Warren's.", count_letters(answer.kept)));
     Ok(ExitCode::from(terminal::NEGATIVE))
+}
+
+fn drop_letters(server: &Server, selection: &Selection, args: &DeadLetterArgs) -> anyhow::Result<()> {
+    let answer: Dropped = server.json(server.request(Method::DELETE, &selection.path()))?;
+    if args.json {
+        return terminal::print_json(&answer);
+    }
+    terminal::print_line(format_args!("Dropped {}.", count_letters(answer.dropped)))
 }

@@ -16,7 +16,7 @@ use warren_api::export::Line;
 use crate::games;
 use crate::output_file::OutputFile;
 use crate::progress::Progress;
-use crate::server::{Server, ServerArgs, Trouble};
+use crate::server::{RequestError, Server, ServerArgs};
 use crate::terminal::{self, counted};
 
 /// A game larger than this waits on disk, not in memory, until it has arrived whole.
@@ -44,7 +44,7 @@ pub struct ExportArgs {
 
 pub fn run(args: &ExportArgs) -> anyhow::Result<ExitCode> {
     let file = args.out.as_deref().filter(|&path| path != Path::new("-")).map(OutputFile::new).transpose()?;
-    let server = args.server.named_or_usual()?;
+    let server = args.server.named_or_default()?;
     let mut ids = args.ids.clone();
     if ids.is_empty() {
         ids = games::list(&server, &games::Filter::default(), usize::MAX)?
@@ -68,7 +68,7 @@ pub fn run(args: &ExportArgs) -> anyhow::Result<ExitCode> {
             }
             match fetch(&server, id) {
                 // It was deleted after it was listed.
-                Err(error) if args.ids.is_empty() && error.downcast_ref().is_some_and(Trouble::is_not_found) => {
+                Err(error) if args.ids.is_empty() && error.downcast_ref().is_some_and(RequestError::is_not_found) => {
                     continue;
                 }
                 lines => io::copy(&mut lines.with_context(|| format!("cannot export game {id}"))?, &mut out)?,

@@ -10,7 +10,7 @@ use warren_api::export::{ExportedGame, Imported};
 use warren_events::Arrival;
 
 use crate::progress::Progress;
-use crate::server::{Server, ServerArgs, Trouble};
+use crate::server::{RequestError, Server, ServerArgs};
 use crate::terminal::{self, BAD, counted, printable};
 use crate::verify::{Chain, for_each_chain};
 
@@ -40,7 +40,7 @@ pub struct ImportArgs {
 }
 
 pub fn run(args: &ImportArgs) -> anyhow::Result<ExitCode> {
-    let server = args.server.named_or_usual()?;
+    let server = args.server.named_or_default()?;
     let (mut games, mut refused) = (0u64, 0u64);
     let import = |chain: Chain| {
         let progress = Progress::saying(format!("Importing game {}", games + 1));
@@ -59,7 +59,7 @@ pub fn run(args: &ImportArgs) -> anyhow::Result<ExitCode> {
             }
             (outcome, false) => terminal::print_line(format!("Game {game_id} {}.", predicate(outcome))),
         };
-        terminal::even_if_unread(printed)
+        terminal::ignore_closed_pipe(printed)
     };
     let read = for_each_chain(&args.file, import);
     if read.is_ok() || games > 0 {
@@ -86,7 +86,7 @@ fn send(server: &Server, game: ExportedGame) -> anyhow::Result<Result<Arrival, S
     let body: Vec<u8> = game.into_lines().flat_map(|line| line.to_bytes()).collect();
     match server.json::<Imported>(server.post("/games/import").body(body)).map_err(anyhow::Error::downcast) {
         Ok(imported) => Ok(Ok(imported.outcome)),
-        Err(Ok(Trouble::Refused { status, detail })) if REFUSALS.contains(&status.as_u16()) => Ok(Err(detail)),
+        Err(Ok(RequestError::Refused { status, detail })) if REFUSALS.contains(&status.as_u16()) => Ok(Err(detail)),
         Err(Ok(trouble)) => Err(trouble.into()),
         Err(Err(other)) => Err(other),
     }

@@ -25,6 +25,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
+/// The exit status of a command that could not do its work.
+const ERROR_EXIT_STATUS: u8 = 2;
+
 const EXAMPLES: &str = "\
 Examples:
   warren                                            Serve on http://127.0.0.1:8080
@@ -106,30 +109,32 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
 }
 
 fn print_completions(shell: Shell) -> anyhow::Result<ExitCode> {
-    // Gathered first, since the generator panics at a closed pipe.
+    // The script is buffered, since the generator panics if it writes to a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "warren", &mut script);
     io::stdout().write_all(&script)?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// `warren` alone, or with only flags, is `warren serve`.
-fn arguments() -> Vec<OsString> {
+/// The program's arguments, with `serve` put in if they are empty or start with one of its flags.
+fn arguments_with_default_command() -> Vec<OsString> {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     let is_serve_flag = |word: &str| word.starts_with("--") && !["--help", "--version", "--server"].contains(&word);
-    if arguments.get(1).is_none_or(|first| first.to_str().is_some_and(is_serve_flag)) {
-        arguments.insert(1.min(arguments.len()), "serve".into());
+    match arguments.get(1) {
+        None => arguments.push("serve".into()),
+        Some(first) if first.to_str().is_some_and(is_serve_flag) => arguments.insert(1, "serve".into()),
+        Some(_) => {}
     }
     arguments
 }
 
 fn main() -> ExitCode {
-    match run(Cli::parse_from(arguments())) {
+    match run(Cli::parse_from(arguments_with_default_command())) {
         Ok(code) => code,
         Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::note(format_args!("error: {error:#}"));
-            ExitCode::from(2)
+            ExitCode::from(ERROR_EXIT_STATUS)
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A progress line on standard error, drawn only on a terminal, and wiped however the work ends.
+//! A progress line on standard error, drawn only on a terminal, and cleared however the work ends.
 
 use std::io;
 use std::time::Duration;
@@ -8,10 +8,10 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle, TermLike};
 
 use crate::{interrupt, terminal};
 
-const TICK: Duration = Duration::from_millis(120);
-const MOST_DRAWS_A_SECOND: u8 = 20;
-/// Room for the `^C` that a terminal echoes. After a full line it would wrap, and the wrong line would be wiped.
-const MARGIN: u16 = 5;
+const SPINNER_INTERVAL: Duration = Duration::from_millis(120);
+const MAX_DRAWS_PER_SECOND: u8 = 20;
+/// Room for the `^C` that a terminal echoes. After a full line it would wrap, and the wrong line would be cleared.
+const MARGIN_COLUMNS: u16 = 5;
 
 pub struct Progress(ProgressBar);
 
@@ -21,20 +21,23 @@ impl Progress {
         if !terminal::can_redraw(&term) {
             return Self(ProgressBar::hidden());
         }
-        interrupt::listen();
-        let target = ProgressDrawTarget::term_like_with_hz(Box::new(WithMargin(term)), MOST_DRAWS_A_SECOND);
+        // The handler clears the line before Ctrl-C ends the process.
+        interrupt::install_handler();
+        let target = ProgressDrawTarget::term_like_with_hz(Box::new(WithMargin(term)), MAX_DRAWS_PER_SECOND);
         let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("the template is valid");
         let bar = ProgressBar::with_draw_target(None, target).with_style(style);
-        bar.enable_steady_tick(TICK);
+        bar.enable_steady_tick(SPINNER_INTERVAL);
         Self(bar)
     }
 
+    /// A progress line that starts with this message.
     pub fn saying(message: String) -> Self {
         let progress = Self::new();
         progress.say(message);
         progress
     }
 
+    /// Replaces the message.
     pub fn say(&self, message: String) {
         self.0.set_message(message);
     }
@@ -50,20 +53,13 @@ impl Drop for Progress {
     }
 }
 
-/// For a process that ends without dropping its [`Progress`].
-pub fn wipe() {
-    let term = Term::stderr();
-    if terminal::can_redraw(&term) {
-        term.clear_line().ok();
-    }
-}
-
+/// A terminal that reports itself as [`MARGIN_COLUMNS`] narrower than it is.
 #[derive(Debug)]
 struct WithMargin(Term);
 
 impl TermLike for WithMargin {
     fn width(&self) -> u16 {
-        self.0.size().1.saturating_sub(MARGIN).max(1)
+        self.0.size().1.saturating_sub(MARGIN_COLUMNS).max(1)
     }
 
     fn move_cursor_up(&self, lines: usize) -> io::Result<()> {

@@ -6,11 +6,12 @@ use std::time::Duration;
 use clap::Args;
 use serde::Deserialize;
 use serde_json::Value;
+use warren_events::from_value;
 
-use crate::server::ServerArgs;
+use crate::server::{Address, ServerArgs};
 use crate::terminal::{self, BAD, GOOD, printable};
 
-/// A server that takes longer over this is not well.
+/// A healthy server answers much sooner, so there is no point in the usual long wait.
 const TIMEOUT: Duration = Duration::from_secs(30);
 
 pub const EXAMPLES: &str = "\
@@ -33,7 +34,9 @@ pub struct StatusArgs {
 struct System {
     version: String,
     bus: String,
-    trouble: Option<String>,
+    /// Why games cannot be played, if they cannot.
+    #[serde(rename = "trouble")]
+    outage: Option<String>,
     services: Vec<Service>,
     queues: Vec<Queue>,
 }
@@ -52,24 +55,31 @@ struct Queue {
 }
 
 pub fn run(args: &StatusArgs) -> anyhow::Result<ExitCode> {
-    let server = args.server.named_or_usual()?;
+    let server = args.server.named_or_default()?;
+    // `--json` prints the whole answer, with any fields that `System` does not have.
     let answer: Value = server.json(server.get("/system").timeout(TIMEOUT))?;
-    let system: System = warren_events::from_value(answer.clone())?;
-    let code = if system.trouble.is_none() { ExitCode::SUCCESS } else { ExitCode::from(terminal::NEGATIVE) };
+    let system: System = from_value(answer.clone())?;
+    let exit_code = if system.outage.is_none() { ExitCode::SUCCESS } else { ExitCode::from(terminal::NEGATIVE) };
     if args.json {
-        return terminal::print_json(&answer).map(|()| code);
+        terminal::print_json(&answer)?;
+    } else {
+        print_system(system, &server.address)?;
     }
-    let state = match system.trouble {
+    Ok(exit_code)
+}
+
+fn print_system(system: System, address: &Address) -> anyhow::Result<()> {
+    let state = match system.outage {
         None => format!("{GOOD}ready{GOOD:#}"),
-        Some(trouble) => format!("{BAD}not ready{BAD:#}: {}", printable(trouble)),
+        Some(outage) => format!("{BAD}not ready{BAD:#}: {}", printable(outage)),
     };
-    let (version, bus) = (printable(system.version), printable(system.bus));
-    terminal::print_line(format_args!("Warren {version} at {}, on the {bus} bus, is {state}.\n", server.address))?;
+    let version = printable(system.version);
+    let bus = printable(system.bus);
+    terminal::print_line(format_args!("Warren {version} at {address}, on the {bus} bus, is {state}.\n"))?;
     let services = system.services.into_iter().map(|service| [service.name, service.replicas.to_string()]);
     terminal::print_table(["Service", "Replicas"], services)?;
     terminal::print_line("")?;
     let queues =
         system.queues.into_iter().map(|queue| [queue.name, queue.waiting.to_string(), queue.consumers.to_string()]);
-    terminal::print_table(["Queue", "Waiting", "Consumers"], queues)?;
-    Ok(code)
+    terminal::print_table(["Queue", "Waiting", "Consumers"], queues)
 }

@@ -1,11 +1,10 @@
-//! Manners that every command shares: where input comes from, and how output is shown.
+//! How every command prints: styles, tables, numbers, untrusted text and closed pipes.
 
 use std::fmt::Display;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use anyhow::Context;
 use console::Term;
 use indicatif::HumanCount;
 use serde::Serialize;
@@ -19,26 +18,17 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 /// The exit status of a negative answer, such as a broken chain.
 pub const NEGATIVE: u8 = 1;
 
-/// Longer than any sentence of Warren's own.
-const LONGEST_TEXT: usize = 2_000;
+/// Where untrusted text is cut off. No message of Warren's own is this long.
+const MAX_PRINTABLE_CHARS: usize = 2_000;
 
-/// Reads a file, or standard input for `-`.
-pub fn read_input(path: &Path) -> anyhow::Result<Vec<u8>> {
-    if path != Path::new("-") {
-        return std::fs::read(path).with_context(|| format!("cannot read {}", input_name(path)));
-    }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
-    Ok(bytes)
-}
-
+/// How to name an input file in a message.
 pub fn input_name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { printable(path.display()) }
 }
 
-/// Text from a file or a server, with nothing in it that a terminal would act on.
+/// Makes text from a file or a server safe to print: control characters are replaced, and its length is limited.
 pub fn printable(text: impl Display) -> String {
-    excerpt(&text.to_string(), LONGEST_TEXT)
+    excerpt(&text.to_string(), MAX_PRINTABLE_CHARS)
 }
 
 pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
@@ -53,40 +43,63 @@ pub fn print_line(text: impl Display) -> anyhow::Result<()> {
     Ok(anstream::stdout().write_all(format!("{text}\n").as_bytes())?)
 }
 
-/// Rows in aligned columns. The first row is their headings.
+/// Prints headings and rows in aligned columns.
 pub fn print_table<const COLUMNS: usize>(
     headings: [&str; COLUMNS],
     rows: impl IntoIterator<Item = [String; COLUMNS]>,
 ) -> anyhow::Result<()> {
-    let rows: Vec<_> = std::iter::once(headings.map(String::from)).chain(rows).map(|row| row.map(printable)).collect();
+    let mut table = vec![headings.map(printable)];
+    table.extend(rows.into_iter().map(|row| row.map(printable)));
     let widths: [usize; COLUMNS] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    rows.iter().enumerate().try_for_each(|(index, row)| {
+        std::array::from_fn(|column| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    for (index, row) in table.iter().enumerate() {
         let line: String = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
         let style = if index == 0 { DIM } else { Style::new() };
-        print_line(format_args!("{style}{}{style:#}", line.trim_end()))
-    })
+        print_line(format_args!("{style}{}{style:#}", line.trim_end()))?;
+    }
+    Ok(())
 }
 
-/// Labels, and their values in a column.
+/// Prints a label and a value on each line, with the values aligned.
 pub fn print_facts(facts: &[(&str, String)]) -> anyhow::Result<()> {
     let width = facts.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
-    facts
-        .iter()
-        .try_for_each(|(label, value)| print_line(format_args!("{DIM}{label:width$}{DIM:#}  {}", printable(value))))
+    for (label, value) in facts {
+        print_line(format_args!("{DIM}{label:width$}{DIM:#}  {}", printable(value)))?;
+    }
+    Ok(())
 }
 
-/// A line on standard error. A command does not fail for want of someone to read it.
+/// Prints a line on standard error. A failure is ignored, since a note is never the result of a command.
 pub fn note(text: impl Display) {
     _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
+/// A count with its noun, such as "1 city" or "2,000 cities".
 pub fn counted(count: impl Into<u64>, one: &str, many: &str) -> String {
     let count = count.into();
     format!("{} {}", HumanCount(count), if count == 1 { one } else { many })
 }
 
-/// Whether what has been written there can be wiped and drawn again.
+/// A number that is not negative, with commas between its thousands. It may have any length, and a fraction.
+pub fn grouped(number: impl Display) -> String {
+    let mut text = number.to_string();
+    let mut ungrouped_digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    while ungrouped_digits > 3 {
+        ungrouped_digits -= 3;
+        text.insert(ungrouped_digits, ',');
+    }
+    text
+}
+
+/// Clears the line that a progress line would be on.
+pub fn clear_stderr_line() {
+    let term = Term::stderr();
+    if can_redraw(&term) {
+        term.clear_line().ok();
+    }
+}
+
+/// Whether what has been written there can be cleared and drawn again.
 pub fn can_redraw(term: &Term) -> bool {
     term.is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
@@ -96,7 +109,10 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|io| io.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// For output that is not the point of the work, which goes on when the reader has gone.
-pub fn even_if_unread(printed: anyhow::Result<()>) -> anyhow::Result<()> {
-    printed.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+/// Treats a closed pipe as success, for commands whose work must go on when nobody reads their output.
+pub fn ignore_closed_pipe(printed: anyhow::Result<()>) -> anyhow::Result<()> {
+    match printed {
+        Err(error) if is_closed_pipe(&error) => Ok(()),
+        other => other,
+    }
 }

@@ -1,100 +1,95 @@
-//! An invasion that is played right here, and told as it goes.
+//! An invasion that is played in this process, as its rounds are read.
 
-use std::io;
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use serde::{Serialize, Serializer, ser::Error as _, ser::SerializeSeq};
-use warren_aliens::{Fight, Invasion, Limits, Map, Settings};
+use warren_aliens::{Fight, Invasion, Limits, Map, Move, Outcome, Settings};
 
-use super::run::{Report, RunArgs};
-use super::story::{self, Story};
-use crate::output_file::OutputFile;
-use crate::terminal;
+use super::source::InvasionSource;
 
-/// Moves between two updates of the progress line: some tens of milliseconds.
+/// The most moves that are played between two updates of the progress line: some tens of milliseconds.
 const MOVES_PER_SLICE: u32 = 4_000_000;
 
-/// Ctrl-C ends the whole process, so nothing here cancels an invasion.
-static NEVER: AtomicBool = AtomicBool::new(false);
+/// Ctrl-C ends the whole process, so this flag is never set.
+static NEVER_CANCELLED: AtomicBool = AtomicBool::new(false);
 
-pub fn play(map: Map, settings: Settings, args: &RunArgs, out: Option<OutputFile>) -> anyhow::Result<()> {
-    let map = Arc::new(map);
-    let start = || Invasion::new(map.clone(), settings, &Limits::MAX, args.threads);
-    let mut invasion = start()?;
-    story::open(&settings, &invasion.outcome(), &invasion.warnings());
-
-    let mut story = Story::new();
-    let told = if args.json { Ok(()) } else { tell(&mut invasion, &mut story, args.moves) };
-    if told.is_ok() || out.is_some() {
-        // The file is owed even if the reader of the story has gone.
-        play_until(u32::MAX, &mut invasion, &mut story, |_, _| Ok(()))?;
-    }
-    if let Some(out) = out {
-        out.write(|file| invasion.write_map(file))?;
-    }
-    told?;
-
-    if args.json {
-        story.end_progress();
-        let mut map = Vec::new();
-        invasion.write_map(&mut map)?;
-        return terminal::print_json(&Report {
-            outcome: invasion.outcome(),
-            fights: invasion.fights_after(0).collect(),
-            map: String::from_utf8(map)?,
-            movements: args.moves.then_some(Replay(&start)),
-        });
-    }
-    Ok(story.close(&invasion.outcome(), |out| invasion.write_map(out))?)
+pub struct LocalInvasion {
+    invasion: Invasion,
+    fights_read: u32,
+    // The engine does not store moves. These three start the same invasion again, to replay them.
+    map: Arc<Map>,
+    settings: Settings,
+    threads: usize,
 }
 
-/// Plays to the end, with every fight, and with as much of the movement as is wanted.
-fn tell(invasion: &mut Invasion, story: &mut Story, every_move: bool) -> anyhow::Result<()> {
-    while !invasion.is_finished() && (every_move || story.has_room_for_moves(&invasion.outcome())) {
-        let (round, told) = (invasion.next_round(), invasion.outcome().destroyed);
-        for step in invasion.moves(round..round + 1, &NEVER) {
-            story.step(&step?)?;
+impl LocalInvasion {
+    pub fn new(map: Map, settings: Settings, threads: usize) -> anyhow::Result<Self> {
+        let map = Arc::new(map);
+        let invasion = Invasion::new(map.clone(), settings, &Limits::MAX, threads)?;
+        Ok(Self { invasion, fights_read: 0, map, settings, threads })
+    }
+}
+
+impl InvasionSource for LocalInvasion {
+    fn is_live(&self) -> bool {
+        true
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.invasion.warnings()
+    }
+
+    fn wait_until_readable(&mut self, _on_progress: impl FnMut(&Outcome)) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    fn counts(&self) -> Outcome {
+        self.invasion.outcome()
+    }
+
+    fn next_round(&self) -> u32 {
+        self.invasion.next_round()
+    }
+
+    fn is_finished(&self) -> bool {
+        self.invasion.is_finished()
+    }
+
+    fn read_round(&mut self, mut on_move: impl FnMut(Move) -> io::Result<()>) -> anyhow::Result<()> {
+        let round = self.invasion.next_round();
+        for alien_move in self.invasion.moves(round..round + 1, &NEVER_CANCELLED) {
+            on_move(alien_move?)?;
         }
-        story.fights(invasion.fights_after(told))?;
-        story.progress(&invasion.outcome());
+        Ok(())
     }
-    while !invasion.is_finished() {
-        // A summary after the landing, and after rounds 10, 100, 1,000 and so on.
-        let (first, before) = (invasion.next_round(), invasion.outcome());
-        let last = first.checked_ilog10().map_or(0, |digits| 10u32.saturating_pow(digits + 1));
-        play_until(last, invasion, story, |story, fights| story.fights(fights))?;
-        story.summary(first, &before, &invasion.outcome())?;
+
+    fn skip_towards(&mut self, last_round: u32) -> anyhow::Result<()> {
+        let rounds_left = (last_round - self.invasion.next_round()).saturating_add(1);
+        let rounds = self.invasion.rounds_within(MOVES_PER_SLICE).min(rounds_left);
+        Ok(self.invasion.advance(rounds, &NEVER_CANCELLED)?)
     }
-    Ok(())
-}
 
-/// Plays to the end of round `last`, showing progress and handing over the fights of each slice.
-fn play_until(
-    last: u32,
-    invasion: &mut Invasion,
-    story: &mut Story,
-    on_fights: impl Fn(&mut Story, &mut dyn Iterator<Item = Fight>) -> io::Result<()>,
-) -> anyhow::Result<()> {
-    while !invasion.is_finished() && invasion.next_round() <= last {
-        let told = invasion.outcome().destroyed;
-        let left = (last - invasion.next_round()).saturating_add(1);
-        invasion.advance(invasion.rounds_within(MOVES_PER_SLICE).min(left), &NEVER)?;
-        on_fights(story, &mut invasion.fights_after(told))?;
-        story.progress(&invasion.outcome());
-    }
-    Ok(())
-}
-
-/// Every move, played again as it is printed, since there can be more than memory holds.
-struct Replay<'a>(&'a dyn Fn() -> Result<Invasion, warren_aliens::Error>);
-
-impl Serialize for Replay<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut list = serializer.serialize_seq(None)?;
-        for step in self.0().map_err(S::Error::custom)?.moves(0..u32::MAX, &NEVER) {
-            list.serialize_element(&step.map_err(S::Error::custom)?)?;
+    fn read_new_fights(&mut self, mut on_fight: impl FnMut(Fight) -> io::Result<()>) -> anyhow::Result<()> {
+        for fight in self.invasion.fights_after(self.fights_read) {
+            self.fights_read += 1;
+            on_fight(fight)?;
         }
-        list.end()
+        Ok(())
+    }
+
+    fn write_final_map(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.invasion.write_map(out)
+    }
+
+    fn replay_all_moves<E>(&self, mut on_move: impl FnMut(anyhow::Result<Move>) -> Result<(), E>) -> Result<(), E> {
+        let mut replay = match Invasion::new(self.map.clone(), self.settings, &Limits::MAX, self.threads) {
+            Ok(replay) => replay,
+            Err(error) => return on_move(Err(error.into())),
+        };
+        for alien_move in replay.moves(0..u32::MAX, &NEVER_CANCELLED) {
+            on_move(alien_move.map_err(Into::into))?;
+        }
+        Ok(())
     }
 }

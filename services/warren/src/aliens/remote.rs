@@ -1,151 +1,188 @@
-//! An invasion on a server, told from its fights and moves once it is over.
+//! An invasion that is played on a server. Its moves and fights are fetched once it is over.
 
+use std::io::{self, Write};
 use std::iter::Peekable;
 use std::ops::ControlFlow;
 
 use anyhow::{Context, ensure};
-use serde::{Serialize, Serializer, ser::Error as _, ser::SerializeSeq};
-use uuid::Uuid;
+use serde::Deserialize;
 use warren_aliens::{Fight, Move, Outcome, Settings, from_utf16};
 use warren_api::aliens::NewInvasion;
 use warren_api::{Decimal, decode_text};
-use warren_events::{Summary, from_value};
 
-use super::run::{Report, RunArgs};
-use super::story::{self, MOVES_SHOWN, Story};
-use crate::output_file::OutputFile;
-use crate::server::Server;
-use crate::terminal;
+use super::source::InvasionSource;
+use crate::server::{PagedItems, RemoteGame, Server};
+use crate::terminal::printable;
 
-/// The most that a gateway gives at once. It plays the invasion again for each page of moves.
-const PAGE: u64 = 100_000;
+/// The most moves or fights that a gateway returns at once.
+pub const MAX_PAGE_SIZE: u64 = 100_000;
 
-pub fn play(
-    server: &Server,
-    map: Vec<u8>,
-    settings: Settings,
-    args: &RunArgs,
-    out: Option<OutputFile>,
-) -> anyhow::Result<()> {
-    let summary = server.create(server.post("/aliens").query(&query(settings)).body(unmistakable(map)))?;
-    let (game, before) = (Game { server, id: summary.game_id }, outcome(&summary)?);
-    let warnings: Vec<String> = from_value(summary.settings["warnings"].clone()).unwrap_or_default();
-    story::open(&settings, &before, &warnings.iter().map(terminal::printable).collect::<Vec<_>>());
-
-    let mut story = Story::new();
-    let summary = server.until_at_rest(summary, || {
-        // A look that fails costs only an update of the progress line.
-        if let Ok(now) = server.summary(game.id).and_then(|summary| outcome(&summary)) {
-            story.progress(&now);
-        }
-        Ok(ControlFlow::Continue(()))
-    })?;
-    story.end_progress();
-    ensure!(summary.result["cancelled"] != true, "the invasion was cancelled on the server");
-    let outcome = outcome(&summary)?;
-    let write_map = |out: &mut dyn std::io::Write| server.copy(server.get(&format!("/aliens/{}/map", game.id)), out);
-    if let Some(out) = out {
-        out.write(|file| write_map(file))?;
-    }
-
-    if args.json {
-        let mut map = Vec::new();
-        write_map(&mut map)?;
-        let (fights, map) = (game.fights().collect::<Result<_, _>>()?, String::from_utf8(map)?);
-        return terminal::print_json(&Report { outcome, fights, map, movements: args.moves.then_some(&game) });
-    }
-    tell(&game, &mut story, (before, &outcome), args.moves)?;
-    Ok(story.close(&outcome, write_map)?)
-}
-
-fn query(settings: Settings) -> NewInvasion {
-    NewInvasion {
+pub fn create_game(server: &Server, map: Vec<u8>, settings: Settings) -> anyhow::Result<RemoteGame<'_>> {
+    let query = NewInvasion {
         map: None,
         aliens: Some(Decimal(settings.aliens)),
         rules: Some(settings.rules.into()),
         fight_at: Some(settings.fight_at),
         max_moves: Some(settings.max_moves),
         seed: Some(Decimal(settings.seed)),
-    }
+    };
+    RemoteGame::create(server, server.post("/aliens").query(&query).body(map_as_request_body(map)))
 }
 
-/// A gateway takes a body that opens with `{` for settings, and suspects one without any line end of having lost them
-/// on the way. An empty comment line in front settles both.
-fn unmistakable(map: Vec<u8>) -> Vec<u8> {
+/// The gateway reads a body that starts with `{` as JSON settings, and suspects one without a line break of having
+/// lost its line breaks on the way. An empty comment line in front of such a map prevents both.
+fn map_as_request_body(map: Vec<u8>) -> Vec<u8> {
     if map.contains(&b'\n') && !decode_text(&map).trim_ascii_start().starts_with(b"{") {
         return map;
     }
     [b"#\n", &from_utf16(&map)[..]].concat()
 }
 
-fn outcome(summary: &Summary) -> anyhow::Result<Outcome> {
-    from_value(summary.result.clone()).context("cannot read the invasion's result")
+/// The `result` in an invasion's summary.
+#[derive(Deserialize)]
+struct InvasionResult {
+    #[serde(flatten)]
+    counts: Outcome,
+    #[serde(default)]
+    cancelled: bool,
 }
 
-/// Every fight, and as much of the movement as is wanted. `told` counts what has been shown move by move.
-fn tell(game: &Game, story: &mut Story, (mut told, end): (Outcome, &Outcome), every_move: bool) -> anyhow::Result<()> {
-    let mut fights = game.fights().peekable();
-    let mut moves = game.moves(if every_move { PAGE } else { MOVES_SHOWN });
-    let (mut next_move, mut round) = (None, 0);
-    while round <= end.rounds && (every_move || story.has_room_for_moves(&told)) {
-        while let Some(step) = next_move.take().map(Ok).or_else(|| moves.next()).transpose()? {
-            if step.round > round {
-                next_move = Some(step);
-                break;
+fn read_result(game: &RemoteGame) -> anyhow::Result<InvasionResult> {
+    game.result().context("cannot read the invasion's result")
+}
+
+/// The part of the `settings` in an invasion's summary that the client does not know already.
+#[derive(Default, Deserialize)]
+struct InvasionSettings {
+    warnings: Vec<String>,
+}
+
+pub struct RemoteInvasion<'a> {
+    game: RemoteGame<'a>,
+    moves: Peekable<PagedItems<'a, Move>>,
+    fights: Peekable<PagedItems<'a, Fight>>,
+    next_round: u32,
+    /// The server has no counts for earlier rounds, so these are added up from the moves and fights that are read.
+    counts_so_far: Outcome,
+    /// The server's counts, which are final once `wait_until_readable` has returned.
+    final_counts: Outcome,
+}
+
+impl<'a> RemoteInvasion<'a> {
+    /// The server replays the invasion for each page of moves, so `moves_per_page` should be about as many as will be
+    /// read, up to [`MAX_PAGE_SIZE`].
+    pub fn new(game: RemoteGame<'a>, moves_per_page: u64) -> anyhow::Result<Self> {
+        let counts = read_result(&game)?.counts;
+        let fights_path = format!("/aliens/{}/fights?limit={MAX_PAGE_SIZE}", game.id());
+        Ok(Self {
+            moves: paged_moves(&game, moves_per_page).peekable(),
+            fights: game.server.paged_items(fights_path).peekable(),
+            game,
+            next_round: 0,
+            counts_so_far: counts,
+            final_counts: counts,
+        })
+    }
+
+    fn count_move(&mut self, alien_move: &Move) {
+        let counts = &mut self.counts_so_far;
+        if alien_move.to.is_none() {
+            counts.trapped += 1;
+            counts.survivors = counts.survivors.saturating_sub(1);
+        } else if alien_move.from.is_some() {
+            counts.moves += 1;
+        }
+    }
+
+    fn count_fight(&mut self, fight: &Fight) {
+        let counts = &mut self.counts_so_far;
+        counts.destroyed += 1;
+        counts.survivors = counts.survivors.saturating_sub(fight.aliens.len() as u32);
+    }
+}
+
+impl InvasionSource for RemoteInvasion<'_> {
+    fn is_live(&self) -> bool {
+        false
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let settings: InvasionSettings = self.game.settings().unwrap_or_default();
+        settings.warnings.iter().map(printable).collect()
+    }
+
+    fn wait_until_readable(&mut self, mut on_progress: impl FnMut(&Outcome)) -> anyhow::Result<()> {
+        self.game.wait_while_running(|game| {
+            // A failure here only means that one progress update is missed.
+            if let Ok(result) = game.fetch_latest().and_then(|latest| read_result(&latest)) {
+                on_progress(&result.counts);
             }
-            story.step(&step)?;
-            told.moves += u64::from(step.from.is_some() && step.to.is_some());
-            told.trapped += u32::from(step.to.is_none());
-            told.survivors = told.survivors.saturating_sub(step.to.is_none().into());
+            Ok(ControlFlow::Continue(()))
+        })?;
+        let result = read_result(&self.game)?;
+        ensure!(!result.cancelled, "the invasion was cancelled on the server");
+        self.final_counts = result.counts;
+        Ok(())
+    }
+
+    fn counts(&self) -> Outcome {
+        if self.is_finished() { self.final_counts } else { self.counts_so_far }
+    }
+
+    fn next_round(&self) -> u32 {
+        self.next_round
+    }
+
+    fn is_finished(&self) -> bool {
+        self.next_round > self.final_counts.rounds
+    }
+
+    fn read_round(&mut self, mut on_move: impl FnMut(Move) -> io::Result<()>) -> anyhow::Result<()> {
+        let round = self.next_round;
+        while let Some(alien_move) = next_if(&mut self.moves, |alien_move| alien_move.round <= round)? {
+            self.count_move(&alien_move);
+            on_move(alien_move)?;
         }
-        told.survivors = told.survivors.saturating_sub(tell_fights(&mut fights, round, story)?);
-        round += 1;
-    }
-    if round <= end.rounds {
-        tell_fights(&mut fights, end.rounds, story)?;
-        story.summary(round, &told, end)?;
-    }
-    Ok(())
-}
-
-/// Tells the fights up to the end of a round, and counts the aliens that died in them.
-fn tell_fights(
-    fights: &mut Peekable<impl Iterator<Item = anyhow::Result<Fight>>>,
-    round: u32,
-    story: &mut Story,
-) -> anyhow::Result<u32> {
-    let mut dead = 0;
-    while let Some(fight) =
-        fights.next_if(|fight| !fight.as_ref().is_ok_and(|fight| fight.round > round)).transpose()?
-    {
-        dead += fight.aliens.len() as u32;
-        story.fights([fight].into_iter())?;
-    }
-    Ok(dead)
-}
-
-struct Game<'a> {
-    server: &'a Server,
-    id: Uuid,
-}
-
-impl Game<'_> {
-    fn fights(&self) -> impl Iterator<Item = anyhow::Result<Fight>> {
-        self.server.items(format!("/aliens/{}/fights?limit={PAGE}", self.id))
+        self.counts_so_far.rounds = round;
+        self.next_round += 1;
+        Ok(())
     }
 
-    fn moves(&self, page: u64) -> impl Iterator<Item = anyhow::Result<Move>> {
-        self.server.items(format!("/aliens/{}/moves?limit={page}", self.id))
+    fn skip_towards(&mut self, _last_round: u32) -> anyhow::Result<()> {
+        self.next_round = self.final_counts.rounds + 1;
+        Ok(())
     }
-}
 
-/// As the list of its moves, fetched as they are printed.
-impl Serialize for Game<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut list = serializer.serialize_seq(None)?;
-        for step in self.moves(PAGE) {
-            list.serialize_element(&step.map_err(S::Error::custom)?)?;
+    fn read_new_fights(&mut self, mut on_fight: impl FnMut(Fight) -> io::Result<()>) -> anyhow::Result<()> {
+        let next_round = self.next_round;
+        while let Some(fight) = next_if(&mut self.fights, |fight| fight.round < next_round)? {
+            self.count_fight(&fight);
+            on_fight(fight)?;
         }
-        list.end()
+        Ok(())
+    }
+
+    fn write_final_map(&self, out: &mut dyn Write) -> io::Result<()> {
+        let server = self.game.server;
+        server.copy(server.get(&format!("/aliens/{}/map", self.game.id())), out)
+    }
+
+    fn replay_all_moves<E>(&self, on_move: impl FnMut(anyhow::Result<Move>) -> Result<(), E>) -> Result<(), E> {
+        paged_moves(&self.game, MAX_PAGE_SIZE).try_for_each(on_move)
+    }
+}
+
+fn paged_moves<'a>(game: &RemoteGame<'a>, page_size: u64) -> PagedItems<'a, Move> {
+    game.server.paged_items(format!("/aliens/{}/moves?limit={page_size}", game.id()))
+}
+
+/// Like [`Peekable::next_if`], for items that may be errors. An error is always returned.
+fn next_if<T>(
+    items: &mut Peekable<impl Iterator<Item = anyhow::Result<T>>>,
+    is_wanted: impl Fn(&T) -> bool,
+) -> anyhow::Result<Option<T>> {
+    match items.peek() {
+        Some(Ok(item)) if !is_wanted(item) => Ok(None),
+        _ => items.next().transpose(),
     }
 }

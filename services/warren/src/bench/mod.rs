@@ -3,15 +3,15 @@
 //! The parts are measured one after another, so that they do not compete for the machine.
 
 mod broker;
+mod disk;
 mod games;
 mod report;
+mod sample_message;
 
-use std::io::{Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::Context;
 use clap::{Args, value_parser};
 use warren_service::QueueArgs;
 use warren_three::{STARTS, parse_start};
@@ -19,11 +19,9 @@ use warren_three::{STARTS, parse_start};
 use crate::progress::Progress;
 use crate::server::ServerArgs;
 use crate::terminal;
-use report::{Percentiles, Report};
-
-const SYNCS: usize = 200;
-/// A page of the database.
-const SYNC_BYTES: usize = 4096;
+use broker::BrokerBench;
+use games::GameBench;
+use report::Report;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -65,40 +63,38 @@ pub struct BenchArgs {
 }
 
 pub fn run(args: &BenchArgs) -> anyhow::Result<ExitCode> {
-    let time = Duration::from_secs(args.seconds.into());
-    let server = args.server.named_or_usual()?;
+    let time_limit = Duration::from_secs(args.seconds.into());
+    let server = args.server.named_or_default()?;
     let progress = Progress::saying("Warming up".into());
-    // What can be refused comes before what takes long.
-    let urls = args.amqp_url.as_deref().filter(|urls| !urls.is_empty());
-    let broker = urls.map(|urls| broker::Broker::connect(urls, &args.queues)).transpose()?;
-    let fsync = args.sync_dir.as_deref().map(|folder| fsync(folder, time)).transpose()?;
-    let table = games::Table::new(&server.address, args.value)?;
-    let message = broker::message_like(&server, table.warm_up()?)?;
+    // The broker and the folder are tried first, so that a bad flag is reported before the long part of the run.
+    let broker_bench = match args.amqp_url.as_deref() {
+        None | Some("") => None,
+        Some(urls) => Some(BrokerBench::connect(urls, &args.queues)?),
+    };
+    let fsync = match &args.sync_dir {
+        None => None,
+        Some(folder) => Some(disk::measure_fsync(folder, time_limit)?),
+    };
+    let game_bench = GameBench::new(&server.address, args.value)?;
+    let warm_up_game = game_bench.warm_up()?;
+    let message = sample_message::from_game(&server, warm_up_game)?;
 
-    let lone = table.play(args.lone_games, 1, time, &progress)?;
-    let load = table.play(args.games, args.in_flight, time, &progress)?;
+    let one_at_a_time = game_bench.measure(args.lone_games, 1, time_limit, &progress)?;
+    let under_load = game_bench.measure(args.games, args.in_flight, time_limit, &progress)?;
     progress.say("Measuring the broker".into());
-    // As many messages as the games took.
-    let broker = broker.map(|broker| broker.measure(&message, 2 * load.events, time)).transpose()?;
+    // The broker gets as many messages as the games took.
+    let messages = u64::from(report::MESSAGES_PER_EVENT) * under_load.events;
+    let broker = match broker_bench {
+        None => None,
+        Some(bench) => Some(bench.measure(&message, messages, time_limit)?),
+    };
     drop(progress);
 
-    let report = Report::new(table.events_per_game(), load, lone.game_ms, broker, fsync);
-    if args.json { terminal::print_json(&report) } else { report.print() }?;
+    let report = Report::new(game_bench.events_per_game(), under_load, one_at_a_time.game_ms, broker, fsync);
+    if args.json {
+        terminal::print_json(&report)?;
+    } else {
+        report.print()?;
+    }
     Ok(ExitCode::SUCCESS)
-}
-
-/// Overwrites one page and waits for the disk, as a commit to a reused write-ahead log does.
-fn fsync(folder: &Path, time: Duration) -> anyhow::Result<Percentiles> {
-    let measure = || {
-        let (mut file, mut times, deadline) = (tempfile::tempfile_in(folder)?, Vec::new(), Instant::now() + time);
-        while times.is_empty() || times.len() < SYNCS && Instant::now() < deadline {
-            let began = Instant::now();
-            file.rewind()?;
-            file.write_all(&[times.len() as u8; SYNC_BYTES])?;
-            file.sync_all()?;
-            times.push(began.elapsed());
-        }
-        std::io::Result::Ok(Percentiles::of(times))
-    };
-    measure().with_context(|| format!("cannot write in {}", terminal::printable(folder.display())))
 }

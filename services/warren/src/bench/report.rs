@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use crate::terminal::{self, counted};
 
-/// A proposal to the ledger, and the sealed event from it.
-const MESSAGES_PER_EVENT: f64 = 2.0;
+/// Each event takes a proposal to the ledger, and the sealed event from it.
+pub const MESSAGES_PER_EVENT: u32 = 2;
 
 /// In milliseconds.
 #[derive(Clone, Copy, Serialize)]
@@ -21,7 +21,7 @@ pub struct Percentiles {
 }
 
 impl Percentiles {
-    /// By nearest rank, of at least one time.
+    /// Uses the nearest-rank method. `times` must not be empty.
     pub fn of(mut times: Vec<Duration>) -> Self {
         times.sort_unstable();
         let at = |percent: usize| times[(times.len() * percent).div_ceil(100) - 1].as_nanos() as f64 / 1e6;
@@ -38,7 +38,7 @@ impl fmt::Display for Percentiles {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Load {
+pub struct GameFigures {
     pub games: u64,
     pub events: u64,
     pub in_flight: u16,
@@ -50,7 +50,7 @@ pub struct Load {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Ceiling {
+pub struct BrokerFigures {
     pub message_bytes: usize,
     pub messages: u64,
     pub messages_per_second: f64,
@@ -58,61 +58,66 @@ pub struct Ceiling {
     pub hop_ms: Percentiles,
 }
 
-/// What was not measured is null.
+/// What `--json` prints. A figure that was not measured is null.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     events_per_game: u32,
-    load: Load,
+    load: GameFigures,
     lone_game_ms: Percentiles,
-    broker: Option<Ceiling>,
+    broker: Option<BrokerFigures>,
     fsync_ms: Option<Percentiles>,
-    /// Events a second, over the broker's messages a second.
+    /// Events a second, divided by the messages a second that the broker manages by itself (its "ceiling").
     share_of_ceiling: Option<f64>,
-    /// Two hops and an fsync for each event of a game, by their medians.
+    /// The least time that a game could take: two messages and an fsync for each event, at their median times.
     floor_ms: Option<f64>,
-    /// The median lone game, over that floor.
+    /// The median time of a game that is played alone, divided by `floor_ms`.
     lone_game_over_floor: Option<f64>,
 }
 
 impl Report {
     pub fn new(
         events_per_game: u32,
-        load: Load,
+        load: GameFigures,
         lone_game_ms: Percentiles,
-        broker: Option<Ceiling>,
+        broker: Option<BrokerFigures>,
         fsync_ms: Option<Percentiles>,
     ) -> Self {
         let share_of_ceiling = broker.as_ref().map(|broker| load.events_per_second / broker.messages_per_second);
-        let event_ms =
-            broker.as_ref().zip(fsync_ms).map(|(broker, fsync)| MESSAGES_PER_EVENT * broker.hop_ms.p50 + fsync.p50);
-        let floor_ms = event_ms.map(|event_ms| event_ms * f64::from(events_per_game));
+        let floor_ms = broker.as_ref().zip(fsync_ms).map(|(broker, fsync)| {
+            let event_ms = f64::from(MESSAGES_PER_EVENT) * broker.hop_ms.p50 + fsync.p50;
+            event_ms * f64::from(events_per_game)
+        });
         let lone_game_over_floor = floor_ms.map(|floor_ms| lone_game_ms.p50 / floor_ms);
         Self { events_per_game, load, lone_game_ms, broker, fsync_ms, share_of_ceiling, floor_ms, lone_game_over_floor }
     }
 
     pub fn print(&self) -> anyhow::Result<()> {
-        let (Load { games, in_flight, seconds, .. }, events) = (&self.load, self.events_per_game);
+        let GameFigures { games, in_flight, seconds, .. } = self.load;
+        let events = self.events_per_game;
         let whole = |rate: f64| HumanCount(rate.round() as u64);
-        let (game_rate, event_rate) = (whole(self.load.games_per_second), whole(self.load.events_per_second));
-        let games = counted(*games, "game", "games");
+        let game_rate = whole(self.load.games_per_second);
+        let event_rate = whole(self.load.events_per_second);
+        let games = counted(games, "game", "games");
         let mut facts = vec![
             ("Played", format!("{games} of {events} events in {seconds:.2} s, {in_flight} in flight")),
             ("Throughput", format!("{game_rate} games and {event_rate} events a second")),
             ("Game under load", self.load.game_ms.to_string()),
             ("Lone game", self.lone_game_ms.to_string()),
         ];
-        if let Some(Ceiling { message_bytes, messages_per_second, hop_ms, .. }) = self.broker {
+        if let Some(BrokerFigures { message_bytes, messages_per_second, hop_ms, .. }) = self.broker {
             let rate = whole(messages_per_second);
             facts.push(("Broker's ceiling", format!("{rate} confirmed messages of {message_bytes} bytes a second")));
             facts.push(("Bare hop", hop_ms.to_string()));
         }
-        facts.extend(self.fsync_ms.map(|fsync| ("Fsync", fsync.to_string())));
+        if let Some(fsync) = self.fsync_ms {
+            facts.push(("Fsync", fsync.to_string()));
+        }
         if let Some(share) = self.share_of_ceiling {
             facts.push(("Events over ceiling", format!("{:.1}% (the target is 30% or more)", share * 100.0)));
         }
         if let Some((ratio, floor)) = self.lone_game_over_floor.zip(self.floor_ms) {
-            let floor = format!("{floor:.2} ms of {} hops and {events} fsyncs", 2 * events);
+            let floor = format!("{floor:.2} ms of {} hops and {events} fsyncs", MESSAGES_PER_EVENT * events);
             facts.push(("Lone game over floor", format!("{ratio:.2} times the {floor} (the target is 2 or less)")));
         }
         terminal::print_facts(&facts)

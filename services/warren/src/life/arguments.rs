@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::{Args, Subcommand};
 use warren_life::{BoardSize, Format, Limits, Options, Rule};
 
@@ -55,7 +55,7 @@ pub struct RunArgs {
     #[arg(long)]
     pub unbounded: bool,
     /// Stop after this many generations; 0 is no limit
-    #[arg(long, value_name = "N", default_value = "0", value_parser = count::<u64>, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value = "0", value_parser = parse_count::<u64>, allow_negative_numbers = true)]
     pub generations: u64,
     /// Go on past dead ends, to the limit or Ctrl-C
     #[arg(long)]
@@ -72,7 +72,7 @@ pub struct JumpArgs {
     /// A pattern file, a built-in pattern's name, an apgcode, or `-` for standard input
     pub file: PathBuf,
     /// How many generations: 5000, 1e9 or 2^63
-    #[arg(value_name = "N", value_parser = count::<u128>, allow_negative_numbers = true)]
+    #[arg(value_name = "N", value_parser = parse_count::<u128>, allow_negative_numbers = true)]
     pub generations: u128,
     #[command(flatten)]
     pub common: CommonArgs,
@@ -109,7 +109,7 @@ pub struct CommonArgs {
     #[arg(long, value_name = "T", default_value_t = 0, hide_default_value = true)]
     threads: usize,
     /// The most memory for a pattern, and again for the engine: 512M, 8G, or a number of MiB [default: 2G]
-    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory_size)]
     memory: Option<u64>,
     /// Print the result as JSON
     #[arg(long)]
@@ -126,7 +126,7 @@ impl CommonArgs {
         Limits { memory_bytes, file_bytes: default.file_bytes.max(memory_bytes.saturating_mul(2)) }
     }
 
-    pub fn options(&self) -> Options {
+    pub fn engine_options(&self) -> Options {
         Options { threads: self.threads, memory_bytes: self.limits().memory_bytes, ..Options::default() }
     }
 
@@ -136,25 +136,40 @@ impl CommonArgs {
 }
 
 /// A whole number, written out, in groups of three (`29,055`), or as a power (`2^34`, `5e9`).
-fn count<T: TryFrom<u128>>(text: &str) -> anyhow::Result<T> {
-    let power = |base: u128, exponent: &str| base.checked_pow(exponent.parse().ok()?);
-    let parse = || match (text.split_once('^'), text.split_once(['e', 'E'])) {
-        (Some((base, exponent)), _) => power(base.parse().ok()?, exponent),
-        (_, Some((factor, exponent))) => power(10, exponent)?.checked_mul(factor.parse().ok()?),
-        _ if text.split([',', '_']).skip(1).all(|group| group.len() == 3) => text.replace([',', '_'], "").parse().ok(),
-        _ => None,
-    };
-    let number = parse().and_then(|number| number.try_into().ok());
-    number.with_context(|| format!("expected a whole number below 2^{}, such as 5000, 1e9 or 2^40", size_of::<T>() * 8))
+fn parse_count<T: TryFrom<u128>>(text: &str) -> anyhow::Result<T> {
+    let bits = size_of::<T>() * 8;
+    parse_whole_number(text)
+        .and_then(|number| T::try_from(number).ok())
+        .with_context(|| format!("expected a whole number below 2^{bits}, such as 5000, 1e9 or 2^40"))
 }
 
-fn bytes(text: &str) -> anyhow::Result<u64> {
-    let (number, unit) = text.split_at(text.find(|char: char| !char.is_ascii_digit()).unwrap_or(text.len()));
-    let unit = match &*unit.trim().to_ascii_lowercase() {
-        "" | "m" | "mb" | "mib" => Some(1 << 20),
-        "g" | "gb" | "gib" => Some(1 << 30),
-        _ => None,
+fn parse_whole_number(text: &str) -> Option<u128> {
+    const SEPARATORS: [char; 2] = [',', '_'];
+    if let Some((base, exponent)) = text.split_once('^') {
+        let base: u128 = base.parse().ok()?;
+        return base.checked_pow(exponent.parse().ok()?);
+    }
+    if let Some((factor, exponent)) = text.split_once(['e', 'E']) {
+        let power_of_ten = 10u128.checked_pow(exponent.parse().ok()?)?;
+        return power_of_ten.checked_mul(factor.parse().ok()?);
+    }
+    // `1,5` is more likely a decimal fraction than 15.
+    if text.split(SEPARATORS).skip(1).any(|group| group.len() != 3) {
+        return None;
+    }
+    text.replace(SEPARATORS, "").parse().ok()
+}
+
+/// A size in bytes, from a number of MiB or GiB.
+fn parse_memory_size(text: &str) -> anyhow::Result<u64> {
+    const EXPECTED: &str = "expected a size such as 512M or 8G";
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    let (number, unit) = text.split_at(digits);
+    let number: u64 = number.parse().ok().context(EXPECTED)?;
+    let unit_bytes = match unit.trim().to_ascii_lowercase().as_str() {
+        "" | "m" | "mb" | "mib" => 1 << 20,
+        "g" | "gb" | "gib" => 1 << 30,
+        _ => bail!(EXPECTED),
     };
-    let bytes = number.parse::<u64>().ok().zip(unit).and_then(|(number, unit)| number.checked_mul(unit));
-    bytes.filter(|&bytes| bytes > 0).context("expected a size such as 512M or 8G")
+    number.checked_mul(unit_bytes).filter(|&bytes| bytes > 0).context(EXPECTED)
 }

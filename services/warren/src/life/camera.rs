@@ -1,27 +1,41 @@
-//! Part of a board as lines of characters, scaled to fit a screen.
+//! Renders part of a board as lines of characters, scaled to fit a screen.
 
 use warren_life::{Bitmap, Cells, Error, Rect, Viewport};
+
+/// In characters.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ScreenSize {
+    pub columns: u32,
+    pub rows: u32,
+}
 
 #[derive(Clone, Copy)]
 pub struct Camera {
     view: Viewport,
     glyphs: Glyphs,
+    screen_size: ScreenSize,
 }
 
 impl Camera {
-    /// Fills a screen of `columns` by `rows` characters, with `area` in the middle and as large as it can be.
-    pub fn on(area: Rect, (columns, rows): (u32, u32)) -> Self {
-        let fits_blocks = area.width <= columns.into() && area.height <= (2 * rows).into();
-        let glyphs = if fits_blocks { Glyphs::HalfBlocks } else { Glyphs::Braille };
-        let (width, height) = (columns * glyphs.size().0, rows * glyphs.size().1);
+    /// A camera that fills the screen, with `area` in the middle and as large as it can be.
+    pub fn fitting(area: Rect, screen_size: ScreenSize) -> Self {
+        let ScreenSize { columns, rows } = screen_size;
+        let fits_half_blocks = area.width <= columns.into() && area.height <= (2 * rows).into();
+        let glyphs = if fits_half_blocks { Glyphs::HalfBlocks } else { Glyphs::Braille };
+        let width = columns * glyphs.pixels_across();
+        let height = rows * glyphs.pixels_down();
         let tight = Viewport::fitting(area, width, height);
-        let margin = |whole: u32, used: u32| i128::from((whole - used) / 2).saturating_mul(1 << tight.zoom);
-        let x = tight.x.saturating_sub(margin(width, tight.width));
-        let y = tight.y.saturating_sub(margin(height, tight.height));
-        Self { view: Viewport { x, y, width, height, zoom: tight.zoom }, glyphs }
+        let margin_in_cells = |spare_pixels: u32| i128::from(spare_pixels / 2).saturating_mul(1 << tight.zoom);
+        let x = tight.x.saturating_sub(margin_in_cells(width - tight.width));
+        let y = tight.y.saturating_sub(margin_in_cells(height - tight.height));
+        Self { view: Viewport { x, y, width, height, zoom: tight.zoom }, glyphs, screen_size }
     }
 
-    /// A pixel stands for a square of 2^this cells a side.
+    pub fn screen_size(&self) -> ScreenSize {
+        self.screen_size
+    }
+
+    /// A pixel stands for a square whose side is 2^zoom cells.
     pub fn zoom(&self) -> u32 {
         self.view.zoom
     }
@@ -30,10 +44,12 @@ impl Camera {
         Ok(self.glyphs.lines(&self.view.render(cells)?))
     }
 
+    /// Whether all of `area` is in the picture.
     pub fn shows(&self, area: Rect) -> bool {
         let Viewport { x, y, width, height, zoom } = self.view;
         let pixels = Rect { x: x >> zoom, y: y >> zoom, width: width.into(), height: height.into() };
-        let (right, bottom) = (area.x + area.width as i128 - 1, area.y + area.height as i128 - 1);
+        let right = area.x + area.width as i128 - 1;
+        let bottom = area.y + area.height as i128 - 1;
         pixels.contains(area.x >> zoom, area.y >> zoom) && pixels.contains(right >> zoom, bottom >> zoom)
     }
 }
@@ -45,31 +61,50 @@ enum Glyphs {
     Braille,
 }
 
-/// The pixel that each bit of a Braille character stands for.
-const BRAILLE_DOTS: [(u32, u32); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
+/// For each bit of a Braille character, the column and row of its dot. The first two also serve for half blocks.
+const DOT_POSITIONS: [(u32, u32); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
+const HALF_BLOCKS: [char; 4] = [' ', '▀', '▄', '█'];
+const FIRST_BRAILLE_CHARACTER: u32 = 0x2800;
 
 impl Glyphs {
-    /// The pixels across and down one character.
-    fn size(self) -> (u32, u32) {
+    fn pixels_across(self) -> u32 {
         match self {
-            Self::HalfBlocks => (1, 2),
-            Self::Braille => (2, 4),
+            Self::HalfBlocks => 1,
+            Self::Braille => 2,
+        }
+    }
+
+    fn pixels_down(self) -> u32 {
+        match self {
+            Self::HalfBlocks => 2,
+            Self::Braille => 4,
         }
     }
 
     fn lines(self, bitmap: &Bitmap) -> Vec<String> {
-        let (across, down) = self.size();
-        let glyph = |x, y| {
-            let dots = (0..).zip(&BRAILLE_DOTS[..(across * down) as usize]);
-            let bits = dots.fold(0, |bits, (bit, (dx, dy))| bits | u32::from(bitmap.get(x + dx, y + dy)) << bit);
-            match self {
-                Self::Braille if bits != 0 => {
-                    char::from_u32(0x2800 + bits).expect("the Braille block has 256 characters")
-                }
-                _ => [' ', '▀', '▄', '█'][bits as usize],
+        let mut lines = Vec::new();
+        for y in (0..bitmap.height).step_by(self.pixels_down() as usize) {
+            let columns = (0..bitmap.width).step_by(self.pixels_across() as usize);
+            let line: String = columns.map(|x| self.character_at(bitmap, x, y)).collect();
+            lines.push(line.trim_end().to_owned());
+        }
+        lines
+    }
+
+    /// The character whose top left pixel is at `x`, `y`.
+    fn character_at(self, bitmap: &Bitmap, x: u32, y: u32) -> char {
+        let pixels = (self.pixels_across() * self.pixels_down()) as usize;
+        let mut bits = 0;
+        for (bit, (column, row)) in DOT_POSITIONS[..pixels].iter().enumerate() {
+            bits |= u32::from(bitmap.get(x + column, y + row)) << bit;
+        }
+        match self {
+            Self::HalfBlocks => HALF_BLOCKS[bits as usize],
+            // A space, unlike the empty Braille character, is trimmed from the end of a line.
+            Self::Braille if bits == 0 => ' ',
+            Self::Braille => {
+                char::from_u32(FIRST_BRAILLE_CHARACTER + bits).expect("the Braille block has 256 characters")
             }
-        };
-        let line = |y| (0..bitmap.width).step_by(across as usize).map(|x| glyph(x, y)).collect::<String>();
-        (0..bitmap.height).step_by(down as usize).map(|y| line(y).trim_end().into()).collect()
+        }
     }
 }

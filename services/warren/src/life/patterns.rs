@@ -9,7 +9,7 @@ use warren_life::BuiltIn;
 use super::arguments::PatternsArgs;
 use crate::terminal::{self, BOLD, DIM, printable};
 
-/// What a person is shown of a pattern.
+/// The fields of a pattern that the plain list shows.
 #[derive(Deserialize)]
 struct Entry {
     name: String,
@@ -26,7 +26,8 @@ pub fn list(args: &PatternsArgs) -> anyhow::Result<()> {
         return terminal::print_json(&patterns);
     }
     let entries: Vec<Entry> = from_value(patterns).context("cannot read the list of patterns")?;
-    let rows: Vec<_> = entries.iter().map(|it| [&it.name, &it.kind, &it.description].map(printable)).collect();
+    let rows: Vec<_> =
+        entries.iter().map(|entry| [&entry.name, &entry.kind, &entry.description].map(printable)).collect();
     let width = rows.iter().map(|[name, ..]| name.len()).max().unwrap_or(0);
     for [name, kind, description] in rows {
         terminal::print_line(format_args!("{BOLD}{name:width$}{BOLD:#}  {DIM}{kind:10}{DIM:#}  {description}"))?;

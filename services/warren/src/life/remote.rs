@@ -1,5 +1,7 @@
-//! A game of Life on a server. Files are read and written here all the same, so that every flag means what it does
-//! without a server. Boards travel as macrocell, which holds any pattern exactly.
+//! Runs and jumps that are computed on a server.
+//!
+//! Pattern files are still read and written in this process, so that every flag means what it does without a server.
+//! Boards travel in the macrocell format, which holds any pattern exactly.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,116 +9,126 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, ensure};
 use warren_api::Decimal;
 use warren_api::life::NewLife;
-use warren_events::{Status, Summary, from_value};
 use warren_life::{Format, Limits, Outcome, Pattern, WriteOptions};
 
-use super::report;
-use super::start::Soup;
-use super::watch::Playing;
-use crate::progress::Progress;
-use crate::server::Server;
+use super::first_board::RandomSettings;
+use super::source::{Frame, LifeSource, ProgressUpdate, SteppedSource};
+use crate::server::{RemoteGame, Server};
 
-pub struct Game<'a> {
+/// Creates a game that starts from `pattern`. If `random` says how the pattern was made, that is sent in its place, so
+/// that the game's events record the seed.
+pub fn create_game<'a>(
     server: &'a Server,
+    pattern: &Pattern,
+    random: Option<RandomSettings>,
+    settings: NewLife,
     limits: Limits,
-    summary: Summary,
-    pub outcome: Outcome,
+) -> anyhow::Result<RemoteGame<'a>> {
+    let request = match random {
+        Some(RandomSettings { size, density, seed }) => server.post("/life").json(&NewLife {
+            rule: Some(pattern.rule.to_string()),
+            random: Some(size.to_string()),
+            density: Some(density),
+            seed: Some(Decimal(seed)),
+            ..settings
+        }),
+        None => {
+            let options = WriteOptions { limits, ..WriteOptions::default() };
+            let mut file = Vec::new();
+            warren_life::write(pattern, Format::Macrocell, &options, &mut file)?;
+            server.post("/life").query(&settings).body(file)
+        }
+    };
+    RemoteGame::create(server, request)
 }
 
-impl<'a> Game<'a> {
-    /// A random board is sent as its recipe, which the chain then records.
-    pub fn create(
-        server: &'a Server,
-        (pattern, soup): (&Pattern, Option<Soup>),
-        settings: NewLife,
+pub struct RemoteLife<'a> {
+    game: RemoteGame<'a>,
+    /// The result in `game`'s summary.
+    outcome: Outcome,
+    /// The first board, or the one after the latest `step`.
+    stepped_board: Pattern,
+    limits: Limits,
+    cancel: &'a AtomicBool,
+}
+
+impl<'a> RemoteLife<'a> {
+    /// A game that is to be stepped must have been created paused, so that no generation is missed.
+    pub fn new(
+        game: RemoteGame<'a>,
+        first_board: Pattern,
         limits: Limits,
+        cancel: &'a AtomicBool,
     ) -> anyhow::Result<Self> {
-        let request = match soup {
-            Some(Soup { size, density, seed }) => server.post("/life").json(&NewLife {
-                rule: Some(pattern.rule.to_string()),
-                random: Some(size.to_string()),
-                density: Some(density),
-                seed: Some(Decimal(seed)),
-                ..settings
-            }),
-            None => {
-                let (mut file, options) = (Vec::new(), WriteOptions { limits, ..WriteOptions::default() });
-                warren_life::write(pattern, Format::Macrocell, &options, &mut file)?;
-                server.post("/life").query(&settings).body(file)
-            }
-        };
-        let summary = server.create(request)?;
-        Ok(Self { server, limits, outcome: outcome(&summary)?, summary })
+        let outcome = read_result(&game)?;
+        Ok(Self { game, outcome, stepped_board: first_board, limits, cancel })
     }
+}
 
-    pub fn is_finished(&self) -> bool {
-        self.summary.status == Status::Finished
-    }
-
-    /// Waits for the game to finish, or stops it once `cancel` is set.
-    pub fn play(&mut self, cancel: &AtomicBool) -> anyhow::Result<()> {
-        let progress = Progress::saying("Waiting for the server. Ctrl-C stops.".into());
-        let summary = self.server.until_at_rest(self.summary.clone(), || {
-            if cancel.load(Ordering::Relaxed) {
-                return self.control("stop").map(ControlFlow::Break);
+impl LifeSource for RemoteLife<'_> {
+    fn play_to_end(&mut self, on_progress: Option<&dyn Fn(ProgressUpdate)>) -> anyhow::Result<()> {
+        let is_cancelled = || self.cancel.load(Ordering::Relaxed);
+        if let Some(on_progress) = on_progress {
+            on_progress(ProgressUpdate::WaitingForServer);
+        }
+        self.game.wait_while_running(|game| {
+            if is_cancelled() {
+                send_command(game, "stop")?;
+                return Ok(ControlFlow::Break(()));
             }
-            // A look that fails costs only an update of the line.
-            if progress.is_shown()
-                && let Ok(now) = self.server.summary(self.summary.game_id).and_then(|summary| outcome(&summary))
+            // A failure here only means that one progress update is missed.
+            if let Some(on_progress) = on_progress
+                && let Ok(latest) = game.fetch_latest()
+                && let Ok(Outcome { generation, population, .. }) = read_result(&latest)
             {
-                progress.say(format!("{}. Ctrl-C stops.", report::status(now.generation, now.population)));
+                on_progress(ProgressUpdate::Reached { generation, population });
             }
             Ok(ControlFlow::Continue(()))
         })?;
-        self.update(summary)?;
-        ensure!(self.is_finished() || cancel.load(Ordering::Relaxed), "the game was paused on the server");
+        self.outcome = read_result(&self.game)?;
+        ensure!(self.game.is_finished() || is_cancelled(), "the game was paused on the server");
         Ok(())
     }
 
-    pub fn board(&self) -> anyhow::Result<Pattern> {
-        let request = self.server.get(&format!("/life/{}/board?format=macrocell", self.summary.game_id));
-        let mut file = Vec::new();
-        self.server.copy(request, &mut file)?;
-        warren_life::read(&file[..], None, &self.limits).context("cannot read the server's board")
-    }
-
-    fn control(&self, name: &str) -> anyhow::Result<Summary> {
-        self.server.json(self.server.post(&format!("/life/{}/{name}", self.summary.game_id)))
-    }
-
-    fn update(&mut self, summary: Summary) -> anyhow::Result<()> {
-        (self.outcome, self.summary) = (outcome(&summary)?, summary);
-        Ok(())
-    }
-}
-
-fn outcome(summary: &Summary) -> anyhow::Result<Outcome> {
-    from_value(summary.result.clone()).context("cannot read the game's result")
-}
-
-/// A paused game that is stepped from here, so that every generation is seen, at any pace.
-pub struct Stepped<'a, 'b> {
-    pub game: &'a mut Game<'b>,
-    pub pattern: Pattern,
-}
-
-impl Playing for Stepped<'_, '_> {
-    fn pattern(&self) -> &Pattern {
-        &self.pattern
-    }
-
-    fn last_tick(&self) -> (u64, u64) {
-        let count = |text: &str| text.parse().unwrap_or_default();
-        self.game.outcome.stats.as_ref().map_or((0, 0), |stats| (count(&stats.last_births), count(&stats.last_deaths)))
-    }
-
-    fn has_ended(&self) -> bool {
+    fn is_finished(&self) -> bool {
         self.game.is_finished()
     }
 
+    fn outcome(&self) -> Outcome {
+        self.outcome.clone()
+    }
+
+    fn board(&self) -> anyhow::Result<Pattern> {
+        let server = self.game.server;
+        let mut file = Vec::new();
+        server.copy(server.get(&format!("/life/{}/board?format=macrocell", self.game.id())), &mut file)?;
+        warren_life::read(&file[..], None, &self.limits).context("cannot read the server's board")
+    }
+}
+
+impl SteppedSource for RemoteLife<'_> {
     fn step(&mut self) -> anyhow::Result<()> {
-        self.game.update(self.game.control("step")?)?;
-        self.pattern = self.game.board()?;
+        send_command(&mut self.game, "step")?;
+        self.outcome = read_result(&self.game)?;
+        self.stepped_board = self.board()?;
         Ok(())
     }
+
+    fn frame(&self) -> Frame<'_> {
+        let mut frame = Frame { pattern: &self.stepped_board, births: 0, deaths: 0 };
+        if let Some(stats) = &self.outcome.stats {
+            frame.births = stats.last_births.parse().unwrap_or_default();
+            frame.deaths = stats.last_deaths.parse().unwrap_or_default();
+        }
+        frame
+    }
+}
+
+fn send_command(game: &mut RemoteGame, name: &str) -> anyhow::Result<()> {
+    let request = game.server.post(&format!("/life/{}/{name}", game.id()));
+    game.send_command(request)
+}
+
+fn read_result(game: &RemoteGame) -> anyhow::Result<Outcome> {
+    game.result().context("cannot read the game's result")
 }

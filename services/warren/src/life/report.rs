@@ -1,10 +1,25 @@
-//! Results for people to read. An outcome is printed from its public form alone, wherever it was computed.
+//! Prints the outcome of a run or a jump, for people or as JSON.
 
 use std::fmt::Display;
 
+use serde::Serialize;
 use warren_life::{Outcome, OutcomeEnding, OutcomeStats};
 
-use crate::terminal::{self, BOLD};
+use crate::terminal::{self, BOLD, grouped};
+
+#[derive(Serialize)]
+struct JsonReport<'a> {
+    #[serde(flatten)]
+    outcome: &'a Outcome,
+    /// A string, since many JSON readers would round a number this large.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<String>,
+}
+
+/// `seed` is that of a random first board.
+pub fn print_json(outcome: &Outcome, seed: Option<u64>) -> anyhow::Result<()> {
+    terminal::print_json(&JsonReport { outcome, seed: seed.map(|seed| seed.to_string()) })
+}
 
 pub fn print(outcome: &Outcome) -> anyhow::Result<()> {
     let mut rows = vec![("Rule", outcome.rule.clone()), ("Generation", grouped(&outcome.generation))];
@@ -39,13 +54,11 @@ fn headline(outcome: &Outcome) -> String {
             format!("Settled since generation {}: nothing that is left can ever meet again.", grouped(since))
         }
     };
+    // The numbers are text, which may come from a server.
     line.replace(char::is_control, "")
 }
 
 fn statistics(stats: &OutcomeStats) -> [(&'static str, String); 8] {
-    let rounded = |text: &str, factor: f64| {
-        text.parse().map_or_else(|_| text.into(), |number: f64| grouped(format!("{:.2}", number * factor)))
-    };
     let total = |total, average| format!("{} ({} a generation)", grouped(total), rounded(average, 1.0));
     [
         ("Generations run", grouped(&stats.generations)),
@@ -59,15 +72,15 @@ fn statistics(stats: &OutcomeStats) -> [(&'static str, String); 8] {
     ]
 }
 
-/// A run in one line, while it goes on.
-pub fn status(generation: impl Display, population: impl Display) -> String {
-    format!("Generation {}, population {}", grouped(generation), grouped(population))
+/// A decimal number times `factor`, to two places. Text that is not a number is left as it is.
+fn rounded(text: &str, factor: f64) -> String {
+    match text.parse::<f64>() {
+        Ok(number) => grouped(format!("{:.2}", number * factor)),
+        Err(_) => text.to_owned(),
+    }
 }
 
-/// A number that is not negative, with commas between its thousands.
-pub fn grouped(number: impl Display) -> String {
-    let mut text = number.to_string();
-    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-    (1..digits).rev().skip(2).step_by(3).for_each(|position| text.insert(position, ','));
-    text
+/// Where a run stands, in one line.
+pub fn status_line(generation: impl Display, population: impl Display) -> String {
+    format!("Generation {}, population {}", grouped(generation), grouped(population))
 }

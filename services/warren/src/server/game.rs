@@ -1,108 +1,107 @@
-//! A game on a server: starting it, waiting for it, and following its events.
+//! A game of any kind that this command has created on a server.
 
-use std::io::{BufRead, BufReader};
 use std::ops::ControlFlow;
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use reqwest::blocking::RequestBuilder;
-use reqwest::{StatusCode, header};
+use serde::de::DeserializeOwned;
 use uuid::Uuid;
-use warren_events::{GameEvent, Status, Summary};
+use warren_events::{Status, Summary, from_value};
 
-use super::{Server, Trouble};
+use super::client::Server;
+use super::retry::with_retries;
 use crate::terminal::{self, DIM, printable};
 
-/// Long enough for the gateway to count us as someone watching, so that a long run is not paused.
-const WAIT_SECONDS: u32 = 30;
-const GLANCE: Duration = Duration::from_millis(250);
-/// A game outlives a restart of its server, so whoever waits for it bears with an outage for this long.
-const PATIENCE: Duration = Duration::from_secs(30);
-const RETRY_PAUSE: Duration = Duration::from_millis(500);
+/// The length of one long poll. The gateway counts a client that waits this long as watching the game, and so does
+/// not pause a long run for being unwatched.
+const LONG_POLL_SECONDS: u32 = 30;
+/// How often a waiting caller gets to update its progress line and to check for Ctrl-C.
+const TICK_INTERVAL: Duration = Duration::from_millis(250);
 
-impl Server {
-    /// Says which game was made, since it goes on if this command is interrupted.
-    pub fn create(&self, request: RequestBuilder) -> anyhow::Result<Summary> {
-        let summary: Summary = self.json(request)?;
-        terminal::note(format_args!("{DIM}Game {} on {}.{DIM:#}", summary.game_id, self.address));
-        Ok(summary)
+pub struct RemoteGame<'a> {
+    pub server: &'a Server,
+    /// From the server's latest answer to a command or a wait.
+    summary: Summary,
+}
+
+impl<'a> RemoteGame<'a> {
+    /// Sends a request that creates a game.
+    pub fn create(server: &'a Server, request: RequestBuilder) -> anyhow::Result<Self> {
+        Ok(Self { server, summary: server.json(request)? })
     }
 
-    pub fn summary(&self, id: Uuid) -> anyhow::Result<Summary> {
-        self.json(self.get(&format!("/games/{id}")))
+    /// Tells the user where to find the game, which goes on if this command is interrupted.
+    pub fn print_location(&self) {
+        terminal::note(format_args!("{DIM}Game {} on {}.{DIM:#}", self.id(), self.server.address));
     }
 
-    /// Waits until the game is no longer running. `glance` is called a few times a second, and may end the wait with
-    /// a summary of its own. A game that has failed is an error.
-    pub fn until_at_rest(
-        &self,
-        summary: Summary,
-        mut glance: impl FnMut() -> anyhow::Result<ControlFlow<Summary>>,
-    ) -> anyhow::Result<Summary> {
-        let (server, (sender, rested)) = (self.clone(), mpsc::channel());
-        thread::spawn(move || sender.send(server.wait(summary)).ok());
-        let summary = loop {
-            match rested.recv_timeout(GLANCE) {
-                Err(mpsc::RecvTimeoutError::Timeout) => {}
-                answer => break answer??,
-            }
-            if let ControlFlow::Break(summary) = glance()? {
-                break summary;
-            }
-        };
-        if summary.status == Status::Failed {
-            let (id, reason) = (summary.game_id, printable(summary.reason.unwrap_or_default()));
-            bail!("the game failed: {reason}; `warren games retry {id}` tries it again");
-        }
-        Ok(summary)
+    pub fn id(&self) -> Uuid {
+        self.summary.game_id
     }
 
-    fn wait(&self, mut summary: Summary) -> anyhow::Result<Summary> {
-        let path = format!("/games/{}?wait={WAIT_SECONDS}", summary.game_id);
-        while summary.status == Status::Running {
-            summary = patiently(|| self.json(self.get(&path)))?;
-        }
-        Ok(summary)
+    pub fn is_finished(&self) -> bool {
+        self.summary.status == Status::Finished
     }
 
-    /// Hands over a game's events from the first, each once, until the game has ended.
-    pub fn follow(&self, id: Uuid, mut on_event: impl FnMut(GameEvent) -> anyhow::Result<()>) -> anyhow::Result<()> {
-        let open = |after: Option<u64>| {
-            let request = self.get(&format!("/games/{id}/events")).query(&[("after", after)]);
-            Ok(self.send(request.header(header::ACCEPT, "text/event-stream"))?)
-        };
-        let (mut stream, mut last) = (open(None)?, None);
-        while stream.status() != StatusCode::NO_CONTENT {
-            let before = last;
-            for line in BufReader::new(stream).lines().map_while(Result::ok) {
-                if let Some(data) = line.strip_prefix("data:") {
-                    let event: GameEvent = serde_json::from_str(data).context("the server sent a malformed event")?;
-                    last = Some(event.sequence);
-                    on_event(event)?;
+    pub fn settings<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
+        Ok(from_value(self.summary.settings.clone())?)
+    }
+
+    pub fn result<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
+        Ok(from_value(self.summary.result.clone())?)
+    }
+
+    /// Asks the server how the game stands now. `self` is left as it is.
+    pub fn fetch_latest(&self) -> anyhow::Result<Self> {
+        Ok(Self { server: self.server, summary: self.server.summary(self.id())? })
+    }
+
+    /// Sends a request that is answered with this game's new summary.
+    pub fn send_command(&mut self, request: RequestBuilder) -> anyhow::Result<()> {
+        self.summary = self.server.json(request)?;
+        Ok(())
+    }
+
+    /// Waits until the game is no longer running. A game that has failed is an error.
+    ///
+    /// `on_tick` is called a few times a second, and may end the wait early.
+    pub fn wait_while_running(
+        &mut self,
+        mut on_tick: impl FnMut(&mut Self) -> anyhow::Result<ControlFlow<()>>,
+    ) -> anyhow::Result<()> {
+        // A long poll blocks, so it gets a thread of its own. Nobody receives its answer if the wait has ended early.
+        let (sender, receiver) = mpsc::channel();
+        let server = self.server.clone();
+        let summary = self.summary.clone();
+        thread::spawn(move || sender.send(long_poll_while_running(&server, summary)).ok());
+        loop {
+            match receiver.recv_timeout(TICK_INTERVAL) {
+                Ok(answer) => {
+                    self.summary = answer?;
+                    break;
                 }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(error) => return Err(error.into()),
             }
-            if last == before {
-                thread::sleep(RETRY_PAUSE);
+            if on_tick(self)?.is_break() {
+                break;
             }
-            stream = patiently(|| open(last))?;
+        }
+        if self.summary.status == Status::Failed {
+            let reason = printable(self.summary.reason.as_deref().unwrap_or_default());
+            bail!("the game failed: {reason}; `warren games retry {}` tries it again", self.id());
         }
         Ok(())
     }
 }
 
-fn patiently<T>(attempt: impl Fn() -> anyhow::Result<T>) -> anyhow::Result<T> {
-    let mut down_since = None;
-    loop {
-        match attempt() {
-            Err(error)
-                if error.downcast_ref().is_some_and(Trouble::is_passing)
-                    && down_since.get_or_insert_with(Instant::now).elapsed() < PATIENCE =>
-            {
-                thread::sleep(RETRY_PAUSE);
-            }
-            outcome => return outcome,
-        }
+fn long_poll_while_running(server: &Server, mut summary: Summary) -> anyhow::Result<Summary> {
+    let path = format!("/games/{}?wait={LONG_POLL_SECONDS}", summary.game_id);
+    while summary.status == Status::Running {
+        summary = with_retries(|| server.json(server.get(&path)))?;
     }
+    Ok(summary)
 }

@@ -57,14 +57,14 @@ pub fn run(args: &VerifyArgs) -> anyhow::Result<ExitCode> {
     let mut report = |finding: Finding| {
         games += 1;
         broken += u64::from(!finding.verification.valid);
-        terminal::even_if_unread(if args.json {
+        terminal::ignore_closed_pipe(if args.json {
             terminal::print_json(&finding)
         } else {
             terminal::print_line(sentence(&finding))
         })
     };
     match args.source.to_str().and_then(|text| text.parse().ok()).filter(|_| !args.source.exists()) {
-        Some(id) => report(ask(&args.server.named_or_usual()?, id)?),
+        Some(id) => report(ask(&args.server.named_or_default()?, id)?),
         None => check_file(&args.source, report),
     }?;
     if games != 1 {

@@ -1,0 +1,76 @@
+//! Prints summaries and events for people. It knows nothing of any one game, so it can show them all.
+
+use serde_json::Value;
+use warren_events::{GameEvent, Summary, excerpt};
+
+use crate::terminal::{self, BOLD, DIM, printable};
+
+/// An event's fields are cut to this, which is a few lines of a terminal. `--json` has them whole.
+const MAX_FIELDS_CHARS: usize = 300;
+
+pub fn print_list(games: Vec<Summary>) -> anyhow::Result<()> {
+    if games.is_empty() {
+        terminal::note("No games.");
+        return Ok(());
+    }
+    let row = |game: Summary| {
+        [game.game_id.to_string(), game.game, game.status.as_str().into(), event_count(game.sequence), game.updated]
+    };
+    terminal::print_table(["Id", "Game", "Status", "Events", "Updated"], games.into_iter().map(row))
+}
+
+fn event_count(last_sequence: u64) -> String {
+    last_sequence.saturating_add(1).to_string()
+}
+
+pub fn print_summary(summary: Summary) -> anyhow::Result<()> {
+    let status = match &summary.reason {
+        Some(reason) => format!("{}: {reason}", summary.status.as_str()),
+        None => summary.status.as_str().to_owned(),
+    };
+    terminal::print_facts(&[
+        ("Id", summary.game_id.to_string()),
+        ("Game", summary.game),
+        ("Status", status),
+        ("Events", event_count(summary.sequence)),
+        ("Last hash", summary.hash),
+        ("Created", summary.created),
+        ("Updated", summary.updated),
+        ("Settings", plain_text(&summary.settings)),
+        ("Result", plain_text(&summary.result)),
+    ])
+}
+
+pub fn print_event(event: &GameEvent) -> anyhow::Result<()> {
+    let GameEvent { sequence, created, kind, .. } = event;
+    let fields = excerpt(&plain_text(&event.fields.clone().into()), MAX_FIELDS_CHARS);
+    let created = printable(created);
+    let kind = printable(kind);
+    terminal::print_line(format_args!("{sequence:>4}  {DIM}{created}{DIM:#}  {BOLD}{kind:10}{BOLD:#}  {fields}"))
+}
+
+/// JSON without its quotes or its empty fields.
+fn plain_text(value: &Value) -> String {
+    let parts: Vec<String> = match value {
+        Value::String(text) => return text.clone(),
+        Value::Null | Value::Bool(_) | Value::Number(_) => return value.to_string(),
+        Value::Array(items) => items.iter().map(nested_plain_text).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .filter(|(_, value)| !is_empty(value))
+            .map(|(name, value)| format!("{name} {}", nested_plain_text(value)))
+            .collect(),
+    };
+    parts.join(", ")
+}
+
+fn nested_plain_text(value: &Value) -> String {
+    match value {
+        Value::Array(_) | Value::Object(_) => format!("({})", plain_text(value)),
+        _ => plain_text(value),
+    }
+}
+
+fn is_empty(value: &Value) -> bool {
+    value.is_null() || value.as_array().is_some_and(Vec::is_empty)
+}

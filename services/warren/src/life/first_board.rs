@@ -1,0 +1,100 @@
+//! Where the first board comes from: a file, standard input, a built-in pattern, an apgcode or a random seed.
+
+use std::fs::File;
+use std::io::{self, BufRead, ErrorKind, IsTerminal, Read};
+use std::path::Path;
+
+use anyhow::{Context, anyhow, bail};
+use warren_life::{BoardSize, BuiltIn, Error, Grid, Pattern};
+
+use super::arguments::{CommonArgs, RunArgs};
+use crate::progress::Progress;
+use crate::terminal;
+
+pub struct FirstBoard {
+    pub pattern: Pattern,
+    /// How the board was made, if it is random.
+    pub random: Option<RandomSettings>,
+}
+
+#[derive(Clone, Copy)]
+pub struct RandomSettings {
+    pub size: BoardSize,
+    pub density: f64,
+    pub seed: u64,
+}
+
+pub fn for_run(args: &RunArgs) -> anyhow::Result<FirstBoard> {
+    let wants_random = args.random.is_some() || args.density.is_some() || args.seed.is_some();
+    let mut board = match &args.file {
+        Some(file) => FirstBoard { pattern: open(file, &args.common)?, random: None },
+        None if !wants_random && has_piped_input()? => {
+            FirstBoard { pattern: open(Path::new("-"), &args.common)?, random: None }
+        }
+        None => random_board(args)?,
+    };
+    if args.unbounded {
+        board.pattern.rule.grid = Grid::Unbounded;
+    }
+    Ok(board)
+}
+
+/// Waits for the first bytes of a pipe, without consuming them.
+fn has_piped_input() -> anyhow::Result<bool> {
+    let mut stdin = io::stdin().lock();
+    if stdin.is_terminal() {
+        return Ok(false);
+    }
+    let first_bytes = stdin.fill_buf().context("cannot read standard input")?;
+    Ok(!first_bytes.is_empty())
+}
+
+fn random_board(args: &RunArgs) -> anyhow::Result<FirstBoard> {
+    let rule = args.common.rule.unwrap_or_default();
+    let size = args.random.unwrap_or(BoardSize::usual_for(rule.grid));
+    let seed = args.seed.unwrap_or_else(rand::random);
+    let density = args.density.unwrap_or(Pattern::DEFAULT_DENSITY);
+    let pattern = Pattern::random(size, density, seed, rule, &args.common.limits()).map_err(with_memory_advice)?;
+    if args.seed.is_none() {
+        terminal::note(format_args!("A random board of {size}, with seed {seed}."));
+    }
+    Ok(FirstBoard { pattern, random: Some(RandomSettings { size, density, seed }) })
+}
+
+/// Reads the pattern that an argument names. A file wins over a built-in pattern of the same name, so that adding a
+/// built-in pattern never changes what an existing command does.
+pub fn open(path: &Path, args: &CommonArgs) -> anyhow::Result<Pattern> {
+    let read = |input: &mut dyn Read| warren_life::read(input, args.rule, &args.limits()).map_err(with_memory_advice);
+    if path == Path::new("-") {
+        return read(&mut io::stdin().lock()).context("standard input");
+    }
+    let name = path.to_string_lossy();
+    let is_file = path.exists() && !path.is_dir();
+    if !is_file && let Some(built_in) = BuiltIn::find(&name) {
+        return Ok(built_in.pattern(args.rule)?);
+    }
+    let printable_name = terminal::input_name(path);
+    match File::open(path) {
+        Ok(mut file) => {
+            let _progress = Progress::saying(format!("Reading {printable_name}"));
+            read(&mut file).context(printable_name)
+        }
+        Err(_) if is_apgcode(&name) => read(&mut name.as_bytes()).context("the apgcode"),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            bail!("{printable_name} is neither a file nor a built-in pattern; `warren life patterns` lists those")
+        }
+        Err(error) => Err(error).context(format!("cannot read {printable_name}")),
+    }
+}
+
+/// An apgcode, such as `xq4_153`, is Catagolue's name for an object, and encodes its cells.
+fn is_apgcode(name: &str) -> bool {
+    matches!(name.as_bytes(), [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..]) && name.contains('_') && !name.contains('.')
+}
+
+fn with_memory_advice(error: Error) -> anyhow::Error {
+    match error {
+        Error::Limit(cause) => anyhow!("{cause} (--memory raises the limits on size)"),
+        error => error.into(),
+    }
+}

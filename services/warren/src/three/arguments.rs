@@ -1,0 +1,62 @@
+//! The flags of `warren three`, and their help.
+
+use clap::{Args, Subcommand, ValueEnum};
+use warren_three::parse_start;
+
+use crate::server::ServerArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  warren three play 56
+  warren three play --player2 manual                Take a seat yourself
+  warren three play 0x38 --events | warren verify -
+  warren three play --server http://127.0.0.1:8080";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Add -1, 0 or 1 and divide by three, in turn. Whoever reaches 1 wins
+    #[command(after_help = EXAMPLES)]
+    Play(PlayArgs),
+}
+
+#[derive(Args)]
+pub struct PlayArgs {
+    /// The start, from 1 to 2147483646, in decimal or hex [default: random]
+    #[arg(value_parser = parse_start, allow_negative_numbers = true)]
+    pub value: Option<u32>,
+    /// Who makes the moves of player 1, after the start
+    #[arg(long, value_name = "SEAT", default_value = "auto")]
+    player1: Seat,
+    /// Who makes the moves of player 2
+    #[arg(long, value_name = "SEAT", default_value = "auto")]
+    player2: Seat,
+    /// Print the events, as JSON lines
+    #[arg(long, conflicts_with = "json")]
+    pub events: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub server: ServerArgs,
+}
+
+impl PlayArgs {
+    pub fn seats(&self) -> Seats {
+        Seats { player1: self.player1, player2: self.player2 }
+    }
+}
+
+/// Who makes each player's moves.
+#[derive(Clone, Copy)]
+pub struct Seats {
+    pub player1: Seat,
+    pub player2: Seat,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Seat {
+    /// The program
+    Auto,
+    /// You
+    Manual,
+}
