@@ -66,8 +66,8 @@ fn a_seed_that_was_picked_repeats_the_run() {
 fn moves_shows_every_turn_and_changes_nothing_else() {
     for rules in [1, 2] {
         let words = format!("run examples/partial.txt --aliens 30 --seed 2 --max-moves 20 --rules {rules}");
-        let told = aliens(&format!("{words} --moves"), "").stdout;
-        let (turns, rest): (Vec<_>, Vec<_>) = told.lines().partition(|line| line.starts_with("Round "));
+        let printed = aliens(&format!("{words} --moves"), "").stdout;
+        let (turns, rest): (Vec<_>, Vec<_>) = printed.lines().partition(|line| line.starts_with("Round "));
         assert!(aliens(&words, "").stdout.lines().eq(rest));
 
         let result = result(&format!("{words} --moves"), "");
@@ -93,8 +93,8 @@ fn out_can_replace_the_map_that_was_read() {
     run.arg(&path).arg("--out").arg(&path);
     assert_eq!(output(run, "").code, 0);
 
-    let (written, expected) =
-        (fs::read_to_string(path).unwrap(), result("run examples/world.txt --aliens 50 --seed 1", ""));
+    let written = fs::read_to_string(path).unwrap();
+    let expected = result("run examples/world.txt --aliens 50 --seed 1", "");
     assert_eq!(written, expected["map"]);
     assert_eq!(result("run --aliens 1", &written)["cities"], 144 - expected["destroyed"].as_u64().unwrap());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 /// Only a command that hangs takes this long.
-pub const PATIENCE: Duration = Duration::from_secs(90);
+pub const COMMAND_TIMEOUT: Duration = Duration::from_secs(90);
 
 #[derive(Debug, PartialEq)]
 pub struct Output {
@@ -19,7 +19,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// What a success printed.
+    /// Asserts that the command succeeded, and returns its standard output.
     #[track_caller]
     pub fn text(self) -> String {
         assert_eq!(self.code, 0, "{}", self.stderr);
@@ -31,7 +31,7 @@ impl Output {
         serde_json::from_str(&self.text()).unwrap()
     }
 
-    /// Expects this exit status, and these words in what was printed.
+    /// Asserts the exit status, and that standard output or standard error contains `words`.
     #[track_caller]
     pub fn says(&self, code: i32, words: &str) {
         assert!(self.code == code && (self.stdout.contains(words) || self.stderr.contains(words)), "{words}: {self:?}");
@@ -49,6 +49,7 @@ pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
+/// `warren` with these space-separated arguments, and none of the environment variables that would affect it.
 pub fn command(words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_warren"));
     for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("WARREN_") || name.contains("COLOR")) {
@@ -59,17 +60,17 @@ pub fn command(words: &str) -> Command {
 }
 
 pub fn output(command: Command, stdin: impl Into<Vec<u8>>) -> Output {
-    let output = assert_cmd::Command::from_std(command).write_stdin(stdin).timeout(PATIENCE).output().unwrap();
+    let output = assert_cmd::Command::from_std(command).write_stdin(stdin).timeout(COMMAND_TIMEOUT).output().unwrap();
     let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
     Output { code: output.status.code().expect("it hung"), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
 
-/// Without a server.
+/// Runs `warren` without a server.
 pub fn warren(words: &str, stdin: impl Into<Vec<u8>>) -> Output {
     output(command(words), stdin)
 }
 
-/// Killed when dropped.
+/// A child process that is killed when dropped.
 pub struct Running(pub Child);
 
 impl Running {
@@ -101,15 +102,15 @@ impl Server {
         serve.envs(settings.iter().copied());
         let mut process = Running::start(serve);
         let mut log = BufReader::new(process.0.stderr.take().unwrap()).lines().map_while(Result::ok);
-        let mut until = |words: &str| log.find(|line| line.contains(words)).expect("the server ended early");
-        let url = format!("http://{}", json_lines(&until("\"listening\""))[0]["address"].as_str().unwrap());
-        until("Warren is ready");
-        // A full pipe would hold the server up.
+        let mut wait_for_log = |words: &str| log.find(|line| line.contains(words)).expect("the server ended early");
+        let url = format!("http://{}", json_lines(&wait_for_log("\"listening\""))[0]["address"].as_str().unwrap());
+        wait_for_log("Warren is ready");
+        // The rest of the log is read and dropped, since a full pipe would block the server.
         thread::spawn(|| log.count());
         Self { url, _process: Some(process) }
     }
 
-    /// One that the test runs in some other way.
+    /// A server that the test has started in some other way.
     pub fn at(url: String) -> Self {
         Self { url, _process: None }
     }

@@ -10,7 +10,7 @@ use crate::harness;
 
 fn life(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::from_std(harness::command(&format!("life {arguments}")));
-    command.current_dir(folder).timeout(harness::PATIENCE);
+    command.current_dir(folder).timeout(harness::COMMAND_TIMEOUT);
     command
 }
 

@@ -4,16 +4,17 @@ use std::fs;
 
 use crate::harness::{ROOT, Server, output, warren};
 
-/// Gives the exit status. Only the line that names the server's game may differ.
+/// Asserts that a command prints the same with and without the server, apart from the line that names the server's
+/// game. Returns the exit status.
 #[track_caller]
 fn compare(server: &Server, words: &str, stdin: &str) -> i32 {
-    let mut there = output(server.command(words), stdin);
-    let was_played_there = there.stderr.contains(&format!(" on {}.\n", server.url));
+    let mut remote = output(server.command(words), stdin);
+    let was_played_remotely = remote.stderr.contains(&format!(" on {}.\n", server.url));
     let makes_a_game = !words.starts_with("aliens generate") && !words.starts_with("life patterns");
-    assert!(was_played_there || there.code != 0 || !makes_a_game, "{words}: {there:?}");
-    there.stderr = there.stderr.split_inclusive('\n').filter(|line| !line.contains(&server.url)).collect();
-    assert_eq!(there, warren(words, stdin), "{words}");
-    there.code
+    assert!(was_played_remotely || remote.code != 0 || !makes_a_game, "{words}: {remote:?}");
+    remote.stderr = remote.stderr.split_inclusive('\n').filter(|line| !line.contains(&server.url)).collect();
+    assert_eq!(remote, warren(words, stdin), "{words}");
+    remote.code
 }
 
 #[test]
@@ -122,9 +123,9 @@ fn files() {
         ("life jump acorn 500", "acorn.rle.gz"),
         ("aliens run examples/world.txt --aliens 30 --seed 1", "left.txt"),
     ] {
-        let [here, there] = ["here", "there"].map(|place| folder.path().join(format!("{place}-{name}")));
-        let printed = warren(&format!("{words} --out {}", here.display()), "").text();
-        assert_eq!(server.run(&format!("{words} --out {}", there.display())).text(), printed);
-        assert_eq!(fs::read(there).unwrap(), fs::read(here).unwrap(), "{name}");
+        let [local, remote] = ["local", "remote"].map(|place| folder.path().join(format!("{place}-{name}")));
+        let printed = warren(&format!("{words} --out {}", local.display()), "").text();
+        assert_eq!(server.run(&format!("{words} --out {}", remote.display())).text(), printed);
+        assert_eq!(fs::read(remote).unwrap(), fs::read(local).unwrap(), "{name}");
     }
 }

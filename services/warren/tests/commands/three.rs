@@ -5,12 +5,12 @@ use serde_json::json;
 use crate::harness::{json_lines, warren};
 
 #[test]
-fn a_game_is_told_move_by_move() {
-    let told = "player 1 starts with 14\n\
+fn a_game_is_printed_move_by_move() {
+    let expected = "player 1 starts with 14\n\
                 player 2: (14 + 1) / 3 = 5\n\
                 player 1: (5 + 1) / 3 = 2\n\
                 player 2: (2 + 1) / 3 = 1, and wins\n";
-    assert_eq!(warren("three play 14", "").text(), told);
+    assert_eq!(warren("three play 14", "").text(), expected);
 }
 
 #[test]

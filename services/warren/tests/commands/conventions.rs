@@ -6,8 +6,8 @@ use std::thread;
 
 use crate::harness::{Server, command, output, warren};
 
-/// Gives every request this answer, and hangs up.
-fn other_program(answer: &'static str) -> Server {
+/// A server that is not Warren: it gives every request this answer, and closes the connection.
+fn fake_server(answer: &'static str) -> Server {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     thread::spawn(move || {
@@ -34,7 +34,7 @@ fn a_token_is_asked_for_and_taken_from_a_flag_or_a_variable() {
 
 #[test]
 fn a_server_that_is_not_there_gets_advice_and_its_password_is_not_shown() {
-    let silent = other_program("");
+    let silent = fake_server("");
     let with_password = Server::at(silent.url.replace("//", "//me:hunter2@"));
     for words in ["status", "games list", "three play 4", "life run glider", "aliens generate 3", "export", "bench"] {
         let output = with_password.run(words);
@@ -47,15 +47,15 @@ fn a_server_that_is_not_there_gets_advice_and_its_password_is_not_shown() {
 
 #[test]
 fn another_program_at_that_address_is_not_taken_for_warren() {
-    other_program("HTTP/1.1 404 Not Found\r\n\r\n").run("games list").says(2, "is that the address of a Warren");
-    other_program("HTTP/1.1 200 OK\r\n\r\n<html>").run("games list").says(2, "is it a Warren gateway?");
-    let hostile = other_program("HTTP/1.1 400 Bad Request\r\n\r\n{\"detail\": \"\\u001b[2Jgone\"}");
+    fake_server("HTTP/1.1 404 Not Found\r\n\r\n").run("games list").says(2, "is that the address of a Warren");
+    fake_server("HTTP/1.1 200 OK\r\n\r\n<html>").run("games list").says(2, "is it a Warren gateway?");
+    let hostile = fake_server("HTTP/1.1 400 Bad Request\r\n\r\n{\"detail\": \"\\u001b[2Jgone\"}");
     hostile.run("games list").says(2, "error: \u{fffd}[2Jgone");
 }
 
 #[test]
 fn the_patterns_listed_are_the_servers_own() {
-    let server = other_program(
+    let server = fake_server(
         "HTTP/1.1 200 OK\r\n\r\n[{\"name\": \"new\", \"kind\": \"gun\", \"description\": \"\\u001b[2JFires\"}]",
     );
     assert_eq!(server.run("life patterns").text(), "new  gun         \u{fffd}[2JFires\n");
@@ -63,7 +63,7 @@ fn the_patterns_listed_are_the_servers_own() {
 
 #[test]
 fn an_export_that_the_server_cuts_short_writes_no_file() {
-    let server = other_program("HTTP/1.1 200 OK\r\n\r\n{\"warrenExport\":{\"version\":1}}\n");
+    let server = fake_server("HTTP/1.1 200 OK\r\n\r\n{\"warrenExport\":{\"version\":1}}\n");
     let folder = tempfile::tempdir().unwrap();
     let words = format!("export {} --out {}", uuid::Uuid::nil(), folder.path().join("games.jsonl").display());
     server.run(&words).says(2, "cut short");
@@ -72,7 +72,7 @@ fn an_export_that_the_server_cuts_short_writes_no_file() {
 
 #[test]
 fn loopback_is_reached_without_the_proxy() {
-    let (server, proxy) = (Server::start(), other_program("HTTP/1.1 502 Bad Gateway\r\n\r\n"));
+    let (server, proxy) = (Server::start(), fake_server("HTTP/1.1 502 Bad Gateway\r\n\r\n"));
     let mut status = server.command("status");
     status.env("HTTP_PROXY", &proxy.url).env("http_proxy", &proxy.url).env_remove("NO_PROXY").env_remove("no_proxy");
     output(status, "").says(0, "is ready");
