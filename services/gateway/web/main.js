@@ -8,7 +8,7 @@ import { h } from "./lib/dom.js";
 import { healthBanner } from "./lib/health.js";
 import { icon } from "./lib/icons.js";
 import { themeButton } from "./lib/theme.js";
-import { deadEnd } from "./lib/widgets.js";
+import { errorPage } from "./lib/widgets.js";
 import { showLife } from "./life/view.js";
 import { showThree } from "./three/view.js";
 
@@ -26,19 +26,19 @@ const GAMES = ["life", "three", "aliens"];
 
 const tabs = new Map(SECTIONS.map(({ name, title }) => [name, h("a", { href: `#/${name}` }, icon(name), title)]));
 const main = h("main", { tabindex: -1 });
-let leaving = new AbortController();
+let currentView = new AbortController();
 
 function navigate() {
-  leaving.abort();
-  leaving = new AbortController();
-  const { signal } = leaving;
+  currentView.abort();
+  currentView = new AbortController();
+  const { signal } = currentView;
   const [path = "", query] = location.hash.replace(/^#\/?/, "").split("?");
   const [name, id] = path.split("/");
   const section = SECTIONS.find((section) => section.name === (name || "life"));
   for (const [name, tab] of tabs) tab.ariaCurrent = name === section?.name ? "page" : null;
   document.title = section ? `${section.title} · Warren` : "Warren";
   document.documentElement.dataset.section = section?.name;
-  if (!section) return main.replaceChildren(deadEnd("There is no such page."));
+  if (!section) return main.replaceChildren(errorPage("There is no such page."));
 
   // A game's tab leads back to the game that was open in it.
   const remember = (/** @type {string} */ id) => {
@@ -56,9 +56,9 @@ function navigate() {
     },
     fail(error) {
       if (signal.aborted) return;
-      leaving.abort();
+      currentView.abort();
       remember("");
-      main.replaceChildren(deadEnd(error));
+      main.replaceChildren(errorPage(error));
     },
   };
   remember(route.id ?? "");

@@ -7,7 +7,7 @@ import { button } from "../lib/widgets.js";
 /** @import { Fight } from "../lib/types.js" */
 
 const PAGE = 50;
-const MOST_NAMED_ALIENS = 6;
+const MAX_NAMED_ALIENS = 6;
 const LIST = new Intl.ListFormat("en-GB");
 
 /** @param {number} round */
@@ -19,7 +19,7 @@ export function describeRound(round) {
 /** @param {Fight} fight */
 export function describeFight({ aliens }) {
   const who =
-    aliens.length > MOST_NAMED_ALIENS ? counted(aliens.length, "alien") : `aliens ${LIST.format(aliens.map(String))}`;
+    aliens.length > MAX_NAMED_ALIENS ? counted(aliens.length, "alien") : `aliens ${LIST.format(aliens.map(String))}`;
   return `destroyed by ${who}`;
 }
 
@@ -27,12 +27,13 @@ export function describeFight({ aliens }) {
 export function fightLog(visit) {
   /** @type {Fight[]} */
   let fights = [];
-  let [length, room] = [0, PAGE];
+  let length = 0;
+  let maxShown = PAGE;
   const list = h("ol", { class: "fights" });
   const none = h("p", { class: "muted" }, "No city has fallen yet.");
   const older = button("Show older", {
     onClick: () => {
-      room += 4 * PAGE;
+      maxShown += 4 * PAGE;
       render();
     },
   });
@@ -62,11 +63,12 @@ export function fightLog(visit) {
     fill(
       list,
       ...fights
-        .slice(Math.max(length - room, 0), length)
+        .slice(Math.max(length - maxShown, 0), length)
         .reverse()
         .map(entry),
     );
-    [none.hidden, older.hidden] = [length > 0, length <= room];
+    none.hidden = length > 0;
+    older.hidden = length <= maxShown;
   }
   render();
 
@@ -83,7 +85,8 @@ export function fightLog(visit) {
      */
     show(all, count) {
       if (count === length) return;
-      [fights, length] = [all, count];
+      fights = all;
+      length = count;
       render();
     },
   };

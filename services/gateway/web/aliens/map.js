@@ -1,28 +1,28 @@
-// The map on its canvas: it shows one moment of an invasion at a time, and names the city under the pointer.
+// The map on its canvas: it shows one round of an invasion at a time, and names the city under the pointer.
 
 import { Camera } from "../lib/camera.js";
 import { fill, h } from "../lib/dom.js";
 import { clamp } from "../lib/format.js";
 import { perFrame } from "../lib/pacing.js";
-import { freshPen, surface } from "../lib/surface.js";
+import { clearedContext, surface } from "../lib/surface.js";
 import { palette } from "../lib/theme.js";
 import { describeFight, describeRound } from "./log.js";
-import { COLOURS, Painter, WALKING } from "./paint.js";
-import { hasFallen, World } from "./world.js";
+import { COLOURS, MOVEMENT_SHARE, Painter } from "./paint.js";
+import { isDestroyed, World } from "./world.js";
 
 /** @import { Point } from "../lib/surface.js" */
-/** @import { Walker } from "./paint.js" */
+/** @import { AlienMove } from "./paint.js" */
 /** @import { City } from "./world.js" */
 
 /**
- * @typedef {object} Moment
+ * @typedef {object} RoundView
  * @property {number} round -1 before the landing.
- * @property {Walker[]} walkers
+ * @property {AlienMove[]} alienMoves
  * @property {number} [since] The round shown before, if the way from there is to be animated.
  * @property {number} [milliseconds]
  */
 
-const SCALES = { least: 0.25, most: 160 };
+const SCALES = { min: 0.25, max: 160 };
 /** Close enough to read names. */
 const VISIT_SCALE = 88;
 const LABEL = "Map. Arrow keys pan, plus and minus zoom, and F fits.";
@@ -30,14 +30,14 @@ const LABEL = "Map. Arrow keys pan, plus and minus zoom, and F fits.";
 /** @param {AbortSignal} signal */
 export function mapCanvas(signal) {
   let world = new World({ width: 1, height: 1, cities: [] });
-  /** @type {Moment} */
-  let moment = { round: -1, walkers: [] };
-  let began = 0;
+  /** @type {RoundView} */
+  let roundView = { round: -1, alienMoves: [] };
+  let shownAt = 0;
   /** @type {City[]} */
   let falling = [];
   /** @type {City | undefined} */
   let pointed;
-  /** The land is drawn apart and kept, with the round that it shows. */
+  /** Roads and cities are drawn on a canvas of their own, which is reused while `landRound` stays the same. */
   const land = h("canvas");
   /** @type {number | undefined} */
   let landRound;
@@ -45,18 +45,19 @@ export function mapCanvas(signal) {
 
   const redraw = perFrame(() => {
     if (!camera.width || !camera.height) return;
-    const progress = moment.milliseconds ? clamp((performance.now() - began) / moment.milliseconds, 0, 1) : 1;
-    const round = progress < WALKING ? (moment.since ?? moment.round) : moment.round;
-    if (round !== landRound) new Painter(freshPen(land, camera), camera, colours).land(world, round);
+    const progress = roundView.milliseconds ? clamp((performance.now() - shownAt) / roundView.milliseconds, 0, 1) : 1;
+    const round = progress < MOVEMENT_SHARE ? (roundView.since ?? roundView.round) : roundView.round;
+    if (round !== landRound) new Painter(clearedContext(land, camera), camera, colours).land(world, round);
     landRound = round;
 
-    const painter = new Painter(freshPen(canvas, camera), camera, colours);
-    painter.pen.drawImage(land, 0, 0, camera.width, camera.height);
+    const painter = new Painter(clearedContext(canvas, camera), camera, colours);
+    painter.context.drawImage(land, 0, 0, camera.width, camera.height);
     painter.aliens(
-      moment.walkers.filter(({ to }) => !hasFallen(to, round)),
-      Math.min(progress / WALKING, 1),
+      roundView.alienMoves.filter(({ to }) => !isDestroyed(to, round)),
+      Math.min(progress / MOVEMENT_SHARE, 1),
     );
-    if (progress >= WALKING && progress < 1) painter.flares(falling, (progress - WALKING) / (1 - WALKING));
+    if (progress >= MOVEMENT_SHARE && progress < 1)
+      painter.flares(falling, (progress - MOVEMENT_SHARE) / (1 - MOVEMENT_SHARE));
     if (pointed) painter.highlight(world, pointed);
     showTooltip(painter, round);
     if (progress < 1) redraw();
@@ -69,7 +70,7 @@ export function mapCanvas(signal) {
   /** @type {(painter: Painter, round: number) => void} */
   function showTooltip(painter, round) {
     if (!pointed) return fill(tooltip);
-    const fight = hasFallen(pointed, round) ? pointed.fight : undefined;
+    const fight = isDestroyed(pointed, round) ? pointed.fight : undefined;
     fill(
       tooltip,
       h("strong", {}, pointed.name),
@@ -82,8 +83,8 @@ export function mapCanvas(signal) {
 
   /** @param {Point | undefined} point */
   function hover(point) {
-    const spot = point && camera.spotAt(point.left, point.top);
-    pointed = spot && world.bySpot.get(`${spot.x},${spot.y}`);
+    const spot = point && camera.positionAt(point.left, point.top);
+    pointed = spot && world.byPosition.get(`${spot.x},${spot.y}`);
     redraw();
   }
 
@@ -100,11 +101,12 @@ export function mapCanvas(signal) {
       world = opened;
       fit();
     },
-    /** @param {Moment} next */
+    /** @param {RoundView} next */
     show(next) {
-      [moment, began] = [next, performance.now()];
+      roundView = next;
+      shownAt = performance.now();
       const { round, since = round } = next;
-      falling = world.cities.filter((city) => hasFallen(city, round) && !hasFallen(city, since));
+      falling = world.cities.filter((city) => isDestroyed(city, round) && !isDestroyed(city, since));
       redraw();
     },
     /** @param {string} name */

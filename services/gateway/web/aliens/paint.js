@@ -2,33 +2,33 @@
 
 import { clamp } from "../lib/format.js";
 import { snap } from "../lib/surface.js";
-import { areNeighbours, hasFallen } from "./world.js";
+import { areNeighbours, isDestroyed } from "./world.js";
 
 /** @import { Camera } from "../lib/camera.js" */
 /** @import { City, Road, World } from "./world.js" */
 
 export const COLOURS = /** @type {const} */ (["board", "road", "city", "ruin", "alien", "muted"]);
 /** @typedef {Record<typeof COLOURS[number], string>} Colours */
-/** @typedef {{from?: City, to: City}} Walker An alien. Without `from`, it is landing. */
+/** @typedef {{from?: City, to: City}} AlienMove An alien. Without `from`, it is landing. */
 
-/** In pixels between two cities. */
+/** The scales, in pixels between two cities, from which cities are round, aliens have faces and names are shown. */
 const ROUND_FROM = 16;
 const FACES_FROM = 26;
 const NAMES_FROM = 56;
 /** More than this would hide the map, so each is then drawn as a stub at both ends. */
-const MOST_CURVES = 60;
+const MAX_CURVES = 60;
 const STUB_LENGTH = 0.45;
 /** The share of a round in which aliens walk. Then the fights flare. */
-export const WALKING = 0.6;
+export const MOVEMENT_SHARE = 0.6;
 
 export class Painter {
   /**
-   * @param {CanvasRenderingContext2D} pen
+   * @param {CanvasRenderingContext2D} context
    * @param {Camera} camera
    * @param {Colours} colours
    */
-  constructor(pen, camera, colours) {
-    this.pen = pen;
+  constructor(context, camera, colours) {
+    this.context = context;
     this.camera = camera;
     this.colours = colours;
     this.origin = camera.pixelOf({ x: 0n, y: 0n });
@@ -39,7 +39,9 @@ export class Painter {
   y = (/** @type {City} */ city) => this.origin.top + (city.y + 0.5) * this.camera.scale;
 
   isNear = (/** @type {City} */ city) => {
-    const [{ width, height, scale }, x, y] = [this.camera, this.x(city), this.y(city)];
+    const { width, height, scale } = this.camera;
+    const x = this.x(city);
+    const y = this.y(city);
     return x > -scale && y > -scale && x < width + scale && y < height + scale;
   };
 
@@ -48,32 +50,35 @@ export class Painter {
    * @param {number} round
    */
   land(world, round) {
-    const { pen, colours, radius } = this;
+    const { context, colours, radius } = this;
     const { scale } = this.camera;
     const isOpen = (/** @type {Road} */ { from, to }) =>
-      !hasFallen(from, round) && !hasFallen(to, round) && (this.isNear(from) || this.isNear(to));
-    pen.fillStyle = pen.strokeStyle = colours.road;
-    pen.lineWidth = Math.round(clamp(scale / 20, 1, 3));
+      !isDestroyed(from, round) && !isDestroyed(to, round) && (this.isNear(from) || this.isNear(to));
+    context.fillStyle = colours.road;
+    context.strokeStyle = colours.road;
+    context.lineWidth = Math.round(clamp(scale / 20, 1, 3));
     if (scale >= 4) {
       for (const streets of [world.eastward, world.southward]) this.#streets(streets.filter(isOpen));
-      for (const road of world.detours) if (isOpen(road)) this.#detour(road, world.detours.length <= MOST_CURVES);
+      for (const road of world.detours)
+        if (isOpen(road)) this.#detour(road, { isWhole: world.detours.length <= MAX_CURVES });
     }
     const near = world.cities.filter(this.isNear);
-    pen.fillStyle = colours.city;
-    for (const city of near) if (!hasFallen(city, round)) this.#dot(this.x(city), this.y(city), radius);
-    pen.fillStyle = pen.strokeStyle = colours.ruin;
-    for (const city of near) if (hasFallen(city, round)) this.#ruin(this.x(city), this.y(city));
-    if (scale >= NAMES_FROM) for (const city of near) this.#name(city, hasFallen(city, round));
+    context.fillStyle = colours.city;
+    for (const city of near) if (!isDestroyed(city, round)) this.#dot(this.x(city), this.y(city), radius);
+    context.fillStyle = colours.ruin;
+    context.strokeStyle = colours.ruin;
+    for (const city of near) if (isDestroyed(city, round)) this.#ruin(this.x(city), this.y(city));
+    if (scale >= NAMES_FROM) for (const city of near) this.#name(city, isDestroyed(city, round));
   }
 
   /**
-   * @param {Walker[]} walkers
+   * @param {AlienMove[]} alienMoves
    * @param {number} progress Through their walk, from 0 to 1.
    */
-  aliens(walkers, progress) {
+  aliens(alienMoves, progress) {
     const eased = progress * progress * (3 - 2 * progress);
     const size = clamp(this.camera.scale * 0.3, 2, 14);
-    for (const { from, to } of walkers) {
+    for (const { from, to } of alienMoves) {
       // One that takes a detour is not drawn flying across the map: it appears at the far end.
       const start = from && areNeighbours(from, to) ? from : undefined;
       if (!this.isNear(to)) continue;
@@ -89,11 +94,11 @@ export class Painter {
    */
   flares(cities, progress) {
     const reach = clamp(this.camera.scale * 0.9, 6, 48);
-    this.pen.fillStyle = this.colours.ruin;
-    this.pen.globalAlpha = 0.7 * (1 - progress);
+    this.context.fillStyle = this.colours.ruin;
+    this.context.globalAlpha = 0.7 * (1 - progress);
     for (const city of cities.filter(this.isNear))
       this.#circle(this.x(city), this.y(city), reach * (0.4 + 0.6 * progress));
-    this.pen.globalAlpha = 1;
+    this.context.globalAlpha = 1;
   }
 
   /**
@@ -102,24 +107,26 @@ export class Painter {
    * @param {City} city
    */
   highlight(world, city) {
-    const { pen } = this;
-    [pen.strokeStyle, pen.lineWidth] = [this.colours.alien, 2];
-    for (const road of world.detours) if (road.from === city || road.to === city) this.#detour(road, true);
-    pen.beginPath();
-    pen.arc(this.x(city), this.y(city), this.radius * 1.4 + 4, 0, 2 * Math.PI);
-    pen.stroke();
+    const { context } = this;
+    context.strokeStyle = this.colours.alien;
+    context.lineWidth = 2;
+    for (const road of world.detours) if (road.from === city || road.to === city) this.#detour(road, { isWhole: true });
+    context.beginPath();
+    context.arc(this.x(city), this.y(city), this.radius * 1.4 + 4, 0, 2 * Math.PI);
+    context.stroke();
   }
 
   /** @param {Road[]} streets Those that follow on from each other are drawn as one, which is several times quicker. */
   #streets(streets) {
-    const thick = this.pen.lineWidth;
+    const thick = this.context.lineWidth;
     /** @type {City | undefined} */
     let start;
     for (const [index, { from, to }] of streets.entries()) {
       start ??= from;
       if (streets[index + 1]?.from === to) continue;
-      const [left, top] = [this.x(start), this.y(start)];
-      this.pen.fillRect(
+      const left = this.x(start);
+      const top = this.y(start);
+      this.context.fillRect(
         snap(left - thick / 2),
         snap(top - thick / 2),
         this.x(to) - left + thick,
@@ -131,79 +138,83 @@ export class Painter {
 
   /**
    * @param {Road} road
-   * @param {boolean} isWhole
+   * @param {{isWhole: boolean}} options A road that is not drawn whole is a stub at each end.
    */
-  #detour({ from, to }, isWhole) {
-    const { pen } = this;
-    const [x, y, right, down] = [this.x(from), this.y(from), this.x(to) - this.x(from), this.y(to) - this.y(from)];
+  #detour({ from, to }, { isWhole }) {
+    const { context } = this;
+    const x = this.x(from);
+    const y = this.y(from);
+    const right = this.x(to) - this.x(from);
+    const down = this.y(to) - this.y(from);
     const stub = (STUB_LENGTH * this.camera.scale) / Math.hypot(right, down);
-    pen.beginPath();
-    pen.moveTo(x, y);
-    if (isWhole) pen.quadraticCurveTo(x + right / 2 + down / 4, y + down / 2 - right / 4, x + right, y + down);
+    context.beginPath();
+    context.moveTo(x, y);
+    if (isWhole) context.quadraticCurveTo(x + right / 2 + down / 4, y + down / 2 - right / 4, x + right, y + down);
     else {
-      pen.lineTo(x + right * stub, y + down * stub);
-      pen.moveTo(x + right, y + down);
-      pen.lineTo(x + right * (1 - stub), y + down * (1 - stub));
+      context.lineTo(x + right * stub, y + down * stub);
+      context.moveTo(x + right, y + down);
+      context.lineTo(x + right * (1 - stub), y + down * (1 - stub));
     }
-    pen.stroke();
+    context.stroke();
   }
 
   /** @type {(x: number, y: number, radius: number) => void} */
   #circle(x, y, radius) {
-    this.pen.beginPath();
-    this.pen.arc(x, y, radius, 0, 2 * Math.PI);
-    this.pen.fill();
+    this.context.beginPath();
+    this.context.arc(x, y, radius, 0, 2 * Math.PI);
+    this.context.fill();
   }
 
   /** @type {(x: number, y: number, radius: number) => void} Small ones are squares, which are far quicker to draw. */
   #dot(x, y, radius) {
     if (this.camera.scale >= ROUND_FROM) return this.#circle(x, y, radius);
     const side = Math.max(snap(2 * radius), 1);
-    this.pen.fillRect(snap(x - side / 2), snap(y - side / 2), side, side);
+    this.context.fillRect(snap(x - side / 2), snap(y - side / 2), side, side);
   }
 
   /** @type {(x: number, y: number) => void} */
   #ruin(x, y) {
-    const { pen, radius } = this;
+    const { context, radius } = this;
     if (this.camera.scale < ROUND_FROM) return this.#dot(x, y, radius * 1.5);
     const arm = radius * 0.7;
-    [pen.lineWidth, pen.lineCap] = [radius / 2.5, "round"];
-    pen.beginPath();
+    context.lineWidth = radius / 2.5;
+    context.lineCap = "round";
+    context.beginPath();
     for (const slope of [-1, 1]) {
-      pen.moveTo(x - arm, y - arm * slope);
-      pen.lineTo(x + arm, y + arm * slope);
+      context.moveTo(x - arm, y - arm * slope);
+      context.lineTo(x + arm, y + arm * slope);
     }
-    pen.stroke();
+    context.stroke();
   }
 
   /** @type {(x: number, y: number, radius: number) => void} */
   #alien(x, y, radius) {
-    const { pen } = this;
-    pen.fillStyle = this.colours.alien;
+    const { context } = this;
+    context.fillStyle = this.colours.alien;
     this.#circle(x, y, radius);
     if (this.camera.scale < FACES_FROM) return;
-    pen.fillStyle = this.colours.board;
+    context.fillStyle = this.colours.board;
     for (const side of [-1, 1]) {
-      pen.beginPath();
-      pen.ellipse(x + side * radius * 0.42, y, radius * 0.34, radius * 0.19, -side * 0.6, 0, 2 * Math.PI);
-      pen.fill();
+      context.beginPath();
+      context.ellipse(x + side * radius * 0.42, y, radius * 0.34, radius * 0.19, -side * 0.6, 0, 2 * Math.PI);
+      context.fill();
     }
   }
 
   /** @type {(city: City, isRuin: boolean) => void} */
   #name(city, isRuin) {
-    const { pen, colours } = this;
+    const { context, colours } = this;
     const letters = Math.floor(this.camera.scale / 8);
     const name = city.name.length > letters ? `${city.name.slice(0, letters - 1)}…` : city.name;
-    const [x, y] = [this.x(city), this.y(city) + this.radius + 17];
-    [pen.font, pen.textAlign, pen.lineWidth, pen.lineJoin] = [
-      "12px Inter, system-ui, sans-serif",
-      "center",
-      5,
-      "round",
-    ];
-    [pen.strokeStyle, pen.fillStyle] = [colours.board, isRuin ? colours.ruin : colours.muted];
-    pen.strokeText(name, x, y);
-    pen.fillText(name, x, y);
+    const x = this.x(city);
+    const y = this.y(city) + this.radius + 17;
+    context.font = "12px Inter, system-ui, sans-serif";
+    context.textAlign = "center";
+    context.lineWidth = 5;
+    context.lineJoin = "round";
+    context.strokeStyle = colours.board;
+    context.fillStyle = isRuin ? colours.ruin : colours.muted;
+    context.strokeText(name, x, y);
+    context.fillText(name, x, y);
   }
 }

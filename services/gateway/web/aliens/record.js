@@ -1,19 +1,19 @@
-// What the API tells of one invasion: its layout and fights, which are kept, and its moves, a round at a time.
+// What has been fetched of one invasion: its layout and fights, which are kept, and its moves, a round at a time.
 
 import { json } from "../lib/api.js";
 import { World } from "./world.js";
 
 /** @import { AliensSummary, Fight, Move } from "../lib/types.js" */
-/** @import { Walker } from "./paint.js" */
+/** @import { AlienMove } from "./paint.js" */
 
 /** A layout takes about 70 bytes a city, and past this a city has no pixel of its own. */
-export const MOST_CITIES = 250_000;
+export const MAX_CITIES = 250_000;
 /** Their moves are fetched for every round that is shown. */
-export const MOST_ALIENS = 20_000;
+export const MAX_ALIENS = 20_000;
 /** The server finds a round's moves by playing all those before it again, which past this is a noticeable wait. */
-export const MOST_MOVES = 10_000_000;
+export const MAX_MOVES = 10_000_000;
 const FIGHTS_PAGE = 100_000;
-/** The slider stops at each round until this many, and then at every tenth part more: most cities fall early. */
+/** The slider stops at each of the first rounds, and after this many in steps of 10%, since most cities fall early. */
 const SINGLE_ROUNDS = 20;
 
 export class InvasionRecord {
@@ -42,8 +42,8 @@ export class InvasionRecord {
   /** @param {AliensSummary} summary */
   async catchUp({ sequence, settings, result }) {
     const signal = this.#signal;
-    if (result.cities <= MOST_CITIES) this.world ??= new World(await json(`${this.#path}/layout`, { signal }));
-    while (this.fights.length < Math.min(result.destroyed, MOST_CITIES)) {
+    if (result.cities <= MAX_CITIES) this.world ??= new World(await json(`${this.#path}/layout`, { signal }));
+    while (this.fights.length < Math.min(result.destroyed, MAX_CITIES)) {
       /** @type {Fight[]} */
       const page = await json(`${this.#path}/fights`, {
         query: { offset: this.fights.length, limit: FIGHTS_PAGE },
@@ -73,19 +73,19 @@ export class InvasionRecord {
   /**
    * The aliens that took a road in a round, and how many of them lived through it. Undefined past a limit.
    * @param {number} round
-   * @returns {Promise<{walkers: Walker[], alive: number} | undefined>}
+   * @returns {Promise<{alienMoves: AlienMove[], alive: number} | undefined>}
    */
   async movesIn(round) {
     const { world } = this;
-    if (round < 0) return { walkers: [], alive: this.#aliens };
+    if (round < 0) return { alienMoves: [], alive: this.#aliens };
     const limit = this.#aliens - (this.#killed[this.fightsBy(round - 1) - 1] ?? 0);
-    if (!world || limit > MOST_ALIENS || Math.min(this.#moves, this.#aliens * round) > MOST_MOVES) return undefined;
+    if (!world || limit > MAX_ALIENS || Math.min(this.#moves, this.#aliens * round) > MAX_MOVES) return undefined;
     /** @type {Move[]} */
     const moves = limit ? await json(`${this.#path}/moves`, { query: { round, limit }, signal: this.#signal }) : [];
-    const walkers = moves.flatMap((move) => {
+    const alienMoves = moves.flatMap((move) => {
       const to = move.round === round && move.to !== null ? world.byName.get(move.to) : undefined;
       return to ? { from: move.from === null ? undefined : world.byName.get(move.from), to } : [];
     });
-    return { walkers, alive: walkers.filter(({ to }) => to.fight?.round !== round).length };
+    return { alienMoves, alive: alienMoves.filter(({ to }) => to.fight?.round !== round).length };
   }
 }

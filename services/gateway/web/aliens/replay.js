@@ -1,21 +1,23 @@
 // One invasion, played back round by round, or followed while it runs.
 
 import { file, json, save } from "../lib/api.js";
-import { fill, h, prefersStillness, whenChanged } from "../lib/dom.js";
+import { fill, h, prefersReducedMotion, whenChanged } from "../lib/dom.js";
 import { brief, counted, exact, shortId } from "../lib/format.js";
-import { chainLink, isPremiere, reasonNotice } from "../lib/game.js";
+import { chainLink, reasonNotice, takeJustCreated, withActivity } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
 import { follow } from "../lib/live.js";
-import { refresher, sleep } from "../lib/pacing.js";
+import { coalescedTask, sleep } from "../lib/pacing.js";
 import { button, errorLine, figure, withCode } from "../lib/widgets.js";
 import { describeRound, fightLog } from "./log.js";
 import { mapCanvas } from "./map.js";
-import { InvasionRecord, MOST_ALIENS, MOST_CITIES, MOST_MOVES } from "./record.js";
+import { InvasionRecord, MAX_ALIENS, MAX_CITIES, MAX_MOVES } from "./record.js";
 
 /** @import { AliensSummary, Route } from "../lib/types.js" */
 
 /** Playback begins slowly, and quickens as the fights thin out. */
-const [FIRST_STOP_MS, LAST_STOP_MS, QUICKENING] = [900, 160, 0.9];
+const FIRST_STOP_MS = 900;
+const LAST_STOP_MS = 160;
+const SPEED_UP_FACTOR = 0.9;
 const CATCH_UP_EVERY_MS = 500;
 
 /**
@@ -29,12 +31,15 @@ export function replay(id, route) {
   let newest;
   /** @type {AliensSummary | undefined} The one that the record has caught up with. */
   let summary;
-  let playing = isPremiere(id) && !prefersStillness();
-  /** The stop that is wanted. Past the last one, it follows the game. */
+  let playing = takeJustCreated(id) && !prefersReducedMotion();
+  /** An index into `record.stops`: the round to show. Past the last index, the view follows the running game. */
   let stop = playing ? 0 : Infinity;
   let shownRound = -1;
 
-  const [errors, notice, chain, map] = [errorLine(), reasonNotice(), chainLink(), mapCanvas(signal)];
+  const errors = errorLine();
+  const notice = reasonNotice();
+  const chain = chainLink();
+  const map = mapCanvas(signal);
   const log = fightLog(map.visit);
   const figures = {
     round: figure("Round"),
@@ -43,38 +48,41 @@ export function replay(id, route) {
     aliens: figure("Aliens"),
   };
   const slider = h("input", { type: "range", min: 0, max: 0, "aria-label": "Replay" });
-  const [story, warnings] = [h("strong", { role: "status" }), h("ul", { class: "warnings" })];
+  const outcomeText = h("strong", { role: "status" });
+  const warnings = h("ul", { class: "warnings" });
   const lastStop = () => record.stops.length - 1;
 
   /** @type {{round: number, moves: ReturnType<InvasionRecord["movesIn"]>} | undefined} Fetched while a round plays. */
-  let ahead;
-  const advance = refresher(
+  let prefetched;
+  const advance = coalescedTask(
     async () => {
       const at = Math.min(stop, lastStop());
       const round = record.stops[at] ?? -1;
-      const fetching = ahead?.round === round ? ahead.moves : record.movesIn(round);
-      ahead = undefined;
+      const fetching = prefetched?.round === round ? prefetched.moves : record.movesIn(round);
+      prefetched = undefined;
       const moves = await fetching;
-      const milliseconds = playing && round > shownRound ? Math.max(FIRST_STOP_MS * QUICKENING ** at, LAST_STOP_MS) : 0;
-      map.show({ round, walkers: moves?.walkers ?? [], since: shownRound, milliseconds });
+      const milliseconds =
+        playing && round > shownRound ? Math.max(FIRST_STOP_MS * SPEED_UP_FACTOR ** at, LAST_STOP_MS) : 0;
+      map.show({ round, alienMoves: moves?.alienMoves ?? [], since: shownRound, milliseconds });
       shownRound = round;
       if (Math.min(stop, lastStop()) === at) slider.value = `${at}`;
       showCounts(round, moves?.alive);
       const next = record.stops[at + 1];
       if (!playing) return;
-      if (next === undefined) return seek(Infinity, false);
-      ahead = { round: next, moves: record.movesIn(next) };
-      // Its failure is met where it is awaited.
-      ahead.moves.catch(() => {});
+      if (next === undefined) return seek(Infinity, { play: false });
+      prefetched = { round: next, moves: record.movesIn(next) };
+      // A failure is handled where the promise is awaited. This only prevents an unhandled rejection before then.
+      prefetched.moves.catch(() => {});
       await sleep(milliseconds || LAST_STOP_MS, signal);
-      if (playing && stop === at) seek(at + 1, true);
+      if (playing && stop === at) seek(at + 1, { play: true });
     },
     { signal, onError: errors.show },
   );
 
-  /** @type {(to: number, play: boolean) => void} */
-  function seek(to, play) {
-    [stop, playing] = [to, play];
+  /** @type {(to: number, options: {play: boolean}) => void} */
+  function seek(to, { play }) {
+    stop = to;
+    playing = play;
     showPlay();
     advance();
   }
@@ -83,7 +91,8 @@ export function replay(id, route) {
   function showCounts(round, alive) {
     if (!summary) return;
     const { result, settings } = summary;
-    const [isLast, fights] = [round === result.rounds, record.fightsBy(round)];
+    const isLast = round === result.rounds;
+    const fights = record.fightsBy(round);
     const isKnown = fights < record.fights.length || fights === result.destroyed;
     const destroyed = isLast ? result.destroyed : isKnown ? fights : undefined;
     figures.round.set(round < 0 ? undefined : round, `of ${brief(result.rounds)}`);
@@ -92,18 +101,21 @@ export function replay(id, route) {
     figures.aliens.set(isLast ? result.survivors : alive, `of ${brief(settings.aliens)}`);
     slider.ariaValueText = describeRound(round);
     log.show(record.fights, fights);
-    tell(isLast ? describeOutcome(summary) : "");
+    showOutcome(isLast ? describeOutcome(summary) : "");
   }
-  const tell = whenChanged((/** @type {string} */ text) => fill(story, text));
+  const showOutcome = whenChanged((/** @type {string} */ text) => fill(outcomeText, text));
 
-  const play = button("Replay", { kind: "primary", onClick: () => seek(stop >= lastStop() ? 0 : stop, !playing) });
+  const play = button("Replay", {
+    kind: "primary",
+    onClick: () => seek(stop >= lastStop() ? 0 : stop, { play: !playing }),
+  });
   play.classList.add("play");
   const label = whenChanged((/** @type {string} */ text) =>
     fill(play, icon(text === "Pause" ? "pause" : "play"), h("span", {}, text)),
   );
   const showPlay = () => label(playing ? "Pause" : stop >= lastStop() ? "Replay" : "Play");
   slider.addEventListener("input", () =>
-    seek(slider.valueAsNumber < lastStop() ? slider.valueAsNumber : Infinity, false),
+    seek(slider.valueAsNumber < lastStop() ? slider.valueAsNumber : Infinity, { play: false }),
   );
 
   const download = button("What is left", {
@@ -117,7 +129,7 @@ export function replay(id, route) {
   });
   cancel.hidden = true;
 
-  const catchUp = refresher(
+  const catchUp = coalescedTask(
     async () => {
       const goal = newest;
       if (!goal) return;
@@ -126,17 +138,19 @@ export function replay(id, route) {
       summary = goal;
       slider.max = `${lastStop()}`;
       // Before the landing has been recorded there is nothing to play yet.
-      if (lastStop() > 0 || !playing) seek(stop, playing);
+      if (lastStop() > 0 || !playing) seek(stop, { play: playing });
     },
     { signal, onError: errors.show, everyMs: CATCH_UP_EVERY_MS },
   );
   const facts = h("span");
   const accept = follow(id, route, {
     game: "aliens",
+    onActivity: (/** @type {AliensSummary} */ latest) => {
+      const { rules, seed, fightAt } = latest.settings;
+      facts.textContent = withActivity(`Rules ${rules} · ${fightAt} to a fight · seed ${seed}`, latest);
+    },
     onSummary: (/** @type {AliensSummary} */ latest) => {
       newest = latest;
-      const { rules, seed, fightAt } = latest.settings;
-      facts.textContent = `Rules ${rules} · ${fightAt} to a fight · seed ${seed}`;
       fill(
         warnings,
         ...caveats(latest).map((warning) => h("li", {}, icon("warning"), h("span", {}, ...withCode(warning)))),
@@ -171,7 +185,7 @@ export function replay(id, route) {
         "footer",
         {},
         h("dl", { class: "figures" }, ...Object.values(figures).map(({ element }) => element)),
-        h("div", { class: "rounds" }, slider, h("p", {}, facts, story)),
+        h("div", { class: "rounds" }, slider, h("p", {}, facts, outcomeText)),
       ),
     ],
     aside: [log.element, chain.element],
@@ -188,11 +202,11 @@ function describeOutcome({ status, result }) {
 
 /** @param {AliensSummary} summary */
 function caveats({ settings, result }) {
-  const isDrawn = result.cities <= MOST_CITIES;
+  const isDrawn = result.cities <= MAX_CITIES;
   return [
     ...settings.warnings,
-    !isDrawn && `a map of more than ${exact(MOST_CITIES)} cities is not drawn`,
-    isDrawn && settings.aliens > MOST_ALIENS && `aliens are drawn once no more than ${exact(MOST_ALIENS)} are left`,
-    isDrawn && result.moves > MOST_MOVES && "this invasion is so long that its later rounds are shown without aliens",
+    !isDrawn && `a map of more than ${exact(MAX_CITIES)} cities is not drawn`,
+    isDrawn && settings.aliens > MAX_ALIENS && `aliens are drawn once no more than ${exact(MAX_ALIENS)} are left`,
+    isDrawn && result.moves > MAX_MOVES && "this invasion is so long that its later rounds are shown without aliens",
   ].filter((caveat) => caveat !== false);
 }

@@ -4,7 +4,7 @@ import { file, json } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { textFile } from "../lib/files.js";
 import { ungrouped } from "../lib/format.js";
-import { openNew } from "../lib/game.js";
+import { openCreatedGame } from "../lib/game.js";
 import { button, errorLine, field, form, row, segmented, select, wholeNumber } from "../lib/widgets.js";
 
 /** @typedef {"generate" | "paste" | "upload"} Source */
@@ -19,9 +19,12 @@ export function setupForm() {
   const picker = h("input", { type: "file" });
   const aliens = wholeNumber("100");
   const rules = select({ 1: "1: aliens move one by one", 2: "2: all move at once" });
-  const [seed, fightAt, maxMoves] = [wholeNumber("", "Random"), wholeNumber("", "2"), wholeNumber("", "10,000")];
+  const seed = wholeNumber("", "Random");
+  const fightAt = wholeNumber("", "2");
+  const maxMoves = wholeNumber("", "10,000");
   const submit = button("Invade", { icon: "aliens", kind: "primary" });
-  aliens.required = side.required = true;
+  aliens.required = true;
+  side.required = true;
   rules.addEventListener("change", () => {
     fightAt.placeholder = rules.value === "1" ? "2" : "3";
   });
@@ -33,9 +36,12 @@ export function setupForm() {
     paste: h("fieldset", {}, field("Map text", text, "a city on each line")),
     upload: h("fieldset", {}, field("Map file", picker, "or drop it on the page")),
   };
-  const turnTo = (/** @type {Source} */ chosen) => {
+  const selectSource = (/** @type {Source} */ chosen) => {
     source = chosen;
-    for (const [name, page] of Object.entries(pages)) page.hidden = page.disabled = name !== source;
+    for (const [name, page] of Object.entries(pages)) {
+      page.hidden = name !== source;
+      page.disabled = name !== source;
+    }
   };
   /** @type {{value: Source, label: string}[]} */
   const choices = [
@@ -43,8 +49,8 @@ export function setupForm() {
     { value: "paste", label: "Paste" },
     { value: "upload", label: "Upload" },
   ];
-  const sources = segmented("Map", choices, source, turnTo);
-  turnTo(source);
+  const sources = segmented("Map", choices, source, selectSource);
+  selectSource(source);
 
   const typed = (/** @type {HTMLInputElement} */ input) => ungrouped(input.value) || undefined;
   const map = async () => {
@@ -60,7 +66,7 @@ export function setupForm() {
       fightAt: typed(fightAt),
       maxMoves: typed(maxMoves),
     };
-    openNew(await json("/aliens", { query, body: await map() }));
+    openCreatedGame(await json("/aliens", { query, body: await map() }));
   };
   const more = h(
     "details",
@@ -68,7 +74,7 @@ export function setupForm() {
     h("summary", {}, "More settings"),
     row(field("Aliens to a fight", fightAt), field("Most rounds", maxMoves)),
   );
-  const whole = form(
+  const setup = form(
     () => errors.attempt(invade, submit),
     sources,
     ...Object.values(pages),
@@ -91,8 +97,8 @@ export function setupForm() {
     } else text.value = await content.text();
     const index = choices.findIndex(({ value }) => value === (content instanceof File ? "upload" : "paste"));
     sources.querySelectorAll("input")[index]?.click();
-    whole.closest("details")?.setAttribute("open", "");
+    setup.closest("details")?.setAttribute("open", "");
     submit.focus();
   }
-  return { element: whole, offer, submit: () => whole.requestSubmit() };
+  return { element: setup, offer, submit: () => setup.requestSubmit() };
 }

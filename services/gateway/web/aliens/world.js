@@ -20,7 +20,7 @@ export class World {
     /** @type {City[]} */
     this.cities = cities;
     this.byName = new Map(this.cities.map((city) => [city.name, city]));
-    this.bySpot = new Map(this.cities.map((city) => [`${city.x},${city.y}`, city]));
+    this.byPosition = new Map(this.cities.map((city) => [`${city.x},${city.y}`, city]));
     for (const [index, from] of this.cities.entries()) {
       for (const end of new Set(from.roads)) {
         const to = end === null ? undefined : this.cities[end];
@@ -52,4 +52,4 @@ export class World {
 export const areNeighbours = (one, other) => Math.abs(one.x - other.x) + Math.abs(one.y - other.y) <= 1;
 
 /** @type {(city: City, round: number) => boolean} */
-export const hasFallen = (city, round) => city.fight !== undefined && city.fight.round <= round;
+export const isDestroyed = (city, round) => city.fight !== undefined && city.fight.round <= round;

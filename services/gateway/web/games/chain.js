@@ -6,9 +6,9 @@ import { counted, exact, shortId } from "../lib/format.js";
 import { reasonNotice, statusPill } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
 import { follow } from "../lib/live.js";
-import { refresher } from "../lib/pacing.js";
+import { coalescedTask } from "../lib/pacing.js";
 import { button, errorLine, linkButton, openDialog, row } from "../lib/widgets.js";
-import { describeGame, gist, TITLES } from "./describe.js";
+import { describeGame, eventFields, TITLES } from "./describe.js";
 
 /** @import { GameEvent, Route, Summary } from "../lib/types.js" */
 
@@ -26,8 +26,10 @@ const CLOCK = new Intl.DateTimeFormat("en-GB", {
  */
 export function showChain(id, route) {
   const { signal } = route;
-  const [errors, notice] = [errorLine(), reasonNotice()];
-  const [title, standing] = [h("h1"), h("p")];
+  const errors = errorLine();
+  const notice = reasonNotice();
+  const title = h("h1");
+  const description = h("p");
   const verdict = h("div", { class: "verdict", role: "status" });
   const events = eventPages(id, errors.show, signal);
 
@@ -54,9 +56,11 @@ export function showChain(id, route) {
   const remove = button("Delete", { icon: "trash", kind: "bare", onClick: () => confirmDeletion(id, signal) });
 
   follow(id, route, {
+    onActivity: (/** @type {Summary} */ summary) => {
+      description.textContent = describeGame(summary);
+    },
     onSummary: (/** @type {Summary} */ summary) => {
       fill(title, TITLES[summary.game], h("code", { title: id }, shortId(id)), statusPill(summary.status));
-      standing.textContent = describeGame(summary);
       open.href = `#/${summary.game}/${id}`;
       notice.update(summary);
       events.grow(summary.sequence + 1);
@@ -65,7 +69,7 @@ export function showChain(id, route) {
   return h(
     "div",
     { class: "page" },
-    h("header", {}, h("div", {}, title, standing), row(verify, open, download, remove)),
+    h("header", {}, h("div", {}, title, description), row(verify, open, download, remove)),
     h("section", { class: "card" }, errors.element, notice.element, verdict, events.list),
     events.pager,
   );
@@ -77,7 +81,9 @@ export function showChain(id, route) {
  * @param {AbortSignal} signal
  */
 function eventPages(id, onError, signal) {
-  let [first, length, sound] = [0, 0, 0];
+  let first = 0;
+  let length = 0;
+  let sound = 0;
   /** @type {number | undefined} */
   let bad;
   const list = h("ol", { class: "chain" });
@@ -94,9 +100,10 @@ function eventPages(id, onError, signal) {
     for (const made of earlier) made.disabled = first === 0;
     for (const made of later) made.disabled = first === lastPage();
   };
-  const load = refresher(
+  const load = coalescedTask(
     async () => {
-      const [page, from] = [first, first + list.children.length];
+      const page = first;
+      const from = first + list.children.length;
       const limit = Math.min(first + PAGE, length) - from;
       if (limit <= 0) return;
       /** @type {GameEvent[]} */
@@ -109,19 +116,19 @@ function eventPages(id, onError, signal) {
     },
     { signal, onError },
   );
-  const turnTo = (/** @type {number} */ sequence) => {
+  const showPageOf = (/** @type {number} */ sequence) => {
     first = Math.floor(sequence / PAGE) * PAGE;
     fill(list);
     render();
     load();
   };
   const earlier = [
-    button("First", { onClick: () => turnTo(0) }),
-    button("Earlier", { onClick: () => turnTo(first - PAGE) }),
+    button("First", { onClick: () => showPageOf(0) }),
+    button("Earlier", { onClick: () => showPageOf(first - PAGE) }),
   ];
   const later = [
-    button("Later", { onClick: () => turnTo(first + PAGE) }),
-    button("Last", { onClick: () => turnTo(lastPage()) }),
+    button("Later", { onClick: () => showPageOf(first + PAGE) }),
+    button("Last", { onClick: () => showPageOf(lastPage()) }),
   ];
   const pager = h("div", { class: "row pager", hidden: true }, place, ...earlier, ...later);
 
@@ -136,16 +143,17 @@ function eventPages(id, onError, signal) {
     },
     /** @type {(soundEvents: number, badSequence: number | undefined) => void} */
     mark(soundEvents, badSequence) {
-      [sound, bad] = [soundEvents, badSequence];
+      sound = soundEvents;
+      bad = badSequence;
       if (bad === undefined) render();
-      else turnTo(bad);
+      else showPageOf(bad);
     },
   };
 }
 
 /** @param {GameEvent} event */
 function eventItem(event) {
-  const fields = gist(event).map(({ name, value }) => h("span", {}, `${name} `, h("b", {}, value)));
+  const fields = eventFields(event).map(({ name, value }) => h("span", {}, `${name} `, h("b", {}, value)));
   const summary = h(
     "summary",
     {},

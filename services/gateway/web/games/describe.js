@@ -1,6 +1,7 @@
 // Games and events in one line each.
 
 import { brief, counted, exact } from "../lib/format.js";
+import { withActivity } from "../lib/game.js";
 import { describeEnding } from "../life/ending.js";
 import { NAMES } from "../three/moves.js";
 
@@ -19,16 +20,19 @@ const ENVELOPE = [
   "previousHash",
   "hash",
 ];
-const MOST_FIELDS = 5;
+const MAX_FIELDS = 5;
 const LONGEST_VALUE = 24;
 
 /** @param {Summary} summary */
-export function describeGame(summary) {
+export const describeGame = (summary) => withActivity(describeResult(summary), summary);
+
+/** @param {Summary} summary */
+function describeResult(summary) {
   switch (summary.game) {
     case "life": {
       const { generation, population, ending } = summary.result;
-      const standing = `Generation ${brief(generation)} · ${counted(population, "cell")}`;
-      return ending ? `${describeEnding(ending).title} · ${standing}` : standing;
+      const counts = `Generation ${brief(generation)} · ${counted(population, "cell")}`;
+      return ending ? `${describeEnding(ending).title} · ${counts}` : counts;
     }
     case "three": {
       const { start, value, moves, winner, turn } = summary.result;
@@ -46,10 +50,10 @@ export function describeGame(summary) {
  * The first few of a game's own fields, as names and short values.
  * @param {GameEvent} event
  */
-export function gist(event) {
+export function eventFields(event) {
   return Object.entries(event)
     .filter(([name, value]) => !ENVELOPE.includes(name) && (Array.isArray(value) || typeof value !== "object"))
     .map(([name, value]) => ({ name, value: Array.isArray(value) ? exact(value.length) : `${value}` }))
     .filter(({ value }) => value.length <= LONGEST_VALUE)
-    .slice(0, MOST_FIELDS);
+    .slice(0, MAX_FIELDS);
 }

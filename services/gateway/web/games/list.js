@@ -5,7 +5,7 @@ import { fill, h, whenChanged } from "../lib/dom.js";
 import { ago, counted, shortId } from "../lib/format.js";
 import { statusPill } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
-import { poll, refresher } from "../lib/pacing.js";
+import { coalescedTask, poll } from "../lib/pacing.js";
 import { errorLine, linkButton, row, segmented, select } from "../lib/widgets.js";
 import { describeGame, TITLES } from "./describe.js";
 
@@ -33,7 +33,8 @@ export function showGames({ query, signal }) {
   const [game, status, cursor] = ["game", "status", "cursor"].map((name) => query.get(name) || undefined);
   let wanted = { game, status, cursor };
   const errors = errorLine();
-  const [list, pager] = [h("ul", { class: "games" }), h("div", { class: "row pager" })];
+  const list = h("ul", { class: "games" });
+  const pager = h("div", { class: "row pager" });
   const empty = h(
     "div",
     { class: "blank", hidden: true },
@@ -47,7 +48,7 @@ export function showGames({ query, signal }) {
     fill(pager, newest && linkButton("Newest", newest), older && linkButton("Older", older)),
   );
 
-  const load = refresher(
+  const load = coalescedTask(
     async () => {
       /** @type {{games: Summary[], next: string | null}} */
       const { games, next } = await json("/games", { query: { ...wanted, limit: PAGE }, signal });
@@ -93,7 +94,9 @@ export function showGames({ query, signal }) {
 
 /** @param {Summary} first */
 function gameRow({ game, gameId, created }) {
-  const [standing, status, length] = [h("span", { class: "standing" }), h("span"), h("span")];
+  const description = h("span", { class: "standing" });
+  const status = h("span");
+  const length = h("span");
   const time = h("time", { datetime: created, title: new Date(created).toLocaleString() });
   const element = h(
     "li",
@@ -102,14 +105,14 @@ function gameRow({ game, gameId, created }) {
       "a",
       { class: "open", href: `#/${game}/${gameId}` },
       h("span", { class: `badge ${game}` }, icon(game)),
-      h("span", {}, h("strong", {}, TITLES[game]), " ", h("code", {}, shortId(gameId)), standing),
+      h("span", {}, h("strong", {}, TITLES[game]), " ", h("code", {}, shortId(gameId)), description),
     ),
     status,
     time,
     h("a", { class: "events", href: `#/games/${gameId}` }, icon("chain"), length),
   );
   const update = (/** @type {Summary} */ summary) => {
-    standing.textContent = describeGame(summary);
+    description.textContent = describeGame(summary);
     fill(status, statusPill(summary.status));
     length.textContent = counted(summary.sequence + 1, "event");
     time.textContent = ago(created);

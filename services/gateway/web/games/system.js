@@ -1,4 +1,4 @@
-// The machinery: which services are up, and what is waiting in each queue.
+// The System page: which services are up, and what is waiting in each queue.
 
 import { fill, h, whenChanged } from "../lib/dom.js";
 import { counted, exact } from "../lib/format.js";
@@ -23,10 +23,8 @@ const ROLES = {
 /** @param {Route} route */
 export function showSystem({ signal }) {
   const about = h("p");
-  const [machine, queues] = [
-    h("section", { class: "machine", "aria-label": "Services" }),
-    h("section", { class: "queues card" }),
-  ];
+  const machine = h("section", { class: "machine", "aria-label": "Services" });
+  const queues = h("section", { class: "queues card" });
   const outward = (/** @type {string} */ label, /** @type {string} */ href) =>
     Object.assign(linkButton(label, href, "outward"), { target: "_blank", rel: "noreferrer" });
   const links = row();

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { askForToken, storedToken } from "./token.js";
 
 const UNREACHABLE = 0;
-const PASSING = [UNREACHABLE, 429, 502, 503, 504];
+const RETRYABLE_STATUSES = [UNREACHABLE, 429, 502, 503, 504];
 /** The browser needs a download's address only until it has begun to save. */
 const DOWNLOAD_MS = 60_000;
 
@@ -22,10 +22,10 @@ export class ApiError extends Error {
 const unreachable = () => new ApiError(UNREACHABLE, "Warren cannot be reached");
 
 /**
- * Whether another try may go through.
+ * Whether the same request may succeed later.
  * @param {unknown} error
  */
-export const isPassing = (error) => error instanceof ApiError && PASSING.includes(error.status);
+export const isRetryable = (error) => error instanceof ApiError && RETRYABLE_STATUSES.includes(error.status);
 
 /**
  * @typedef {object} Options
@@ -34,7 +34,7 @@ export const isPassing = (error) => error instanceof ApiError && PASSING.include
  * @property {Blob | object} [body] A file as it is, or settings as JSON.
  * @property {string} [accept]
  * @property {AbortSignal} [signal]
- * @property {number} [patienceMs] In place of a signal: how long to wait, not counting time spent on the token.
+ * @property {number} [timeoutMs] In place of a signal: how long to wait, not counting time spent on the token.
  */
 
 /**
@@ -43,8 +43,8 @@ export const isPassing = (error) => error instanceof ApiError && PASSING.include
  * @returns {Promise<Response>}
  */
 export async function request(path, options = {}) {
-  const { body, method = body ? "POST" : "GET", query = {}, accept = "*/*", patienceMs } = options;
-  const signal = patienceMs ? AbortSignal.timeout(patienceMs) : options.signal;
+  const { body, method = body ? "POST" : "GET", query = {}, accept = "*/*", timeoutMs } = options;
+  const signal = timeoutMs ? AbortSignal.timeout(timeoutMs) : options.signal;
   const url = new URL(`/api/v1${path}`, location.href);
   for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
   const token = storedToken();

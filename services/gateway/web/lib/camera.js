@@ -1,12 +1,12 @@
-// Where a canvas looks on a plane. Places are big integers, since a glider can fly far past 2^53.
+// Where a canvas looks on a plane. Positions are big integers, since a glider can fly far past 2^53.
 
 import { clamp } from "./format.js";
 
-/** @typedef {{x: bigint, y: bigint}} Spot */
-/** @typedef {Spot & {width: bigint, height: bigint}} Area */
+/** @typedef {{x: bigint, y: bigint}} Position */
+/** @typedef {Position & {width: bigint, height: bigint}} Area */
 
 const FIT_MARGIN = 12;
-/** From this many device pixels a unit on, uneven widths show, so a fit takes a whole number. */
+/** At this many device pixels a unit or more, units of uneven width are noticeable, so `fit` rounds the scale down. */
 const WHOLE_PIXELS_FROM = 4;
 
 export class Camera {
@@ -15,23 +15,23 @@ export class Camera {
   height = 0;
   /** CSS pixels for one unit. */
   scale = 1;
-  /** @type {Spot} The unit at the middle of the canvas. */
+  /** @type {Position} The unit at the middle of the canvas. */
   #centre = { x: 0n, y: 0n };
   /** How far into that unit the middle is. */
-  #within = { x: 0, y: 0 };
+  #centreFraction = { x: 0, y: 0 };
   /** @type {Area | undefined} Kept in view through resizes, until the person moves. */
   #fitted;
-  #least;
-  #most;
+  #minScale;
+  #maxScale;
   #onChange;
 
   /**
-   * @param {{least: number, most: number}} scales
+   * @param {{min: number, max: number}} scales
    * @param {() => void} onChange
    */
-  constructor({ least, most }, onChange) {
-    this.#least = least;
-    this.#most = most;
+  constructor({ min, max }, onChange) {
+    this.#minScale = min;
+    this.#maxScale = max;
     this.#onChange = onChange;
   }
 
@@ -40,7 +40,8 @@ export class Camera {
    * @param {number} height
    */
   resize(width, height) {
-    [this.width, this.height] = [width, height];
+    this.width = width;
+    this.height = height;
     if (this.#fitted) this.fit(this.#fitted);
     else this.#onChange();
   }
@@ -56,9 +57,9 @@ export class Camera {
     const pixels =
       devicePixelRatio * Math.min(room(this.width) / Number(area.width), room(this.height) / Number(area.height));
     const scale = (pixels < WHOLE_PIXELS_FROM ? pixels : Math.floor(pixels)) / devicePixelRatio;
-    this.scale = clamp(scale, this.#least, this.#most);
+    this.scale = clamp(scale, this.#minScale, this.#maxScale);
     this.#centre = { x: area.x + area.width / 2n, y: area.y + area.height / 2n };
-    this.#within = { x: Number(area.width % 2n) / 2, y: Number(area.height % 2n) / 2 };
+    this.#centreFraction = { x: Number(area.width % 2n) / 2, y: Number(area.height % 2n) / 2 };
     this.#fitted = area;
     this.#onChange();
   }
@@ -69,9 +70,10 @@ export class Camera {
    * @param {number} down
    */
   pan(right, down) {
-    const [x, y] = [this.#within.x - right / this.scale, this.#within.y - down / this.scale];
+    const x = this.#centreFraction.x - right / this.scale;
+    const y = this.#centreFraction.y - down / this.scale;
     this.#centre = { x: this.#centre.x + BigInt(Math.floor(x)), y: this.#centre.y + BigInt(Math.floor(y)) };
-    this.#within = { x: x - Math.floor(x), y: y - Math.floor(y) };
+    this.#centreFraction = { x: x - Math.floor(x), y: y - Math.floor(y) };
     this.#fitted = undefined;
     this.#onChange();
   }
@@ -82,7 +84,7 @@ export class Camera {
    */
   zoom(factor, left = this.width / 2, top = this.height / 2) {
     const before = this.scale;
-    this.scale = clamp(before * factor, this.#least, this.#most);
+    this.scale = clamp(before * factor, this.#minScale, this.#maxScale);
     const shift = 1 - this.scale / before;
     this.pan((left - this.width / 2) * shift, (top - this.height / 2) * shift);
   }
@@ -91,23 +93,23 @@ export class Camera {
    * The unit under a pixel.
    * @param {number} left
    * @param {number} top
-   * @returns {Spot}
+   * @returns {Position}
    */
-  spotAt(left, top) {
+  positionAt(left, top) {
     return {
-      x: this.#centre.x + BigInt(Math.floor(this.#within.x + (left - this.width / 2) / this.scale)),
-      y: this.#centre.y + BigInt(Math.floor(this.#within.y + (top - this.height / 2) / this.scale)),
+      x: this.#centre.x + BigInt(Math.floor(this.#centreFraction.x + (left - this.width / 2) / this.scale)),
+      y: this.#centre.y + BigInt(Math.floor(this.#centreFraction.y + (top - this.height / 2) / this.scale)),
     };
   }
 
   /**
    * The pixel at a unit's top left corner.
-   * @param {Spot} spot
+   * @param {Position} spot
    */
   pixelOf({ x, y }) {
     return {
-      left: (Number(x - this.#centre.x) - this.#within.x) * this.scale + this.width / 2,
-      top: (Number(y - this.#centre.y) - this.#within.y) * this.scale + this.height / 2,
+      left: (Number(x - this.#centre.x) - this.#centreFraction.x) * this.scale + this.width / 2,
+      top: (Number(y - this.#centre.y) - this.#centreFraction.y) * this.scale + this.height / 2,
     };
   }
 }

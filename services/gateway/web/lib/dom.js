@@ -11,7 +11,7 @@
  * @param {Child[]} children
  */
 export function h(tag, attributes = {}, ...children) {
-  return furnish(document.createElement(tag), attributes, children);
+  return applyAttributesAndChildren(document.createElement(tag), attributes, children);
 }
 
 /**
@@ -20,7 +20,7 @@ export function h(tag, attributes = {}, ...children) {
  * @param {Child[]} children
  */
 export function svg(tag, attributes = {}, ...children) {
-  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return applyAttributesAndChildren(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
 /**
@@ -29,7 +29,7 @@ export function svg(tag, attributes = {}, ...children) {
  * @param {Attributes} attributes
  * @param {Child[]} children
  */
-function furnish(element, attributes, children) {
+function applyAttributesAndChildren(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
     else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
@@ -48,8 +48,8 @@ export function fill(element, ...children) {
 }
 
 /**
- * Gives a function that calls `action` only with a value other than the last, so that what has not changed keeps its
- * focus and what was typed into it, and is not announced again.
+ * Wraps `action` so that it runs only when its argument differs from the last one. Elements that are not rebuilt keep
+ * their focus and their typed text, and screen readers do not announce them again.
  * @template Value
  * @param {(value: Value) => void} action
  * @returns {(value: Value) => void}
@@ -66,4 +66,4 @@ export function whenChanged(action) {
 }
 
 /** Whether the person has asked for less motion. */
-export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const prefersReducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -32,7 +32,7 @@ export function acceptFiles(target, open, signal) {
 }
 
 /**
- * The line end tells the API that none were stripped on the way.
+ * Text as a request body. A line break is added, since the API suspects a body without one of having lost them.
  * @param {string} text
  */
 export const textFile = (text) => new Blob([text, "\n"]);

@@ -40,9 +40,9 @@ export function counted(count, one, many = `${one}s`) {
   return `${brief(count)} ${Number(count) === 1 ? one : many}`;
 }
 
-/** @param {string} moment In RFC 3339. */
-export function ago(moment) {
-  const seconds = (Date.now() - Date.parse(moment)) / 1000;
+/** @param {string} time In RFC 3339. */
+export function ago(time) {
+  const seconds = (Date.now() - Date.parse(time)) / 1000;
   const [unit, length] = SECONDS_IN.find(([, length]) => seconds >= length) ?? [];
   return unit && length ? RELATIVE.format(-Math.floor(seconds / length), unit) : "just now";
 }
@@ -57,14 +57,14 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 export const shortId = (id) => id.slice(-8);
 
 /**
- * A whole number as people type it, without its grouping. The API judges what is left.
+ * A whole number as people type it, without its separators. The API validates the rest.
  * @param {string} typed
  */
 export const ungrouped = (typed) => typed.replace(/[\s,_]/g, "");
 
 /**
  * @param {number} value
- * @param {number} least
- * @param {number} most
+ * @param {number} min
+ * @param {number} max
  */
-export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+export const clamp = (value, min, max) => Math.min(Math.max(value, min), max);

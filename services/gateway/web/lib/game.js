@@ -2,32 +2,33 @@
 
 import { request } from "./api.js";
 import { fill, h, whenChanged } from "./dom.js";
-import { capitalised, counted, shortId } from "./format.js";
+import { brief, capitalised, counted, shortId } from "./format.js";
 import { icon } from "./icons.js";
 import { button, errorLine } from "./widgets.js";
 
-/** @import { Status, Summary } from "./types.js" */
+/** @import { Activity, Status, Summary } from "./types.js" */
 
 /** @type {string | undefined} */
-let created;
+let justCreatedId;
 
 /**
  * Opens a game that this page has just made.
  * @param {Summary} summary
  */
-export function openNew({ game, gameId }) {
-  created = gameId;
+export function openCreatedGame({ game, gameId }) {
+  justCreatedId = gameId;
   location.hash = `#/${game}/${gameId}`;
 }
 
 /**
- * True once for a game that came through `openNew`. Most games are over within milliseconds, so such a one is played
- * back from its start, and any other is shown as it stands.
+ * Whether this page has just created the game. It clears the mark, so only the first call can return true.
+ *
+ * Most games are over within milliseconds, so a new one is played back from its start. Any other is shown as it stands.
  * @param {string} id
  */
-export function isPremiere(id) {
-  const isNew = created === id;
-  created = undefined;
+export function takeJustCreated(id) {
+  const isNew = justCreatedId === id;
+  justCreatedId = undefined;
   return isNew;
 }
 
@@ -36,6 +37,18 @@ export function isPremiere(id) {
  * @param {string} [label]
  */
 export const statusPill = (status, label = capitalised(status)) => h("span", { class: `pill ${status}` }, label);
+
+/**
+ * Appends a running game's progress, and what it waits for, to a line of text.
+ * @param {string} text
+ * @param {Activity} activity
+ */
+export function withActivity(text, { progress, waitingFor }) {
+  const parts = text ? [text] : [];
+  if (progress) parts.push(`${brief(progress.done)} of ${brief(progress.total)} ${progress.unit}`);
+  if (waitingFor) parts.push(`Waiting for ${waitingFor}`);
+  return parts.join(" · ");
+}
 
 /** Says why a game has failed or paused by itself, and offers to retry a failed one. */
 export function reasonNotice() {
@@ -59,7 +72,8 @@ export function reasonNotice() {
 
 /** A link to a game's chain, with its length and its last hash. */
 export function chainLink() {
-  const [length, hash] = [h("span"), h("code")];
+  const length = h("span");
+  const hash = h("code");
   const element = h("a", { class: "chain-link", hidden: true }, icon("chain"), length, hash);
   const update = (/** @type {Summary} */ summary) => {
     element.hidden = false;

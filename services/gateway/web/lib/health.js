@@ -1,6 +1,6 @@
-// One poll of `/system` for the whole page, and the banner that tells of trouble until it has passed.
+// One poll of `/system` for the whole page, and the banner that is shown during an outage.
 
-import { isPassing, json } from "./api.js";
+import { isRetryable, json } from "./api.js";
 import { fill, h, whenChanged } from "./dom.js";
 import { capitalised } from "./format.js";
 import { icon } from "./icons.js";
@@ -10,10 +10,10 @@ import { describeError } from "./widgets.js";
 /** @import { System } from "./types.js" */
 
 const POLL_MS = 2_000;
-/** A connection that swallows requests is as lost as one that refuses them. */
-const PATIENCE_MS = 15_000;
+/** A request that gets no answer in this time counts as a lost connection. */
+const TIMEOUT_MS = 15_000;
 
-const news = new EventTarget();
+const changes = new EventTarget();
 /** @type {System | undefined} Undefined while the gateway does not answer. */
 let latest;
 
@@ -22,7 +22,7 @@ let latest;
  * @param {AbortSignal} signal
  */
 export function watchSystem(listener, signal) {
-  news.addEventListener("change", () => listener(latest), { signal });
+  changes.addEventListener("change", () => listener(latest), { signal });
   if (latest) listener(latest);
 }
 
@@ -33,13 +33,13 @@ export function healthBanner() {
   );
   const check = async () => {
     try {
-      latest = /** @type {System} */ (await json("/system", { patienceMs: PATIENCE_MS }));
+      latest = /** @type {System} */ (await json("/system", { timeoutMs: TIMEOUT_MS }));
       show(latest.trouble ? [`${capitalised(latest.trouble)}.`, "Games wait, and go on when it is back."] : []);
     } catch (error) {
       latest = undefined;
-      show(isPassing(error) ? ["Connection lost.", "Reconnecting…"] : [describeError(error)]);
+      show(isRetryable(error) ? ["Connection lost.", "Reconnecting…"] : [describeError(error)]);
     }
-    news.dispatchEvent(new Event("change"));
+    changes.dispatchEvent(new Event("change"));
   };
   poll(check, POLL_MS, new AbortController().signal);
   return banner;

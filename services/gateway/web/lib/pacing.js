@@ -1,6 +1,6 @@
 // Waiting, and repeating work without piling it up.
 
-import { isPassing } from "./api.js";
+import { isRetryable } from "./api.js";
 
 export const RETRY_MS = 1_000;
 
@@ -29,13 +29,14 @@ export async function visible() {
 }
 
 /**
- * Gives a function that asks for `task` to run. It runs once at a time, and once more if it was asked for meanwhile,
- * so a slow server or browser skips states and never falls behind. An outage is waited out.
+ * Returns a function that requests a run of `task`. Runs never overlap, and all requests made during a run lead to one
+ * more, so a slow server or browser skips states and never falls behind. A retryable error is retried.
  * @param {() => Promise<void>} task
  * @param {{signal: AbortSignal, onError: (error: unknown) => void, everyMs?: number}} options
  */
-export function refresher(task, { signal, onError, everyMs = 0 }) {
-  let [wanted, busy] = [false, false];
+export function coalescedTask(task, { signal, onError, everyMs = 0 }) {
+  let wanted = false;
+  let busy = false;
   return async () => {
     wanted = true;
     if (busy) return;
@@ -45,7 +46,7 @@ export function refresher(task, { signal, onError, everyMs = 0 }) {
       try {
         await Promise.all([task(), sleep(everyMs, signal)]);
       } catch (error) {
-        if (isPassing(error)) {
+        if (isRetryable(error)) {
           wanted = true;
           await sleep(RETRY_MS, signal);
         } else if (!signal.aborted) onError(error);
@@ -70,7 +71,7 @@ export async function poll(task, pauseMs, signal) {
 }
 
 /**
- * Gives a function that has `draw` run before the next frame, once however often it is asked.
+ * Returns a function that schedules `draw` for the next frame. Several calls before that frame draw once.
  * @param {() => void} draw
  */
 export function perFrame(draw) {

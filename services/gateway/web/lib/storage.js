@@ -5,7 +5,7 @@
  * @param {"localStorage" | "sessionStorage"} storage
  * @param {string} key
  */
-export function remembered(storage, key) {
+export function storedValue(storage, key) {
   /** @type {string | null} */
   let fallback = null;
   return {

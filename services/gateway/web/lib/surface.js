@@ -50,12 +50,14 @@ export function surface(label, camera, handlers, signal) {
     { passive: false },
   );
 
-  const [zoomIn, zoomOut] = [() => camera.zoom(ZOOM_STEP), () => camera.zoom(1 / ZOOM_STEP)];
+  const zoomIn = () => camera.zoom(ZOOM_STEP);
+  const zoomOut = () => camera.zoom(1 / ZOOM_STEP);
   /** @type {Record<string, (() => void) | undefined>} */
   const keys = { "+": zoomIn, "=": zoomIn, "-": zoomOut, f: handlers.fit };
   canvas.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const [arrow, action] = [event.shiftKey ? undefined : ARROWS[event.key], keys[event.key]];
+    const arrow = event.shiftKey ? undefined : ARROWS[event.key];
+    const action = keys[event.key];
     if (arrow) camera.pan(-arrow[0] * KEY_PAN_PIXELS, -arrow[1] * KEY_PAN_PIXELS);
     action?.();
     if (arrow || action) event.preventDefault();
@@ -82,15 +84,15 @@ function watchPointers(canvas, camera, { hover, stroke }) {
   /** @type {((point: Point) => void) | undefined} */
   let extend;
   /** @type {Point | undefined} Where a finger came down that has neither drawn nor panned yet. */
-  let undecided;
+  let pendingTouch;
 
   const pointOf = (/** @type {PointerEvent} */ event) => {
     const { left, top } = canvas.getBoundingClientRect();
     return { left: event.clientX - left, top: event.clientY - top };
   };
-  const decide = () => {
-    if (undecided) extend = stroke?.(undecided);
-    undecided = undefined;
+  const beginStroke = () => {
+    if (pendingTouch) extend = stroke?.(pendingTouch);
+    pendingTouch = undefined;
   };
 
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
@@ -99,14 +101,15 @@ function watchPointers(canvas, camera, { hover, stroke }) {
     pressed.set(event.pointerId, pointOf(event));
     hover(pointOf(event));
     extend = undefined;
-    undecided = pressed.size === 1 && event.button === 0 && !event.shiftKey ? pointOf(event) : undefined;
-    if (event.pointerType !== "touch") decide();
+    pendingTouch = pressed.size === 1 && event.button === 0 && !event.shiftKey ? pointOf(event) : undefined;
+    if (event.pointerType !== "touch") beginStroke();
   });
   canvas.addEventListener("pointermove", (event) => {
-    const [from, to] = [pressed.get(event.pointerId), pointOf(event)];
+    const from = pressed.get(event.pointerId);
+    const to = pointOf(event);
     if (!from) return hover(to);
-    if (undecided && distance(undecided, to) < TOUCH_SLACK_PIXELS) return;
-    decide();
+    if (pendingTouch && distance(pendingTouch, to) < TOUCH_SLACK_PIXELS) return;
+    beginStroke();
     pressed.set(event.pointerId, to);
     const other = [...pressed.values()].find((point) => point !== to);
     hover(extend && to);
@@ -119,32 +122,35 @@ function watchPointers(canvas, camera, { hover, stroke }) {
     } else camera.pan(to.left - from.left, to.top - from.top);
   });
   canvas.addEventListener("pointerup", (event) => {
-    decide();
+    beginStroke();
     pressed.delete(event.pointerId);
   });
   canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
-  canvas.addEventListener("pointerleave", (event) => event.pointerType === "touch" || hover(undefined));
+  canvas.addEventListener("pointerleave", (event) => {
+    if (event.pointerType !== "touch") hover(undefined);
+  });
 }
 
 /**
- * Never 0, so that it can divide.
+ * Never 0, so that it is safe to divide by.
  * @param {Point} one
  * @param {Point} other
  */
 const distance = (one, other) => Math.hypot(one.left - other.left, one.top - other.top) || 1;
 
 /**
- * Clears a canvas, gives it a pixel for each of the screen's, and returns a pen that counts in CSS pixels.
+ * Clears a canvas, gives it a pixel for each of the screen's, and returns a context that measures in CSS pixels.
  * @param {HTMLCanvasElement} canvas
  * @param {{width: number, height: number}} size
  */
-export function freshPen(canvas, size) {
-  const [width, height] = [Math.round(size.width * devicePixelRatio), Math.round(size.height * devicePixelRatio)];
+export function clearedContext(canvas, size) {
+  const width = Math.round(size.width * devicePixelRatio);
+  const height = Math.round(size.height * devicePixelRatio);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  pen.reset();
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  return pen;
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.reset();
+  context.scale(devicePixelRatio, devicePixelRatio);
+  return context;
 }
 
 /**

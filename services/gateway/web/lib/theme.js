@@ -1,18 +1,18 @@
 // Light and dark: as the system has it, unless the person has chosen the other.
 
 import { h } from "./dom.js";
-import { remembered } from "./storage.js";
+import { storedValue } from "./storage.js";
 import { button } from "./widgets.js";
 
-const chosen = remembered("localStorage", "warren.theme");
+const chosen = storedValue("localStorage", "warren.theme");
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-const news = new EventTarget();
+const changes = new EventTarget();
 
 const systemTheme = () => (systemIsDark.matches ? "dark" : "light");
 
 function apply() {
   document.documentElement.dataset.theme = chosen.get() ?? systemTheme();
-  news.dispatchEvent(new Event("change"));
+  changes.dispatchEvent(new Event("change"));
 }
 
 export function themeButton() {
@@ -44,7 +44,7 @@ export function palette(names, onChange, signal) {
     probe.remove();
   };
   read();
-  news.addEventListener("change", read, { signal });
-  news.addEventListener("change", onChange, { signal });
+  changes.addEventListener("change", read, { signal });
+  changes.addEventListener("change", onChange, { signal });
   return colours;
 }

@@ -1,10 +1,10 @@
 // The bearer token: asked for when the API wants one, and kept until the tab is closed.
 
 import { h } from "./dom.js";
-import { remembered } from "./storage.js";
+import { storedValue } from "./storage.js";
 import { button, errorLine, field, form, openDialog } from "./widgets.js";
 
-const token = remembered("sessionStorage", "warren.token");
+const token = storedValue("sessionStorage", "warren.token");
 
 /** @type {Promise<void> | undefined} All refused requests wait for the one dialog. */
 let asking;
@@ -23,7 +23,7 @@ export function askForToken(refusal) {
       dialog.close();
     };
     const dialog = openDialog(
-      { title: "This Warren is locked", name: "token", insistent: true },
+      { title: "This Warren is locked", name: "token", mustBeAnswered: true },
       h("p", { class: "muted" }, "Enter its ", h("code", {}, "WARREN_TOKEN"), ". It is kept until you close this tab."),
       form(unlock, field("Token", input), errors.element, button("Unlock", { icon: "key", kind: "primary" })),
     );

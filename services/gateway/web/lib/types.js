@@ -12,9 +12,16 @@
 /** @typedef {"running" | "paused" | "waiting" | "finished" | "failed"} Status */
 
 /**
+ * What a running game is doing between two events. It can change while the summary's sequence stays the same.
+ * @typedef {object} Activity
+ * @property {string} [waitingFor] A short phrase, such as "memory".
+ * @property {{done: string, total: string, unit: string}} [progress]
+ */
+
+/**
  * @template Game, Settings, Result
  * @typedef {{gameId: string, game: Game, status: Status, reason?: string, sequence: number, hash: string,
- *   created: string, updated: string, settings: Settings, result: Result}} SummaryOf
+ *   created: string, updated: string, settings: Settings, result: Result} & Activity} SummaryOf
  */
 /** @typedef {LifeSummary | ThreeSummary | AliensSummary} Summary */
 /** @typedef {{type: string, sequence: number, created: string, hash: string, previousHash: string}} GameEvent */

@@ -104,7 +104,7 @@ export const panel = (title, ...children) => h("section", { class: "panel stack"
 export const describeError = (error) => (error instanceof Error ? error.message : String(error));
 
 /**
- * The API's words, with what it has put between backticks set as code.
+ * A message from the API, with the parts between backticks in `code` elements.
  * @param {string} words
  */
 export const withCode = (words) =>
@@ -115,7 +115,8 @@ export function errorLine() {
   const element = h("p", { class: "error", role: "alert" });
   const show = (/** @type {unknown} */ error) => fill(element, ...withCode(describeError(error)));
   /**
-   * Runs an action and shows why, if it fails. Meanwhile `control`, if given, is busy and starts no other.
+   * Runs an action, and shows its error if it fails. While it runs, `control` is marked busy and further attempts with
+   * the same control are ignored.
    * @param {() => Promise<unknown>} action
    * @param {HTMLElement} [control]
    */
@@ -134,7 +135,8 @@ export function errorLine() {
  * @param {string} label
  */
 export function figure(label) {
-  const [value, note] = [h("span", { class: "value" }, "0"), h("small")];
+  const value = h("span", { class: "value" }, "0");
+  const note = h("small");
   const element = h("div", { class: "figure", "data-figure": label }, h("dt", {}, label), h("dd", {}, value, note));
   const set = (/** @type {Numeric | undefined} */ number, remark = "") => {
     value.textContent = number === undefined ? "–" : brief(number);
@@ -147,21 +149,21 @@ export function figure(label) {
 
 /**
  * Shows a modal dialog, which is removed when it closes.
- * @param {{title: string, name: string, insistent?: boolean, signal?: AbortSignal}} options
+ * @param {{title: string, name: string, mustBeAnswered?: boolean, signal?: AbortSignal}} options
  * @param {Child[]} children
  */
-export function openDialog({ title, name, insistent, signal }, ...children) {
+export function openDialog({ title, name, mustBeAnswered, signal }, ...children) {
   /** @type {() => void} */
   const close = () => dialog.close();
   const heading = h(
     "header",
     {},
     h("h2", {}, title),
-    !insistent && button("Close", { icon: "close", kind: "bare", onClick: close }),
+    !mustBeAnswered && button("Close", { icon: "close", kind: "bare", onClick: close }),
   );
   const dialog = h(
     "dialog",
-    { class: name, "aria-label": title, closedby: insistent ? "none" : "any" },
+    { class: name, "aria-label": title, closedby: mustBeAnswered ? "none" : "any" },
     heading,
     h("div", { class: "stack" }, ...children),
   );
@@ -176,7 +178,7 @@ export function openDialog({ title, name, insistent, signal }, ...children) {
  * Takes the place of a view that cannot be shown.
  * @param {unknown} reason
  */
-export function deadEnd(reason) {
+export function errorPage(reason) {
   return h(
     "div",
     { class: "blank" },

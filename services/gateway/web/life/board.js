@@ -4,23 +4,23 @@ import { json } from "../lib/api.js";
 import { Camera } from "../lib/camera.js";
 import { h, whenChanged } from "../lib/dom.js";
 import { brief } from "../lib/format.js";
-import { perFrame, refresher } from "../lib/pacing.js";
-import { ARROWS, freshPen, surface } from "../lib/surface.js";
+import { coalescedTask, perFrame } from "../lib/pacing.js";
+import { ARROWS, clearedContext, surface } from "../lib/surface.js";
 import { palette } from "../lib/theme.js";
 import { segmented } from "../lib/widgets.js";
 import { Frame } from "./frame.js";
-import { contains, extentOf, roomToGrow, viewportFor, worthSeeing } from "./geometry.js";
-import { Ink, line } from "./ink.js";
+import { areaToFit, contains, extentOf, viewportFor, widenedView } from "./geometry.js";
 import { COLOURS, paint } from "./paint.js";
+import { line, PendingCells } from "./pending-cells.js";
 
-/** @import { Spot } from "../lib/camera.js" */
+/** @import { Position } from "../lib/camera.js" */
 /** @import { Point } from "../lib/surface.js" */
 /** @import { errorLine } from "../lib/widgets.js" */
 /** @import { Session } from "./session.js" */
 
-const SCALES = { least: 2 ** -120, most: 64 };
+const SCALES = { min: 2 ** -120, max: 64 };
 const FRAME_EVERY_MS = 16;
-/** In cells: a new pattern is given room to grow, and Fit comes closer. */
+/** The smallest side of the view, in cells: for a new pattern, which needs room to grow, and after Fit. */
 const OPENING_SIDE = 64n;
 const FITTED_SIDE = 24n;
 const LABEL =
@@ -34,10 +34,10 @@ const LABEL =
 export function lifeBoard(session, { errors, onDraw, onFrame }, signal) {
   /** @type {Frame | undefined} */
   let frame;
-  /** @type {Spot | undefined} */
+  /** @type {Position | undefined} */
   let cursor;
   let tool = "draw";
-  /** From then on the view never moves by itself, as it might under a stroke. */
+  /** Once the person has drawn, the view no longer widens by itself, since that could move it during a stroke. */
   let hasDrawn = false;
   const extent = () => extentOf(session.settings.grid);
   const isLoading = () => session.id !== undefined && !session.summary;
@@ -45,18 +45,18 @@ export function lifeBoard(session, { errors, onDraw, onFrame }, signal) {
 
   const redraw = perFrame(() => {
     if (isLoading()) return;
-    ink.dry(frame?.sequence ?? -1);
+    pendingCells.forgetRecorded(frame?.sequence ?? -1);
     const shown = cursor && canDraw() && contains(extent(), cursor) ? cursor : undefined;
     const wraps = session.settings.grid.kind === "torus";
-    const scene = { extent: extent(), wraps, frame, marks: ink.marks.values(), cursor: shown };
-    paint(freshPen(canvas, camera), camera, colours, scene);
+    const scene = { extent: extent(), wraps, frame, marks: pendingCells.marks.values(), cursor: shown };
+    paint(clearedContext(canvas, camera), camera, colours, scene);
     canvas.classList.toggle("drawing", canDraw());
     canvas.dataset.scale = `${camera.scale}`;
     const scale = describeScale(camera.scale);
     readout.textContent = shown ? `${brief(shown.x)}, ${brief(shown.y)} · ${scale}` : scale;
   });
 
-  const refetch = refresher(
+  const refetch = coalescedTask(
     async () => {
       if (!session.summary || !camera.width) return;
       const query = { ...viewportFor(camera, extent()), generation: session.past };
@@ -73,24 +73,24 @@ export function lifeBoard(session, { errors, onDraw, onFrame }, signal) {
 
   const camera = new Camera(SCALES, refresh);
   const colours = palette(COLOURS, redraw, signal);
-  const ink = new Ink(session, (sending) => errors.attempt(sending).then(redraw));
-  const fit = (side = FITTED_SIDE) => camera.fit(worthSeeing(session.settings.grid, session.result.bounds, side));
+  const pendingCells = new PendingCells(session, (sending) => errors.attempt(sending).then(redraw));
+  const fit = (side = FITTED_SIDE) => camera.fit(areaToFit(session.settings.grid, session.result.bounds, side));
 
   /**
-   * Toggles a cell, and gives a function that makes others the same.
-   * @param {Spot} first
+   * Toggles a cell, and returns a function that gives other cells the same new state.
+   * @param {Position} first
    */
   function toggle(first) {
-    const alive = !(ink.at(first)?.alive ?? frame?.isAlive(first));
-    const draw = (/** @type {Spot[]} */ cells) => {
+    const alive = !(pendingCells.at(first)?.alive ?? frame?.isAlive(first));
+    const draw = (/** @type {Position[]} */ cells) => {
       for (const cell of cells.filter((cell) => contains(extent(), cell))) {
-        ink.set(cell, alive);
+        pendingCells.set(cell, alive);
         onDraw();
       }
       redraw();
     };
     hasDrawn = true;
-    ink.lift();
+    pendingCells.endBatch();
     draw([first]);
     return draw;
   }
@@ -98,10 +98,10 @@ export function lifeBoard(session, { errors, onDraw, onFrame }, signal) {
   /** @param {Point} start */
   function stroke(start) {
     if (!canDraw()) return undefined;
-    let last = camera.spotAt(start.left, start.top);
+    let last = camera.positionAt(start.left, start.top);
     const draw = toggle(last);
     return (/** @type {Point} */ { left, top }) => {
-      const next = camera.spotAt(left, top);
+      const next = camera.positionAt(left, top);
       if (canDraw()) draw(line(last, next));
       last = next;
     };
@@ -109,7 +109,7 @@ export function lifeBoard(session, { errors, onDraw, onFrame }, signal) {
 
   /** @param {Point | undefined} point */
   function hover(point) {
-    cursor = point && camera.spotAt(point.left, point.top);
+    cursor = point && camera.positionAt(point.left, point.top);
     redraw();
   }
 
@@ -120,7 +120,7 @@ export function lifeBoard(session, { errors, onDraw, onFrame }, signal) {
     const arrow = event.shiftKey ? ARROWS[event.key] : undefined;
     if (!arrow && event.key !== "Enter") return;
     event.preventDefault();
-    const { x, y } = cursor ?? camera.spotAt(camera.width / 2, camera.height / 2);
+    const { x, y } = cursor ?? camera.positionAt(camera.width / 2, camera.height / 2);
     cursor = arrow ? { x: x + BigInt(arrow[0]), y: y + BigInt(arrow[1]) } : { x, y };
     const { left, top } = camera.pixelOf(cursor);
     const isInView = left >= 0 && top >= 0 && left < camera.width && top < camera.height;
@@ -133,7 +133,7 @@ export function lifeBoard(session, { errors, onDraw, onFrame }, signal) {
   session.watch((before) => {
     if (!isLoading()) refit(session.settings.grid);
     if (before?.settings.jumpingTo && !session.settings.jumpingTo) fit(OPENING_SIDE);
-    const wider = session.isRunning && !hasDrawn && roomToGrow(camera, session.result.bounds);
+    const wider = session.isRunning && !hasDrawn && widenedView(camera, session.result.bounds);
     if (wider) camera.fit(wider);
     refresh();
   });

@@ -8,28 +8,31 @@ import { button, openDialog, row } from "../lib/widgets.js";
 
 /**
  * @param {Ending} ending
- * @returns {{title: string, story: string}}
+ * @returns {{title: string, explanation: string}}
  */
 export function describeEnding(ending) {
   switch (ending.kind) {
     case "extinction":
-      return { title: "Extinction", story: "Every cell has died." };
+      return { title: "Extinction", explanation: "Every cell has died." };
     case "still-life":
-      return { title: "Still life", story: "The board no longer changes." };
+      return { title: "Still life", explanation: "The board no longer changes." };
     case "oscillator":
       return {
         title: `Oscillator, period ${exact(ending.period)}`,
-        story: `The board repeats itself every ${exact(ending.period)} generations.`,
+        explanation: `The board repeats itself every ${exact(ending.period)} generations.`,
       };
     case "spaceship":
       return describeSpaceship(Number(ending.dx), Number(ending.dy), Number(ending.period));
     case "settled":
       return {
         title: `Settled at generation ${exact(ending.since)}`,
-        story: "Only still lifes, oscillators and spaceships are left, and they can never meet again.",
+        explanation: "Only still lifes, oscillators and spaceships are left, and they can never meet again.",
       };
     case "limit":
-      return { title: "Generation limit reached", story: "The run has used all the generations that it was given." };
+      return {
+        title: "Generation limit reached",
+        explanation: "The run has used all the generations that it was given.",
+      };
   }
 }
 
@@ -40,7 +43,8 @@ export function describeEnding(ending) {
  * @param {number} period
  */
 function describeSpaceship(dx, dy, period) {
-  const [across, down] = [Math.abs(dx), Math.abs(dy)];
+  const across = Math.abs(dx);
+  const down = Math.abs(dy);
   const cells = Math.max(across, down);
   const common = greatestCommonDivisor(cells, period);
   const share = `${cells === common ? "" : cells / common}c${period === common ? "" : `/${period / common}`}`;
@@ -51,8 +55,8 @@ function describeSpaceship(dx, dy, period) {
     across && `${counted(across, "cell")} ${dx > 0 ? "right" : "left"}`,
     down && `${counted(down, "cell")} ${dy > 0 ? "down" : "up"}`,
   ];
-  const story = `The pattern moves ${steps.filter(Boolean).join(" and ")} every ${counted(period, "generation")}.`;
-  return { title: `Spaceship, ${speed}`, story };
+  const explanation = `The pattern moves ${steps.filter(Boolean).join(" and ")} every ${counted(period, "generation")}.`;
+  return { title: `Spaceship, ${speed}`, explanation };
 }
 
 /** @type {(one: number, other: number) => number} */
@@ -65,7 +69,7 @@ const greatestCommonDivisor = (one, other) => (other ? greatestCommonDivisor(oth
  */
 export function showReport({ ending, stats }, randomize, signal) {
   if (!ending || !stats) return undefined;
-  const { title, story } = describeEnding(ending);
+  const { title, explanation } = describeEnding(ending);
   const entry = (/** @type {string} */ label, /** @type {string} */ value) =>
     h(
       "div",
@@ -81,7 +85,7 @@ export function showReport({ ending, stats }, randomize, signal) {
   done.autofocus = true;
   const dialog = openDialog(
     { title, name: "report", signal },
-    h("p", { class: "muted" }, story),
+    h("p", { class: "muted" }, explanation),
     h(
       "dl",
       { class: "headline" },

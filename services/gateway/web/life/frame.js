@@ -1,6 +1,6 @@
 // A viewport from the API, unpacked, with each pixel shaded by how it differs from the frame before.
 
-/** @import { Spot } from "../lib/camera.js" */
+/** @import { Position } from "../lib/camera.js" */
 /** @import { Viewport } from "../lib/types.js" */
 
 /** Shades from 1 to this are a fading trail where a cell has died. 0 is empty. */
@@ -8,7 +8,7 @@ export const TRAIL = 6;
 export const NEWBORN = TRAIL + 1;
 export const ALIVE = TRAIL + 2;
 /** Frames further apart than this have nothing to do with each other. */
-const MOST_GENERATIONS_APART = 16n;
+const MAX_GENERATIONS_APART = 16n;
 
 export class Frame {
   /**
@@ -37,7 +37,7 @@ export class Frame {
     if (before?.zoom === 0 && this.zoom === 0) this.#shadeAfter(before);
   }
 
-  /** @param {Spot} cell */
+  /** @param {Position} cell */
   isAlive({ x, y }) {
     return this.zoom === 0 && this.shadeAt(Number(x - this.x), Number(y - this.y)) > TRAIL;
   }
@@ -54,13 +54,16 @@ export class Frame {
   /** @param {Frame} before */
   #shadeAfter(before) {
     const elapsed = this.generation - before.generation;
-    if (elapsed < 0n || elapsed > MOST_GENERATIONS_APART) return;
-    const [right, down, isLater] = [Number(this.x - before.x), Number(this.y - before.y), elapsed > 0n];
+    if (elapsed < 0n || elapsed > MAX_GENERATIONS_APART) return;
+    const right = Number(this.x - before.x);
+    const down = Number(this.y - before.y);
+    const isLater = elapsed > 0n;
     for (let row = 0, index = 0; row < this.height; row++) {
       for (let column = 0; column < this.width; column++, index++) {
         const was = before.shadeAt(column + right, row + down);
         if (was < 0) continue;
-        const [isAlive, wasAlive] = [this.shades[index] === ALIVE, was > TRAIL];
+        const isAlive = this.shades[index] === ALIVE;
+        const wasAlive = was > TRAIL;
         if (!isLater) {
           if (isAlive === wasAlive) this.shades[index] = was;
         } else if (isAlive) this.shades[index] = wasAlive ? ALIVE : NEWBORN;

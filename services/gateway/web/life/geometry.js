@@ -1,6 +1,6 @@
 // Areas of the plane: what a grid covers, what to fit in view, and what to ask the API for.
 
-/** @import { Area, Camera, Spot } from "../lib/camera.js" */
+/** @import { Area, Camera, Position } from "../lib/camera.js" */
 /** @import { Bounds, Grid } from "../lib/types.js" */
 
 /** A larger grid would show its cells as specks, so its pattern is fitted instead. */
@@ -9,8 +9,8 @@ const LARGEST_FITTED_GRID = 1_000n;
 const SMALLEST_GROWN_SCALE = 4;
 /** Fetched beyond each edge of the canvas, so that a pan has something to show at once. */
 const OVERSCAN_PIXELS = 96;
-/** The API's plane ends a little further out. */
-const FURTHEST = 1n << 125n;
+/** Stands for the edge of an unbounded grid. The API's own limit is a little further out. */
+const MAX_COORDINATE = 1n << 125n;
 
 /** @type {(one: bigint, other: bigint) => bigint} */
 const min = (one, other) => (one < other ? one : other);
@@ -34,13 +34,14 @@ const areaOf = ({ x, y, width, height }) => ({
  */
 export function extentOf(grid) {
   const { x, y, width, height } = areaOf(grid);
-  const [everywhere, forever] = [-FURTHEST, 2n * FURTHEST];
+  const everywhere = -MAX_COORDINATE;
+  const forever = 2n * MAX_COORDINATE;
   return { x: width ? x : everywhere, y: height ? y : everywhere, width: width || forever, height: height || forever };
 }
 
 /**
  * @param {Area} area
- * @param {Spot} spot
+ * @param {Position} spot
  */
 export const contains = (area, { x, y }) =>
   x >= area.x && y >= area.y && x < area.x + area.width && y < area.y + area.height;
@@ -52,12 +53,13 @@ export const contains = (area, { x, y }) =>
  * @param {bigint} leastSide
  * @returns {Area}
  */
-export function worthSeeing(grid, bounds, leastSide) {
+export function areaToFit(grid, bounds, leastSide) {
   const extent = extentOf(grid);
   if (max(extent.width, extent.height) <= LARGEST_FITTED_GRID) return extent;
   const cells = areaOf(bounds ?? { x: "0", y: "0", width: "0", height: "0" });
   const margin = (/** @type {bigint} */ side) => max(side / 20n + 1n, (leastSide - side) / 2n);
-  const [across, down] = [margin(cells.width), margin(cells.height)];
+  const across = margin(cells.width);
+  const down = margin(cells.height);
   return { x: cells.x - across, y: cells.y - down, width: cells.width + 2n * across, height: cells.height + 2n * down };
 }
 
@@ -67,13 +69,15 @@ export function worthSeeing(grid, bounds, leastSide) {
  * @param {Bounds | null} bounds
  * @returns {Area | undefined}
  */
-export function roomToGrow(camera, bounds) {
+export function widenedView(camera, bounds) {
   if (!camera.fitted || !bounds || camera.scale <= SMALLEST_GROWN_SCALE) return undefined;
   const cells = areaOf(bounds);
-  const [from, to] = [camera.pixelOf(cells), camera.pixelOf({ x: cells.x + cells.width, y: cells.y + cells.height })];
+  const from = camera.pixelOf(cells);
+  const to = camera.pixelOf({ x: cells.x + cells.width, y: cells.y + cells.height });
   if (from.left >= 0 && from.top >= 0 && to.left <= camera.width && to.top <= camera.height) return undefined;
   const { x, y, width, height } = camera.fitted;
-  const [across, down] = [width / 4n, height / 4n];
+  const across = width / 4n;
+  const down = height / 4n;
   return { x: x - across, y: y - down, width: width + 2n * across, height: height + 2n * down };
 }
 
@@ -84,14 +88,16 @@ export function roomToGrow(camera, bounds) {
  */
 export function viewportFor(camera, extent) {
   const zoom = Math.max(0, Math.ceil(-Math.log2(camera.scale)));
-  const first = camera.spotAt(-OVERSCAN_PIXELS, -OVERSCAN_PIXELS);
-  const last = camera.spotAt(camera.width + OVERSCAN_PIXELS, camera.height + OVERSCAN_PIXELS);
+  const first = camera.positionAt(-OVERSCAN_PIXELS, -OVERSCAN_PIXELS);
+  const last = camera.positionAt(camera.width + OVERSCAN_PIXELS, camera.height + OVERSCAN_PIXELS);
   /** @type {(axis: "x" | "y", side: bigint) => [bigint, bigint]} */
   const span = (axis, side) => {
     const inside = (/** @type {bigint} */ at) => min(max(at, extent[axis]), extent[axis] + side - 1n);
-    const [from, to] = [inside(first[axis]), inside(last[axis])];
+    const from = inside(first[axis]);
+    const to = inside(last[axis]);
     return [from, (to >> BigInt(zoom)) - (from >> BigInt(zoom)) + 1n];
   };
-  const [[x, width], [y, height]] = [span("x", extent.width), span("y", extent.height)];
+  const [x, width] = span("x", extent.width);
+  const [y, height] = span("y", extent.height);
   return { x, y, width, height, zoom };
 }

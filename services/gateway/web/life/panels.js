@@ -3,13 +3,14 @@
 import { save } from "../lib/api.js";
 import { h, whenChanged } from "../lib/dom.js";
 import { shortId, ungrouped } from "../lib/format.js";
-import { refresher } from "../lib/pacing.js";
+import { coalescedTask } from "../lib/pacing.js";
 import { button, errorLine, field, form, panel, row, select, wholeNumber } from "../lib/widgets.js";
 
 /** @import { LifeSettings } from "../lib/types.js" */
 /** @import { Session } from "./session.js" */
 
-const [FASTEST_MS, SLOWEST_MS] = [10, 6_000];
+const FASTEST_MS = 10;
+const SLOWEST_MS = 6_000;
 const SPEED_STOPS = 100;
 /** Each change of speed is an event in the chain, so a drag of the slider makes only a few. */
 const SPEED_CHANGE_EVERY_MS = 200;
@@ -39,7 +40,7 @@ export function runPanel(session, signal) {
     required: true,
     "aria-label": "Seconds a generation",
   });
-  const flatOut = h("input", { type: "checkbox" });
+  const fullSpeed = h("input", { type: "checkbox" });
   const limit = wholeNumber("0");
   const target = wholeNumber("", "1,000,000");
 
@@ -48,38 +49,42 @@ export function runPanel(session, signal) {
   const msAt = (/** @type {number} */ stop) =>
     Math.round(Number((SLOWEST_MS / Math.exp((span * stop) / SPEED_STOPS)).toPrecision(2)));
   const showSpeed = (/** @type {number} */ ms) => {
-    flatOut.checked = ms === 0;
+    fullSpeed.checked = ms === 0;
     if (!ms) return;
     seconds.value = `${ms / 1000}`;
     slider.ariaValueText = `${ms / 1000} seconds a generation`;
     if (msAt(slider.valueAsNumber) !== ms) slider.value = `${(SPEED_STOPS * Math.log(SLOWEST_MS / ms)) / span}`;
   };
-  /** @type {number | undefined} A speed that is on its way, which the game's older one must not replace on screen. */
-  let wanted;
-  const sendSpeed = refresher(
+  /** @type {number | undefined} A speed that is being sent. Until it is confirmed, the game's speed is not shown. */
+  let pendingSpeed;
+  const sendSpeed = coalescedTask(
     async () => {
-      const intervalMs = wanted;
+      const intervalMs = pendingSpeed;
       await errors.attempt(() => session.change({ intervalMs }));
-      if (wanted !== intervalMs) return;
-      wanted = undefined;
+      if (pendingSpeed !== intervalMs) return;
+      pendingSpeed = undefined;
       showSpeed(session.settings.intervalMs);
     },
     { signal, onError: errors.show, everyMs: SPEED_CHANGE_EVERY_MS },
   );
   const setSpeed = (/** @type {number} */ ms) => {
-    wanted = ms;
+    pendingSpeed = ms;
     showSpeed(ms);
     sendSpeed();
   };
   const typedMs = () => Math.round(seconds.valueAsNumber * 1000);
   slider.addEventListener("input", () => setSpeed(msAt(slider.valueAsNumber)));
-  seconds.addEventListener("change", () => seconds.reportValidity() && setSpeed(typedMs()));
-  flatOut.addEventListener("change", () => setSpeed(flatOut.checked ? 0 : msAt(slider.valueAsNumber)));
+  seconds.addEventListener("change", () => {
+    if (seconds.reportValidity()) setSpeed(typedMs());
+  });
+  fullSpeed.addEventListener("change", () => setSpeed(fullSpeed.checked ? 0 : msAt(slider.valueAsNumber)));
   limit.addEventListener("change", () =>
     errors.attempt(() => session.change({ generations: ungrouped(limit.value) || "0" })),
   );
 
-  const followSpeed = whenChanged((/** @type {number} */ ms) => wanted === undefined && showSpeed(ms));
+  const followSpeed = whenChanged((/** @type {number} */ ms) => {
+    if (pendingSpeed === undefined) showSpeed(ms);
+  });
   const followLimit = whenChanged((/** @type {string} */ generations) => {
     limit.value = generations;
   });
@@ -88,7 +93,7 @@ export function runPanel(session, signal) {
     followLimit(session.settings.generations);
   });
 
-  const travel = async () => {
+  const goToGeneration = async () => {
     const to = ungrouped(target.value);
     const isPast = /^\d+$/.test(to) && BigInt(to) <= BigInt(session.result.generation);
     session.lookAt(isPast ? BigInt(to) : undefined);
@@ -103,9 +108,9 @@ export function runPanel(session, signal) {
       h("span", {}, "Speed", h("small", {}, " seconds a generation")),
       h("div", { class: "speed" }, slider, seconds),
     ),
-    h("label", { class: "check" }, flatOut, "As fast as it can go"),
+    h("label", { class: "check" }, fullSpeed, "As fast as it can go"),
     field("Generation limit", limit, "0 for none"),
-    form(() => errors.attempt(travel), row(field("Jump to generation", target), button("Jump"))),
+    form(() => errors.attempt(goToGeneration), row(field("Jump to generation", target), button("Jump"))),
     errors.element,
   );
 }
@@ -114,7 +119,8 @@ export function runPanel(session, signal) {
 export function boardPanel(session) {
   const errors = errorLine();
   const edges = select({ P: "Dead edges", T: "Wrap around", "": "Unbounded" });
-  const [width, height] = [wholeNumber("160"), wholeNumber("90")];
+  const width = wholeNumber("160");
+  const height = wholeNumber("90");
   const rule = h("input", { type: "text", required: true, spellcheck: "false", autocomplete: "off" });
   const named = select({ ...RULES, "": "Other" });
   const submit = button("Apply to the board", { kind: "primary" });
@@ -122,29 +128,34 @@ export function boardPanel(session) {
   const densityField = field("Randomize fills", density, "30%");
   density.addEventListener("input", () => densityField.querySelector("small")?.replaceChildren(` ${density.value}%`));
 
-  const tidy = (/** @type {boolean} */ isEdited) => {
-    width.disabled = height.disabled = !edges.value;
+  const updateForm = (/** @type {{isEdited: boolean}} */ { isEdited }) => {
+    width.disabled = !edges.value;
+    height.disabled = !edges.value;
     named.value = rule.value in RULES ? rule.value : "";
     submit.hidden = !isEdited;
   };
   const show = whenChanged((/** @type {Pick<LifeSettings, "rule" | "grid">} */ { rule: whole, grid }) => {
     rule.value = whole.split(":")[0] ?? "";
     edges.value = { plane: "P", torus: "T", unbounded: "" }[grid.kind];
-    if (edges.value) [width.value, height.value] = [grid.width, grid.height];
-    tidy(false);
+    if (edges.value) {
+      width.value = grid.width;
+      height.value = grid.height;
+    }
+    updateForm({ isEdited: false });
   });
   session.watch(() => show({ rule: session.settings.rule, grid: session.settings.grid }));
-  for (const control of [edges, width, height, rule]) control.addEventListener("input", () => tidy(true));
+  for (const control of [edges, width, height, rule])
+    control.addEventListener("input", () => updateForm({ isEdited: true }));
   named.addEventListener("change", () => {
     rule.value = named.value;
-    tidy(true);
+    updateForm({ isEdited: true });
   });
 
   // Not applied as it is typed, since a smaller grid drops cells.
   const apply = async () => {
     const grid = edges.value && `:${edges.value}${ungrouped(width.value)},${ungrouped(height.value)}`;
     await session.change({ rule: rule.value.includes(":") ? rule.value : rule.value.trim() + grid });
-    tidy(false);
+    updateForm({ isEdited: false });
   };
   const element = panel(
     "Board",

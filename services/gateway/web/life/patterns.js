@@ -5,14 +5,14 @@ import { fill, h, svg } from "../lib/dom.js";
 import { textFile } from "../lib/files.js";
 import { capitalised } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { refresher } from "../lib/pacing.js";
+import { coalescedTask } from "../lib/pacing.js";
 import { button, errorLine, field, form, openDialog, row } from "../lib/widgets.js";
 
 /** @import { BuiltIn } from "../lib/types.js" */
 /** @import { Session } from "./session.js" */
 
 /** @type {Record<string, string | undefined>} */
-const SHELVES = {
+const KIND_TITLES = {
   gun: "Guns",
   methuselah: "Methuselahs",
   spaceship: "Spaceships",
@@ -22,31 +22,39 @@ const SHELVES = {
 };
 const FEATURED = ["gosper-gun", "acorn", "simkin-gun"];
 /** So that the cells of a small pattern are not huge. */
-const LEAST_THUMBNAIL_CELLS = 9;
+const MIN_THUMBNAIL_CELLS = 9;
 
 /**
- * Fetches the library, through any outage.
+ * Fetches the built-in patterns, and retries during an outage.
  * @param {(patterns: BuiltIn[]) => void} show
  * @param {(error: unknown) => void} onError
  * @param {AbortSignal} signal
  */
 function withLibrary(show, onError, signal) {
-  refresher(async () => show(await json("/patterns", { signal })), { signal, onError })();
+  coalescedTask(async () => show(await json("/patterns", { signal })), { signal, onError })();
 }
 
 /** @param {string} rle Runs of cells, with no header. */
 function thumbnail(rle) {
   const cells = [];
-  let [x, y, width] = [0, 0, 0];
+  let x = 0;
+  let y = 0;
+  let width = 0;
   for (const [, digits, letter] of rle.matchAll(/(\d*)([bo$])/g)) {
     const count = Number(digits || 1);
     for (let step = 0; letter === "o" && step < count; step++) {
       cells.push(svg("rect", { x: x + step + 0.06, y: y + 0.06, width: 0.88, height: 0.88, rx: 0.2 }));
     }
-    [x, y] = letter === "$" ? [0, y + count] : [x + count, y];
+    if (letter === "$") {
+      x = 0;
+      y += count;
+    } else {
+      x += count;
+    }
     width = Math.max(width, x);
   }
-  const [across, down] = [Math.max(width, LEAST_THUMBNAIL_CELLS), Math.max(y + 1, LEAST_THUMBNAIL_CELLS)];
+  const across = Math.max(width, MIN_THUMBNAIL_CELLS);
+  const down = Math.max(y + 1, MIN_THUMBNAIL_CELLS);
   const viewBox = `${(width - across) / 2} ${(y + 1 - down) / 2} ${across} ${down}`;
   return svg("svg", { class: "thumbnail", viewBox, "aria-hidden": "true" }, ...cells);
 }
@@ -74,7 +82,9 @@ export function invitation(session, { errors, startRandom }, signal) {
   const cards = h("div", { class: "featured" }, card(soup, startRandom));
   const offer = (/** @type {BuiltIn[]} */ patterns) => {
     for (const pattern of FEATURED.flatMap((name) => patterns.find((pattern) => pattern.name === name) ?? [])) {
-      cards.append(card(pattern, () => errors.attempt(() => session.open(textFile(pattern.name), true), cards)));
+      cards.append(
+        card(pattern, () => errors.attempt(() => session.open(textFile(pattern.name), { start: true }), cards)),
+      );
     }
   };
   withLibrary(offer, errors.show, signal);
@@ -98,18 +108,24 @@ export function invitation(session, { errors, startRandom }, signal) {
 export function showLibrary(session, signal) {
   const errors = errorLine();
   const shelves = h("div", { class: "stack" });
-  const open = (/** @type {BuiltIn} */ { name }) => errors.attempt(() => session.open(textFile(name), false), shelves);
-  const stock = (/** @type {BuiltIn[]} */ patterns) => {
-    const kinds = new Set([...Object.keys(SHELVES), ...patterns.map((pattern) => pattern.kind)]);
+  const open = (/** @type {BuiltIn} */ { name }) =>
+    errors.attempt(() => session.open(textFile(name), { start: false }), shelves);
+  const showPatterns = (/** @type {BuiltIn[]} */ patterns) => {
+    const kinds = new Set([...Object.keys(KIND_TITLES), ...patterns.map((pattern) => pattern.kind)]);
     const shelf = (/** @type {string} */ kind) => {
       const cards = patterns
         .filter((pattern) => pattern.kind === kind)
         .map((pattern) => card(pattern, () => open(pattern)));
-      return h("section", {}, h("h3", {}, SHELVES[kind] ?? capitalised(kind)), h("div", { class: "shelf" }, ...cards));
+      return h(
+        "section",
+        {},
+        h("h3", {}, KIND_TITLES[kind] ?? capitalised(kind)),
+        h("div", { class: "shelf" }, ...cards),
+      );
     };
     fill(shelves, ...[...kinds].map(shelf));
   };
-  withLibrary(stock, errors.show, signal);
+  withLibrary(showPatterns, errors.show, signal);
   openDialog({ title: "Pattern library", name: "library", signal }, errors.element, shelves);
 }
 
@@ -127,7 +143,7 @@ export function showImport(session, signal) {
     placeholder: "x = 3, y = 3\nbo$2bo$3o!",
   });
   const submit = button("Open", { kind: "primary" });
-  const open = (/** @type {Blob} */ content) => errors.attempt(() => session.open(content, false), submit);
+  const open = (/** @type {Blob} */ content) => errors.attempt(() => session.open(content, { start: false }), submit);
   const picker = h("input", { type: "file", class: "unseen" });
   picker.addEventListener("change", async () => {
     if (picker.files?.[0]) await open(picker.files[0]);

@@ -1,15 +1,15 @@
-// One game of Life as the page knows it. The game is created by the first command, so a mere visit records nothing.
+// One game of Life as the page knows it. The game is created by the first command, so just opening the page records nothing.
 
 import { file, json } from "../lib/api.js";
-import { openNew } from "../lib/game.js";
+import { openCreatedGame } from "../lib/game.js";
 import { follow } from "../lib/live.js";
 
-/** @import { LifeEvent, LifeSettings, LifeSummary, Outcome, Route } from "../lib/types.js" */
+/** @import { Activity, LifeEvent, LifeSettings, LifeSummary, Outcome, Route } from "../lib/types.js" */
 
 /** How far back the population chart of a reopened game reaches. */
 const BACKLOG_EVENTS = 5_000;
 /** A pace at which a pattern's changes can be followed. */
-const USUAL_INTERVAL_MS = 50;
+const DEFAULT_INTERVAL_MS = 50;
 
 export class Session {
   /** @type {LifeSummary | undefined} Undefined until there is a game. */
@@ -18,7 +18,7 @@ export class Session {
   settings = {
     rule: "B3/S23:P160,90",
     grid: { kind: "plane", x: "-80", y: "-45", width: "160", height: "90" },
-    intervalMs: USUAL_INTERVAL_MS,
+    intervalMs: DEFAULT_INTERVAL_MS,
     generations: "0",
     firstGeneration: "0",
     jumpingTo: null,
@@ -31,6 +31,10 @@ export class Session {
   id;
   /** @type {(event: LifeEvent) => void} */
   onEvent = () => {};
+  /** @type {Activity} */
+  activity = {};
+  /** Called when `activity` has been read again. It is apart from `watch`, whose listeners fetch the board. */
+  onActivity = () => {};
 
   #route;
   /** @type {((before: LifeSummary | undefined) => void)[]} */
@@ -50,7 +54,7 @@ export class Session {
     return this.summary?.status === "running";
   }
 
-  /** The generation on show. */
+  /** The displayed generation. */
   get generation() {
     return this.past ?? BigInt(this.result.generation);
   }
@@ -75,7 +79,7 @@ export class Session {
 
   /**
    * @param {"start" | "stop" | "step" | "reset" | "randomize" | "cells" | "jump"} name
-   * @param {() => object} [body] Asked for when the command's turn has come.
+   * @param {() => object} [body] Called when the command is about to be sent, after those before it.
    */
   command(name, body = () => ({})) {
     return this.#send((id) => json(`/life/${id}/${name}`, { body: body() }));
@@ -92,27 +96,27 @@ export class Session {
   /**
    * Leaves for a new game with this one's pace and limit.
    * @param {Blob} pattern A pattern file, or the name of a built-in pattern.
-   * @param {boolean} start
+   * @param {{start: boolean}} options `start` says whether the new game runs at once.
    */
-  async open(pattern, start) {
+  async open(pattern, { start }) {
     const { intervalMs, generations } = this.settings;
     /** @type {LifeSummary} */
     const created = await json("/life", { query: { intervalMs, generations, start }, body: pattern });
-    // Nobody would be watching it.
+    // The old game is stopped, since nobody will be watching it.
     if (this.isRunning) await this.command("stop");
-    openNew(created);
+    openCreatedGame(created);
   }
 
   /**
-   * Goes on from the generation on show. A chain is never rewritten, so that is a new game.
-   * @param {boolean} start
+   * Goes on from the displayed generation. A chain is never rewritten, so that is a new game.
+   * @param {{start: boolean}} options `start` says whether the new game runs at once.
    */
-  async branch(start) {
-    await this.open(await this.board({ format: "mc" }), start);
+  async branch(options) {
+    await this.open(await this.board({ format: "mc" }), options);
   }
 
   /**
-   * The generation on show, as a file.
+   * The displayed generation, as a file.
    * @param {Record<string, string | number>} query
    */
   async board(query) {
@@ -148,9 +152,15 @@ export class Session {
       game: "life",
       backlog: BACKLOG_EVENTS,
       onEvent: (/** @type {LifeEvent} */ event) => this.onEvent(event),
+      onActivity: (/** @type {LifeSummary} */ { progress, waitingFor }) => {
+        this.activity = { progress, waitingFor };
+        this.onActivity();
+      },
       onSummary: (/** @type {LifeSummary} */ summary) => {
         const before = this.summary;
-        [this.summary, this.settings, this.result] = [summary, summary.settings, summary.result];
+        this.summary = summary;
+        this.settings = summary.settings;
+        this.result = summary.result;
         this.#changed(before);
       },
     });

@@ -1,7 +1,8 @@
-// Where a game of Life stands: its counters, and the line over the board that tells of a jump, the past or an ending.
+// Where a game of Life stands: its counters, and the line over the board about a jump, a wait, the past or an ending.
 
 import { fill, h, whenChanged } from "../lib/dom.js";
 import { brief, exact } from "../lib/format.js";
+import { withActivity } from "../lib/game.js";
 import { button, figure } from "../lib/widgets.js";
 import { describeEnding } from "./ending.js";
 
@@ -10,8 +11,10 @@ import { describeEnding } from "./ending.js";
 
 /** @param {Session} session */
 export function counters(session) {
-  const [generation, population] = [figure("Generation"), figure("Population")];
-  const [births, deaths] = [figure("Births"), figure("Deaths")];
+  const generation = figure("Generation");
+  const population = figure("Population");
+  const births = figure("Births");
+  const deaths = figure("Deaths");
   session.watch(() => {
     const { result, past } = session;
     if (past !== undefined) {
@@ -28,7 +31,9 @@ export function counters(session) {
   return {
     element: h("dl", { class: "figures" }, generation.element, population.element, births.element, deaths.element),
     /** Only a frame knows the population of a past generation. */
-    onFrame: (/** @type {Frame} */ frame) => frame.generation === session.past && population.set(frame.population),
+    onFrame: (/** @type {Frame} */ frame) => {
+      if (frame.generation === session.past) population.set(frame.population);
+    },
   };
 }
 
@@ -39,7 +44,7 @@ export function counters(session) {
 export function caption(session, { report, branch }) {
   const element = h("div", { class: "caption", role: "status" });
   const words = h("span");
-  const offer = whenChanged((/** @type {"past" | "jump" | "ending" | undefined} */ topic) =>
+  const showButtons = whenChanged((/** @type {"past" | "activity" | "ending" | undefined} */ topic) =>
     fill(
       element,
       topic && words,
@@ -48,18 +53,22 @@ export function caption(session, { report, branch }) {
       topic === "ending" && button("Report", { onClick: report }),
     ),
   );
-  /** @type {(topic: Parameters<typeof offer>[0], text?: string) => void} */
-  const say = (topic, text = "") => {
+  /** @type {(topic: Parameters<typeof showButtons>[0], text?: string) => void} */
+  const showCaption = (topic, text = "") => {
     if (words.textContent !== text) words.textContent = text;
-    offer(topic);
+    showButtons(topic);
   };
-  session.watch(() => {
+  const update = () => {
     const { past, settings, result, summary } = session;
-    if (past !== undefined) say("past", "Looking back");
-    else if (settings.jumpingTo && session.isRunning)
-      say("jump", `Jumping to generation ${exact(settings.jumpingTo)}…`);
-    else if (result.ending && summary?.status === "finished") say("ending", describeEnding(result.ending).title);
-    else say(undefined);
-  });
+    const jump = settings.jumpingTo ? `Jumping to generation ${exact(settings.jumpingTo)}…` : "";
+    const activity = session.isRunning ? withActivity(jump, session.activity) : "";
+    if (past !== undefined) showCaption("past", "Looking back");
+    else if (activity) showCaption("activity", activity);
+    else if (result.ending && summary?.status === "finished")
+      showCaption("ending", describeEnding(result.ending).title);
+    else showCaption(undefined);
+  };
+  session.watch(update);
+  session.onActivity = update;
   return element;
 }

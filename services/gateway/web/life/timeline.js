@@ -9,14 +9,15 @@ import { perFrame } from "../lib/pacing.js";
 /** @typedef {{generation: bigint, population: number}} Sample */
 
 /** Past this, samples are thinned. It is several for each pixel of the chart. */
-const MOST_SAMPLES = 2_000;
-const MOST_STOPS = 100_000n;
+const MAX_SAMPLES = 2_000;
+const MAX_STOPS = 100_000n;
 
 /** @param {Session} session */
 export function timeline(session) {
   /** @type {Sample[]} */
   let samples = [];
-  const [area, curve] = [svg("path", { class: "area" }), svg("path", { class: "curve" })];
+  const area = svg("path", { class: "area" });
+  const curve = svg("path", { class: "curve" });
   const chart = svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": "true" }, area, curve);
   const caption = h("span");
   const slider = h("input", { type: "range", min: 0, "aria-label": "Generation on show" });
@@ -24,7 +25,7 @@ export function timeline(session) {
   const range = () => {
     const first = BigInt(session.settings.firstGeneration);
     const length = BigInt(session.result.generation) - first;
-    return { first, length, stops: length < MOST_STOPS ? length : MOST_STOPS };
+    return { first, length, stops: length < MAX_STOPS ? length : MAX_STOPS };
   };
 
   const redraw = perFrame(() => {
@@ -44,7 +45,7 @@ export function timeline(session) {
   session.onEvent = ({ type, generation, population }) => {
     if (type === "RESET" || type === "RANDOMIZE") samples = [];
     if (generation && population) samples.push({ generation: BigInt(generation), population: Number(population) });
-    if (samples.length > MOST_SAMPLES) samples = thinned(samples);
+    if (samples.length > MAX_SAMPLES) samples = thinned(samples);
     redraw();
   };
   session.watch(() => {
@@ -88,6 +89,6 @@ function withEnds(samples, { result }) {
  */
 function thinned(samples) {
   const first = samples[0]?.generation ?? 0n;
-  const spacing = ((samples.at(-1)?.generation ?? 0n) - first) / BigInt(MOST_SAMPLES / 2) + 1n;
+  const spacing = ((samples.at(-1)?.generation ?? 0n) - first) / BigInt(MAX_SAMPLES / 2) + 1n;
   return [...new Map(samples.map((sample) => [(sample.generation - first) / spacing, sample])).values()];
 }

@@ -19,32 +19,37 @@ import { timeline } from "./timeline.js";
 export function showLife(route) {
   const { signal } = route;
   const session = new Session(route);
-  const [errors, notice, chain, figures] = [errorLine(), reasonNotice(), chainLink(), counters(session)];
+  const errors = errorLine();
+  const notice = reasonNotice();
+  const chain = chainLink();
+  const figures = counters(session);
   const settings = boardPanel(session);
   const invite = route.id ? undefined : invitation(session, { errors, startRandom: () => startRandom() }, signal);
   const board = lifeBoard(session, { errors, onDraw: () => invite?.remove(), onFrame: figures.onFrame }, signal);
 
   /** @type {(action: () => Promise<unknown>) => () => void} */
   const attempt = (action) => () => errors.attempt(action);
-  const scatter = async () => {
+  const fillRandomly = async () => {
     session.lookAt();
     await session.command("randomize", () => ({ density: settings.density() }));
     board.fit();
   };
-  const randomize = attempt(scatter);
-  const startRandom = attempt(() => scatter().then(() => session.command("start")));
-  const branch = (/** @type {boolean} */ start) => errors.attempt(() => session.branch(start), stage);
+  const randomize = attempt(fillRandomly);
+  const startRandom = attempt(() => fillRandomly().then(() => session.command("start")));
+  const branch = (/** @type {{start: boolean}} */ options) => errors.attempt(() => session.branch(options), stage);
   const startOrStop = attempt(async () => {
     if (session.isRunning) await session.command("stop");
     else if (invite?.isConnected) startRandom();
-    else if (session.past !== undefined) await branch(true);
+    else if (session.past !== undefined) await branch({ start: true });
     else await session.command("start");
   });
   const step = attempt(async () =>
     session.past === undefined ? session.command("step") : session.lookAt(session.past + 1n),
   );
   const stepBack = () => session.lookAt(session.generation - 1n);
-  const reset = attempt(async () => session.id && session.command("reset"));
+  const reset = attempt(async () => {
+    if (session.id) await session.command("reset");
+  });
   /** @type {HTMLDialogElement | undefined} */
   let dialog;
   const report = () => {
@@ -58,14 +63,14 @@ export function showLife(route) {
     fill(play, icon(running ? "pause" : "play"), h("span", {}, running ? "Stop" : "Start"));
     play.title = `${play.textContent} (Space)`;
   });
-  const fresh = linkButton("New", "#/life", "plus");
+  const newGameLink = linkButton("New", "#/life", "plus");
   const viewer = h(
     "div",
     { class: "viewer" },
     board.canvas,
     board.readout,
     invite,
-    caption(session, { report, branch: () => branch(false) }),
+    caption(session, { report, branch: () => branch({ start: false }) }),
   );
   const stage = h(
     "section",
@@ -97,11 +102,12 @@ export function showLife(route) {
     if (summary.result.population !== "0" || summary.result.generation !== "0") invite?.remove();
     notice.update(summary);
     chain.update(summary);
-    const isNews = before && (before.status !== "finished" || before.result.generation !== summary.result.generation);
-    if (summary.status === "finished" && isNews) report();
+    const hasJustEnded =
+      before && (before.status !== "finished" || before.result.generation !== summary.result.generation);
+    if (summary.status === "finished" && hasJustEnded) report();
     else if (summary.status !== "finished") dialog?.close();
   });
-  acceptFiles(viewer, (content) => errors.attempt(() => session.open(content, false), stage), signal);
+  acceptFiles(viewer, (content) => errors.attempt(() => session.open(content, { start: false }), stage), signal);
   bindKeys({ " ": startOrStop, ".": step, ",": stepBack, r: randomize }, signal);
 
   const patterns = h(
@@ -109,7 +115,7 @@ export function showLife(route) {
     { class: "panel row even" },
     button("Library", { icon: "library", onClick: () => showLibrary(session, signal) }),
     button("Open", { icon: "upload", onClick: () => showImport(session, signal) }),
-    fresh,
+    newGameLink,
   );
   const aside = h(
     "aside",

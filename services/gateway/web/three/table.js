@@ -1,9 +1,9 @@
 // One game of Three: the players, the number between them, and the buttons of a person whose turn it is.
 
 import { json } from "../lib/api.js";
-import { fill, h, prefersStillness } from "../lib/dom.js";
+import { fill, h, prefersReducedMotion } from "../lib/dom.js";
 import { counted, exact } from "../lib/format.js";
-import { isPremiere, reasonNotice } from "../lib/game.js";
+import { reasonNotice, takeJustCreated } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
 import { follow } from "../lib/live.js";
 import { button, errorLine } from "../lib/widgets.js";
@@ -16,7 +16,7 @@ const MOVE_EVERY_MS = 700;
 const ADDENDS = [-1, 0, 1];
 /** @type {Record<string, number | undefined>} */
 const KEYS = { "-": -1, 0: 0, "+": 1, "=": 1 };
-const SITTERS = { auto: "Service", manual: "You", asked: "Service, when asked" };
+const SEAT_LABELS = { auto: "Service", manual: "You", asked: "Service, when asked" };
 
 /**
  * @param {string} id
@@ -30,12 +30,15 @@ export function table(id, route, onSummary) {
   /** @type {(ThreeEvent & {player: Player})[]} */
   const moves = [];
   /** Moves up to this sequence are shown without a pause. */
-  let instantUpTo = isPremiere(id) ? 0 : undefined;
-  let [shownAt, timer] = [0, 0];
+  let instantUpTo = takeJustCreated(id) ? 0 : undefined;
+  let shownAt = 0;
+  let timer = 0;
 
-  const [errors, notice] = [errorLine(), reasonNotice()];
+  const errors = errorLine();
+  const notice = reasonNotice();
   const log = h("ol", { class: "moves", "aria-label": "Moves", "aria-live": "polite", tabindex: 0 });
-  const [number, prompt] = [h("p", { class: "number" }), h("p", { class: "prompt", role: "status" })];
+  const number = h("p", { class: "number" });
+  const prompt = h("p", { class: "prompt", role: "status" });
   const seats = { PLAYER_1: h("div", { class: "seat PLAYER_1" }), PLAYER_2: h("div", { class: "seat PLAYER_2" }) };
   const choices = h(
     "div",
@@ -53,7 +56,7 @@ export function table(id, route, onSummary) {
   /** @param {number} add */
   function play(add) {
     if (!isOurTurn()) return;
-    // One's own move needs no time to be read.
+    // The person's own move is shown without the usual pause.
     shownAt = 0;
     errors.attempt(async () => accept(await json(`/three/${id}/moves`, { body: { add } })), choices);
   }
@@ -76,7 +79,7 @@ export function table(id, route, onSummary) {
         seats[player],
         icon(seat === "manual" ? "person" : "service"),
         h("strong", {}, NAMES[player]),
-        h("small", {}, SITTERS[seat]),
+        h("small", {}, SEAT_LABELS[seat]),
       );
       seats[player].classList.toggle("active", player === (winner ?? next));
     }
@@ -88,7 +91,8 @@ export function table(id, route, onSummary) {
       prompt.textContent = `${people === 1 ? "Your move" : NAMES[next]}: make it divide by three.`;
     else prompt.textContent = `${NAMES[next]} to move…`;
     prompt.classList.toggle("won", !!winner);
-    [choices.hidden, replay.hidden] = [!people || !!winner, !winner];
+    choices.hidden = !people || !!winner;
+    replay.hidden = !winner;
     // Unlike `disabled`, this keeps the focus from one turn to the next.
     for (const choice of choices.children) choice.ariaDisabled = `${!isOurTurn()}`;
   }
@@ -97,7 +101,7 @@ export function table(id, route, onSummary) {
   function reveal() {
     clearTimeout(timer);
     for (const move of moves.slice(log.children.length)) {
-      const isInstant = move.sequence <= (instantUpTo ?? 0) || prefersStillness();
+      const isInstant = move.sequence <= (instantUpTo ?? 0) || prefersReducedMotion();
       const wait = isInstant ? 0 : shownAt + MOVE_EVERY_MS - performance.now();
       if (wait > 0) {
         timer = setTimeout(reveal, wait);

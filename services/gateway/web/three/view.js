@@ -3,7 +3,7 @@
 import { json } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { ungrouped } from "../lib/format.js";
-import { chainLink, openNew } from "../lib/game.js";
+import { chainLink, openCreatedGame } from "../lib/game.js";
 import { button, errorLine, field, form, panel, segmented, wholeNumber } from "../lib/widgets.js";
 import { exampleMoves } from "./moves.js";
 import { table } from "./table.js";
@@ -14,7 +14,7 @@ import { table } from "./table.js";
 const chosen = { player1: /** @type {Seat} */ ("auto"), player2: /** @type {Seat} */ ("auto") };
 
 /** @param {{value?: string, player1: Seat, player2: Seat}} settings */
-const start = async (settings) => openNew(await json("/three", { body: settings }));
+const start = async (settings) => openCreatedGame(await json("/three", { body: settings }));
 
 /** @param {Route} route */
 export function showThree(route) {
@@ -67,12 +67,12 @@ function newGame() {
   /** @type {(label: string, player: keyof typeof chosen) => HTMLElement} */
   const seat = (label, player) => {
     /** @type {{value: Seat, label: string}[]} */
-    const sitters = [
+    const seatChoices = [
       { value: "auto", label: "Service" },
       { value: "manual", label: "Me" },
     ];
-    const choose = (/** @type {Seat} */ sitter) => Object.assign(chosen, { [player]: sitter });
-    return h("div", { class: "field" }, h("span", {}, label), segmented(label, sitters, chosen[player], choose));
+    const choose = (/** @type {Seat} */ choice) => Object.assign(chosen, { [player]: choice });
+    return h("div", { class: "field" }, h("span", {}, label), segmented(label, seatChoices, chosen[player], choose));
   };
   return panel(
     "New game",

@@ -1,14 +1,14 @@
 // Cells that the person has drawn. They show at once, and stay on top until a frame from the server includes them.
 
-/** @import { Spot } from "../lib/camera.js" */
+/** @import { Position } from "../lib/camera.js" */
 /** @import { Session } from "./session.js" */
 
-/** @typedef {Spot & {alive: boolean, recordedAt: number}} Mark `recordedAt` is a sequence, infinite until known. */
+/** @typedef {Position & {alive: boolean, recordedAt: number}} Mark `recordedAt` is its event's sequence, or Infinity. */
 
 /** Half of what the API takes in one request. */
-const MOST_CELLS_AT_ONCE = 10_000;
+const MAX_CELLS_AT_ONCE = 10_000;
 
-export class Ink {
+export class PendingCells {
   /** @type {Map<string, Mark>} */
   marks = new Map();
   /** @type {Mark[]} The batch of a command that is still waiting for its turn. */
@@ -25,20 +25,21 @@ export class Ink {
     this.#attempt = attempt;
   }
 
-  /** @param {Spot} cell */
+  /** @param {Position} cell */
   at(cell) {
     return this.marks.get(keyOf(cell));
   }
 
   /**
-   * @param {Spot} cell
+   * @param {Position} cell
    * @param {boolean} alive
    */
   set(cell, alive) {
     const mark = { ...cell, alive, recordedAt: Infinity };
     this.marks.set(keyOf(cell), mark);
-    // Cells join a command until it leaves. A command sets cells before it clears any, so a batch is of one kind.
-    const joins = this.#unsent[0]?.alive === alive && this.#unsent.length < MOST_CELLS_AT_ONCE;
+    // Cells are added to a batch until its command is sent. The server sets cells before it clears any, which would
+    // lose the order of a mixed batch, so a batch is all alive or all dead.
+    const joins = this.#unsent[0]?.alive === alive && this.#unsent.length < MAX_CELLS_AT_ONCE;
     if (joins) this.#unsent.push(mark);
     else {
       const batch = [mark];
@@ -48,7 +49,7 @@ export class Ink {
   }
 
   /** Cells drawn from now on go in a new command, behind any other that has been given meanwhile. */
-  lift() {
+  endBatch() {
     this.#unsent = [];
   }
 
@@ -56,7 +57,7 @@ export class Ink {
    * Forgets the marks that a frame includes, and those that were refused.
    * @param {number} sequence The frame's.
    */
-  dry(sequence) {
+  forgetRecorded(sequence) {
     for (const [key, mark] of this.marks) if (mark.recordedAt <= sequence) this.marks.delete(key);
   }
 
@@ -65,7 +66,9 @@ export class Ink {
    * @param {boolean} alive
    */
   async #send(batch, alive) {
-    const close = () => batch === this.#unsent && this.lift();
+    const close = () => {
+      if (batch === this.#unsent) this.endBatch();
+    };
     let recordedAt = -1;
     try {
       const summary = await this.#session.command("cells", () => {
@@ -80,16 +83,17 @@ export class Ink {
   }
 }
 
-const keyOf = (/** @type {Spot} */ { x, y }) => `${x},${y}`;
+const keyOf = (/** @type {Position} */ { x, y }) => `${x},${y}`;
 
 /**
  * The cells after `from` on a straight line to `to`, so that a fast stroke has no gaps.
- * @param {Spot} from
- * @param {Spot} to
- * @returns {Spot[]}
+ * @param {Position} from
+ * @param {Position} to
+ * @returns {Position[]}
  */
 export function line(from, to) {
-  const [right, down] = [Number(to.x - from.x), Number(to.y - from.y)];
+  const right = Number(to.x - from.x);
+  const down = Number(to.y - from.y);
   const length = Math.max(Math.abs(right), Math.abs(down));
   return Array.from({ length }, (_, step) => ({
     x: from.x + BigInt(Math.round((right * (step + 1)) / length)),
