@@ -24,7 +24,7 @@ mod transform;
 mod viewport;
 
 pub use cells::Cells;
-pub use engine::{EngineError, Options, jump};
+pub use engine::{EngineError, Jump, Options, jump};
 pub use error::Error;
 pub use files::{Format, GameState, WriteOptions, read, read_cancellable, write};
 pub use grid::Grid;

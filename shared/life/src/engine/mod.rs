@@ -4,6 +4,7 @@ mod dense;
 pub(crate) mod error;
 mod hashlife;
 mod jump;
+mod leg;
 mod logic;
 pub(crate) mod polynomial;
 mod pool;
@@ -18,8 +19,8 @@ mod tiles;
 mod window;
 
 pub use error::EngineError;
-pub use jump::jump;
 pub(crate) use jump::jump_cells;
+pub use jump::{Jump, jump};
 pub use resources::Options;
 pub(crate) use resources::Resources;
 pub(crate) use stepper::{Method, Stepper};

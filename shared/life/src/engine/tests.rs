@@ -112,7 +112,7 @@ fn stepped(pattern: &Pattern, method: Method, mut generations: u64, resources: &
 fn hashed(pattern: &Pattern, mut generations: u128, resources: &Resources) -> Result<Cells, EngineError> {
     let mut life = HashLife::new(&pattern.cells, pattern.rule, resources)?;
     while generations > 0 {
-        generations -= life.stride(generations)?;
+        generations -= life.stride(generations, 1)?.unwrap_or(0);
     }
     life.cells()
 }

@@ -10,12 +10,14 @@ use std::array;
 
 use foldhash::HashMap;
 use leaf::{Centre, Leaf};
-use store::{EMPTY, Id, Quad, Store, hash_quad};
+use store::{EMPTY, Id, Quad, Stop, Store, hash_quad};
 
+use super::error::EngineError;
 use super::logic::Machine;
-use super::{EngineError, Resources};
+use super::resources::Resources;
+use crate::cells::Cells;
 use crate::node::{MAX_LEVEL, Node, TILE_COST_BYTES, TILE_LEVEL};
-use crate::{Cells, Rule};
+use crate::rule::Rule;
 
 /// The first stride is 2^this generations: the most that the leaves' kernel does at once.
 const FIRST_STEP: u32 = TILE_LEVEL - 2;
@@ -30,17 +32,14 @@ const KEEP_RESULTS_UP_TO: usize = 40;
 /// [`COLLECT_AT`] leaves.
 const LARGE_STRIDE: usize = 12;
 
-/// Why a stride was given up. Small, since it passes through every call of the recursion.
-enum Stop {
-    Cancelled,
-    Full,
-}
+/// Going on after a pause walks down from the root again, which counts as work at each level. This is far more.
+const LEAST_WORK_BETWEEN_PAUSES: u64 = 4096;
 
-/// The system would not give more memory.
-impl From<std::io::Error> for Stop {
-    fn from(_: std::io::Error) -> Self {
-        Self::Full
-    }
+/// What a collection does with the results that nodes remember.
+#[derive(Clone, Copy, PartialEq)]
+enum Results {
+    Keep,
+    Drop,
 }
 
 pub(super) struct HashLife {
@@ -53,6 +52,14 @@ pub(super) struct HashLife {
     next_step: u32,
     /// How many results have been computed, as a measure of effort.
     pub work: u64,
+    /// A stride pauses once `work` reaches this.
+    pause_at: u64,
+    /// Whether a stride has paused. The results that it has computed so far are in the store.
+    is_paused: bool,
+    /// How full the store was when the stride under way began.
+    percent_full_before: usize,
+    /// Whether the stride under way is of one generation in an emptied store, so that nothing shorter can be tried.
+    is_last_try: bool,
     machine: Machine,
     resources: Resources,
 }
@@ -66,6 +73,10 @@ impl HashLife {
             step: 0,
             next_step: FIRST_STEP,
             work: 0,
+            pause_at: u64::MAX,
+            is_paused: false,
+            percent_full_before: 0,
+            is_last_try: false,
             machine: Machine::new(rule, resources.isa),
             resources: resources.clone(),
         };
@@ -75,46 +86,79 @@ impl HashLife {
 
     fn error(&self, stop: Stop) -> EngineError {
         match stop {
-            Stop::Cancelled => EngineError::Cancelled,
+            Stop::Cancelled | Stop::Paused => EngineError::Cancelled,
             Stop::Full => self.resources.out_of_memory(),
         }
     }
 
     fn poll(&mut self) -> Result<(), Stop> {
         self.resources.check_cancel().map_err(|_| Stop::Cancelled)?;
+        if self.work >= self.pause_at {
+            return Err(Stop::Paused);
+        }
         self.store.make_room()
     }
 
     /// Advances by a power of two up to `wanted`, and says which. Strides double for as long as memory allows. One
     /// that does not fit is tried again after a collection, shorter.
-    pub fn stride(&mut self, wanted: u128) -> Result<u128, EngineError> {
-        if self.store.percent_full() >= COLLECT_AT {
-            self.collect(true)?;
+    ///
+    /// After computing about `most_work` results it pauses and gives `None`. The next call goes on with the same stride.
+    pub fn stride(&mut self, wanted: u128, most_work: u64) -> Result<Option<u128>, EngineError> {
+        self.pause_at = self.work.saturating_add(most_work.max(LEAST_WORK_BETWEEN_PAUSES));
+        if !self.is_paused {
+            if self.store.percent_full() >= COLLECT_AT {
+                self.collect_keeping_results()?;
+            }
+            self.percent_full_before = self.store.percent_full();
         }
-        let mut last_chance = false;
+        self.is_paused = false;
         loop {
             self.step = self.next_step.min(wanted.trailing_zeros());
-            let before = self.store.percent_full();
             match self.advance_root() {
                 Ok(()) => {
-                    let was_small = self.store.percent_full() - before < LARGE_STRIDE;
+                    let was_small = self.store.percent_full() - self.percent_full_before < LARGE_STRIDE;
                     self.next_step = if was_small { self.next_step.max(self.step + 1) } else { self.step };
-                    return Ok(1 << self.step);
+                    self.is_last_try = false;
+                    return Ok(Some(1 << self.step));
                 }
-                Err(Stop::Full) if !last_chance => {
-                    last_chance = self.step == 0;
-                    self.next_step = self.step.saturating_sub(1);
-                    self.collect(!last_chance)?;
+                Err(Stop::Paused) => {
+                    self.is_paused = true;
+                    return Ok(None);
                 }
+                Err(Stop::Full) if !self.is_last_try => self.prepare_shorter_stride()?,
                 Err(stop) => return Err(self.error(stop)),
             }
         }
     }
 
-    fn collect(&mut self, keep_results: bool) -> Result<(), EngineError> {
+    /// Makes the next stride no longer than the last one.
+    pub fn repeat_stride_length(&mut self) {
+        self.next_step = self.step;
+    }
+
+    fn prepare_shorter_stride(&mut self) -> Result<(), EngineError> {
+        self.is_last_try = self.step == 0;
+        self.next_step = self.step.saturating_sub(1);
+        if self.is_last_try {
+            self.collect(Results::Drop)?;
+        } else {
+            self.collect_keeping_results()?;
+        }
+        self.percent_full_before = self.store.percent_full();
+        Ok(())
+    }
+
+    /// Drops the results after all if they leave too little room.
+    fn collect_keeping_results(&mut self) -> Result<(), EngineError> {
+        self.collect(Results::Keep)?;
+        if self.store.percent_full() > KEEP_RESULTS_UP_TO { self.collect(Results::Drop) } else { Ok(()) }
+    }
+
+    fn collect(&mut self, results: Results) -> Result<(), EngineError> {
         let poll = || self.resources.check_cancel().map_err(|_| Stop::Cancelled);
+        let keep_results = results == Results::Keep;
         self.root = self.store.collect(self.root, keep_results, poll).map_err(|stop| self.error(stop))?;
-        if keep_results && self.store.percent_full() > KEEP_RESULTS_UP_TO { self.collect(false) } else { Ok(()) }
+        Ok(())
     }
 
     fn advance_root(&mut self) -> Result<(), Stop> {
@@ -125,11 +169,16 @@ impl HashLife {
             let children = self.children(self.root);
             let padded =
                 array::from_fn(|i| self.store.join(array::from_fn(|j| if i + j == 3 { children[i] } else { EMPTY })));
-            (self.root, self.level) = (self.store.join(padded), self.level + 1);
+            self.root = self.store.join(padded);
+            self.level += 1;
         }
-        (self.root, self.level) = (self.result(self.root, self.level)?, self.level - 1);
+        let result = self.result(self.root, self.level);
+        if let Ok(result) = result {
+            self.root = result;
+            self.level -= 1;
+        }
         self.trim();
-        Ok(())
+        result.map(drop)
     }
 
     /// Takes empty space off the root.
@@ -139,7 +188,8 @@ impl HashLife {
             if (0..4).any(|i| (0..4).any(|j| i + j != 3 && quads[i][j] != EMPTY)) {
                 break;
             }
-            (self.root, self.level) = (self.store.join(array::from_fn(|i| quads[i][3 - i])), self.level - 1);
+            self.root = self.store.join(array::from_fn(|i| quads[i][3 - i]));
+            self.level -= 1;
         }
     }
 
@@ -184,7 +234,8 @@ impl HashLife {
             self.store.join(results)
         };
         let branch = self.store.branch_mut(id);
-        (branch.result, branch.step) = (result, step);
+        branch.result = result;
+        branch.step = step;
         Ok(result)
     }
 

@@ -2,7 +2,6 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Stop;
 use super::leaf::Leaf;
 use super::memory::{Arena, prefetch};
 
@@ -43,6 +42,21 @@ const NO_STEP: u32 = u32::MAX;
 struct Slot {
     hash: u32,
     id: Id,
+}
+
+/// Why a stride was interrupted. Small, since it passes through every call of the recursion.
+pub(super) enum Stop {
+    Cancelled,
+    Full,
+    /// The caller's allowance of work is used up.
+    Paused,
+}
+
+/// The system would not give more memory.
+impl From<std::io::Error> for Stop {
+    fn from(_: std::io::Error) -> Self {
+        Self::Full
+    }
 }
 
 pub(super) struct Store {
