@@ -9,65 +9,69 @@ use tokio::sync::mpsc;
 use tracing::debug;
 use warren_bus::{Message, Route};
 use warren_events::GameEvent;
-use warren_events::ledger::Turn;
-use warren_service::{Node, json_message, topology};
+use warren_messaging::{ServiceContext, json_message, topology};
+use warren_protocol::limits::DELETED;
+use warren_protocol::{GameId, TurnHeader};
 
-use crate::game_row::Announcement;
-use crate::store::Clock;
+use crate::effects::Announcement;
+use crate::store::DatabaseClock;
 
 /// Runs until every sender is gone and what is due has been published.
-pub async fn run(node: Node, clock: Clock, mut announcements: mpsc::UnboundedReceiver<Announcement>) {
-    let mut declared = HashSet::new();
+pub async fn run(
+    context: ServiceContext,
+    clock: DatabaseClock,
+    mut announcements: mpsc::UnboundedReceiver<Announcement>,
+) {
+    let mut declared_queues = HashSet::new();
     // Futures are first polled in the order pushed, which keeps a game's events in order.
     let mut publishing = FuturesUnordered::new();
     loop {
-        tokio::select! {
-            Some(()) = publishing.next() => {}
-            announcement = announcements.recv() => {
-                let Some(announcement) = announcement else { break };
-                // A service that has never run has no queue yet, and its turns should wait for it.
-                if let Some(queue) = announcement.queue() && declared.insert(queue.to_owned()) {
-                    node.bus.declare(&topology::turn_queue(queue)).await.ok();
-                }
-                publishing.push(publish(&node, &clock, announcement));
-            }
+        let announcement = tokio::select! {
+            biased;
+            Some(()) = publishing.next() => continue,
+            announcement = announcements.recv() => announcement,
+        };
+        let Some(announcement) = announcement else { break };
+        // A service that has never run has no queue yet, and its turns should wait for it.
+        if let Some(queue) = turn_queue_of(&announcement).filter(|&queue| !declared_queues.contains(queue)) {
+            context.bus.declare(&topology::turn_queue(queue)).await.ok();
+            declared_queues.insert(queue.to_owned());
         }
+        publishing.push(publish(&context, &clock, announcement));
     }
     publishing.count().await;
 }
 
-impl Announcement {
-    fn queue(&self) -> Option<&str> {
-        match self {
-            Self::Event { next: queue, turn: Some(_), .. } | Self::Turn { queue, .. } => Some(queue),
-            _ => None,
-        }
+fn turn_queue_of(announcement: &Announcement) -> Option<&str> {
+    match announcement {
+        Announcement::Event { next: queue, turn: Some(_), .. } | Announcement::Turn { queue, .. } => Some(queue),
+        Announcement::Event { turn: None, .. } | Announcement::Deleted { .. } => None,
     }
 }
 
-async fn publish(node: &Node, clock: &Clock, announcement: Announcement) {
+async fn publish(context: &ServiceContext, clock: &DatabaseClock, announcement: Announcement) {
     let (route, message) = match announcement {
         Announcement::Event { event, next, turn } => {
-            (Route::Topic(topology::event_key(&event.game, event.game_id, &next)), message(&event, turn))
+            (Route::Topic(topology::event_key(&event.game, GameId(event.game_id), &next)), message(&event, turn))
         }
-        Announcement::Turn { head, queue, turn, at } => {
-            let wait = clock.until(at);
-            if !wait.is_zero() && node.stop.run_until_cancelled(tokio::time::sleep(wait)).await.is_none() {
+        Announcement::Turn { last_event, queue, turn, send_at } => {
+            let delay = clock.until(send_at);
+            if !delay.is_zero() && context.stop.run_until_cancelled(tokio::time::sleep(delay)).await.is_none() {
                 return;
             }
-            (Route::Queue(queue), message(&head, Some(turn)))
+            (Route::Queue(queue), message(&last_event, Some(turn)))
         }
         Announcement::Deleted { game, game_id } => {
-            let notice = json_message(topology::DELETED, game_id, &serde_json::json!({"deleted": game_id}));
-            (Route::Topic(topology::event_key(&game, game_id, topology::DELETED)), notice)
+            let notice = json_message(DELETED, game_id, &serde_json::json!({"deleted": game_id}));
+            (Route::Topic(topology::event_key(&game, game_id, DELETED)), notice)
         }
     };
-    if let Err(error) = node.bus.publish(&route, message).await {
+    if let Err(error) = context.bus.publish(&route, message).await {
         debug!(?route, "not published: {error}");
     }
 }
 
-fn message(event: &GameEvent, turn: Option<Turn>) -> Message {
+fn message(event: &GameEvent, turn: Option<TurnHeader>) -> Message {
     let message = Message { id: event.event_id.to_string(), ..json_message(&event.kind, event.game_id, event) };
     match turn {
         Some(turn) => message.with_header(topology::TURN_HEADER, serde_json::to_string(&turn).expect("a turn is JSON")),

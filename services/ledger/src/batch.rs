@@ -1,200 +1,334 @@
-//! A group of changes, judged in order against the rows that they name. Pure: the store fills it and writes it back.
+//! A group of changes, applied in order to the rows that they name. Pure: the store fills it and writes it back.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::sync::LazyLock;
 
-use prometheus::IntCounterVec;
-use serde_json::Value;
-use uuid::Uuid;
-use warren_events::ledger::{Action, Change, MAX_STATE_BYTES, Next, Proposal, Receipt};
 use warren_events::time::Millis;
-use warren_events::{BlobId, Draft, Problem, ProblemKind, Status};
-use warren_service::{admin, topology};
+use warren_events::{BlobId, Draft, Problem, Status};
+use warren_protocol::{
+    Action, ChainId, Change, CommandId, GameId, GiveBackReason, Next, Proposal, Receipt, Verdict, limits,
+};
 
-use crate::game_row::{Announcement, GameRow, Moment, Stale};
-
-static STALE: LazyLock<IntCounterVec> =
-    LazyLock::new(|| admin::counter("warren_stale_proposals_total", "Proposals that came too late", &["game"]));
+use crate::effects::{Announcement, Effects, Inputs};
+use crate::game_row::{GameRow, NewGame};
+use crate::schedule::Stale;
+use crate::stored_game::StoredGame;
 
 /// What the database held for the batch.
 #[derive(Default)]
 pub struct Loaded {
-    /// `None` is a tombstone.
-    pub games: BTreeMap<Uuid, Option<GameRow>>,
-    /// The game and fingerprint of each command that has been applied.
-    pub receipts: HashMap<Uuid, (Uuid, Option<String>)>,
+    pub games: BTreeMap<GameId, StoredGame>,
+    /// The `updated_at` column of each game.
+    pub updated_at: HashMap<GameId, Millis>,
+    pub receipts: HashMap<CommandId, StoredReceipt>,
     pub blobs: HashSet<BlobId>,
 }
 
-pub struct Batch<'a> {
-    pub loaded: Loaded,
-    pub moment: Moment<'a>,
-    /// How many more games may start.
-    room: u64,
-    pub started: u64,
-    pub changed: BTreeSet<Uuid>,
-    /// Deleted games that an import has brought back.
-    pub revived: Vec<Uuid>,
-    pub new_receipts: Vec<(Uuid, Receipt)>,
-    /// In order: whether the game now keeps the blob.
-    pub blob_uses: Vec<(Uuid, BlobId, bool)>,
-    /// The queue and sending time of each turn that a worker has taken.
-    pub taken: Vec<(String, Millis)>,
+pub struct StoredReceipt {
+    pub game_id: GameId,
+    pub fingerprint: Option<String>,
 }
 
+/// What the store is to write, beside the new events in [`Effects`].
+#[derive(Default)]
+pub struct Writes {
+    pub changed_games: BTreeSet<GameId>,
+    /// Games whose old row is to go, because they have been imported or created again.
+    pub replaced_games: Vec<GameId>,
+    pub receipts: Vec<(GameId, Receipt)>,
+    /// In order.
+    pub blob_uses: Vec<(GameId, BlobUse)>,
+    /// Chains that no game has any longer, with their last sequence if it is known.
+    pub dropped_chains: Vec<(ChainId, Option<u64>)>,
+    /// Imported chains that a game has now.
+    pub adopted_chains: Vec<ChainId>,
+}
+
+pub enum BlobUse {
+    Keep(BlobId),
+    Release(BlobId),
+}
+
+pub struct Batch {
+    pub loaded: Loaded,
+    pub inputs: Inputs,
+    pub effects: Effects,
+    pub writes: Writes,
+    /// How many more games may start running.
+    room: u64,
+    pub started_games: u64,
+    /// The queue and sending time of each turn that a worker has taken.
+    pub taken_turns: Vec<(String, Millis)>,
+    /// The kind of game of each proposal that came too late.
+    pub stale_proposals: Vec<String>,
+}
+
+#[derive(Debug, PartialEq)]
 pub enum Outcome {
-    /// Holds the game concerned, which for a repeated creation is the first one.
-    Accepted(Uuid),
+    /// Holds the game concerned, which for a repeated creation is the one that was created first.
+    Accepted(GameId),
     Stale,
     Deleted,
 }
 
 /// Refuses what no service should send, before it can reach a routing key or a chain.
-pub fn checked(change: Change) -> Result<Change, Problem> {
+pub fn check(change: Change) -> Result<Change, Problem> {
     let Action::Append(proposal) = &change.action else { return Ok(change) };
-    match (check(proposal), proposal.after, &proposal.command) {
+    match (check_proposal(proposal), proposal.after, &proposal.command) {
         (Ok(()), ..) => Ok(change),
-        // Sending the turn again would only bring the same proposal.
+        // Playing the turn again would only bring the same proposal, so its game fails.
         (Err(problem), Some(head), None) => {
-            Ok(Change { action: Action::Fault { ticket: head.ticket, reason: problem.detail, fatal: true }, ..change })
+            let reason = GiveBackReason::Impossible { message: problem.detail };
+            Ok(Change { action: Action::GiveBack { ticket: head.ticket, reason }, ..change })
         }
         (Err(problem), ..) => Err(problem),
     }
 }
 
-fn check(proposal: &Proposal) -> Result<(), Problem> {
-    let decision = &proposal.decision;
-    let service = if let Next::Turn(turn) = &decision.next { Some(turn.service.as_str()) } else { None };
-    check_routable(&proposal.game, service, &decision.state)?;
-    if proposal.after.is_none() && (decision.events.is_empty() || decision.next == Next::Continue) {
+fn check_proposal(proposal: &Proposal) -> Result<(), Problem> {
+    let update = &proposal.update;
+    limits::check_name(&proposal.game)?;
+    if let Next::Turn(turn) = &update.next {
+        limits::check_name(&turn.service)?;
+    }
+    limits::check_json("state", &update.state)?;
+    update.settings.iter().try_for_each(|settings| limits::check_json("settings", settings))?;
+    update.result.iter().try_for_each(|result| limits::check_json("result", result))?;
+    if proposal.after.is_none() && (update.events.is_empty() || update.next == Next::Continue) {
         return Err(Problem::bad_input("a new game needs an event, and has no turn to continue"));
     }
-    decision.events.iter().try_for_each(Draft::check)
+    update.events.iter().try_for_each(Draft::check)
 }
 
-/// The names become words of a routing key, and the state a header.
-pub fn check_routable(game: &str, service: Option<&str>, state: &Value) -> Result<(), Problem> {
-    if !service.into_iter().chain([game]).all(topology::is_word) {
-        return Err(Problem::bad_input("games and services are named in lower-case letters, digits and hyphens"));
-    }
-    if state.to_string().len() > MAX_STATE_BYTES {
-        return Err(Problem::bad_input(format!("a game's state is at most {MAX_STATE_BYTES} bytes")));
-    }
-    Ok(())
-}
-
-impl<'a> Batch<'a> {
-    pub fn new(loaded: Loaded, moment: Moment<'a>, room: u64) -> Self {
-        let (changed, revived, new_receipts, blob_uses, taken) = Default::default();
-        Self { loaded, moment, room, started: 0, changed, revived, new_receipts, blob_uses, taken }
+impl Batch {
+    pub fn new(loaded: Loaded, inputs: Inputs, room: u64) -> Self {
+        Self {
+            loaded,
+            inputs,
+            effects: Effects::default(),
+            writes: Writes::default(),
+            room,
+            started_games: 0,
+            taken_turns: Vec::new(),
+            stale_proposals: Vec::new(),
+        }
     }
 
     pub fn apply(&mut self, Change { game_id, action }: Change) -> Result<Outcome, Problem> {
-        let moment = &mut self.moment;
+        let room = self.check_room();
         let (row, action) = match (self.loaded.games.get_mut(&game_id), action) {
             (_, Action::Append(proposal)) => return self.append(game_id, *proposal),
-            (None, _) | (Some(None), Action::Delete) => return Err(Problem::no_game(game_id)),
-            (Some(None), _) => return Ok(Outcome::Deleted),
-            (Some(Some(row)), action) => (row, action),
-        };
-        self.changed.insert(game_id);
-        let done = match action {
-            Action::Claim { ticket, lease } => {
-                let waiting = in_queue(row);
-                row.claim(ticket, lease, moment).map(|()| self.taken.extend(waiting))
+            (None, _) | (Some(StoredGame::Deleted), Action::Delete) => return Err(Problem::no_game(game_id.0)),
+            (Some(StoredGame::Deleted), _) => return Ok(Outcome::Deleted),
+            (Some(_), Action::Delete) => {
+                self.delete(game_id);
+                return Ok(Outcome::Deleted);
             }
-            Action::Renew { lease } => row.renew(lease, moment),
-            Action::Release { lease } => row.release(lease, moment),
-            Action::Promote { ticket } => row.promote(ticket, moment),
-            Action::Fault { ticket, reason, fatal } => row.fault(ticket, reason, fatal, moment),
-            Action::Resend { ticket } => row.resend(ticket, moment),
-            Action::Retry => Ok(row.retry(moment)?),
+            (Some(StoredGame::Damaged(_)), Action::Claim { .. } | Action::Renew { .. }) => return Ok(Outcome::Stale),
+            (Some(StoredGame::Damaged(damaged)), _) => return Err(damaged.problem()),
+            (Some(StoredGame::Live(row)), action) => (row, action),
+        };
+        let (inputs, effects) = (&self.inputs, &mut self.effects);
+        let applied = match action {
+            Action::Claim { ticket, lease } => {
+                let place_in_queue = row.schedule.place_in_queue();
+                let claimed = row.claim(ticket, lease, inputs, effects);
+                self.taken_turns.extend(place_in_queue.filter(|_| claimed.is_ok()));
+                claimed
+            }
             Action::Hold { lease } => {
-                row.lease(lease, moment);
+                row.schedule.hold(lease, inputs);
+                Ok(())
+            }
+            Action::Renew { lease } => row.schedule.renew(lease, inputs),
+            Action::GiveBack { ticket, reason } => row.give_back(ticket, reason, inputs, effects),
+            Action::Retry => {
+                check_can_retry(row)?;
+                room?;
+                row.retry(inputs, effects);
+                self.started_games += 1;
                 Ok(())
             }
             Action::Watch => {
-                row.attend(moment.now);
+                row.watched_at = inputs.now;
                 Ok(())
             }
-            Action::Delete => {
-                moment.announcements.push(Announcement::Deleted { game: row.head.game.clone(), game_id });
-                self.loaded.games.insert(game_id, None);
-                Ok(())
-            }
-            Action::Append(_) => unreachable!("handled above"),
+            Action::Append(_) | Action::Delete => unreachable!("handled above"),
         };
-        Ok(done.map_or(Outcome::Stale, |()| Outcome::Accepted(game_id)))
+        // Even a stale change may have changed the count of attempts.
+        self.writes.changed_games.insert(game_id);
+        Ok(match applied {
+            Ok(()) => Outcome::Accepted(game_id),
+            Err(Stale) => Outcome::Stale,
+        })
     }
 
-    fn append(&mut self, game_id: Uuid, proposal: Proposal) -> Result<Outcome, Problem> {
-        let Proposal { game, after, command, mut decision } = proposal;
-        if let Some(receipt) = &command
-            && let Some(first) = self.first_time(receipt)?
-        {
-            return Ok(Outcome::Accepted(first));
-        }
-        let was_running = match self.loaded.games.get(&game_id) {
-            Some(None) => return Ok(Outcome::Deleted),
-            Some(Some(row)) => row.status == Status::Running,
-            None => false,
-        };
-        let starts = command.is_some() && !was_running && decision.next.status() == Status::Running;
-        self.admit(starts, &decision.keep)?;
-        let (keep, release) = (std::mem::take(&mut decision.keep), std::mem::take(&mut decision.release));
-        let appended = match (self.loaded.games.get_mut(&game_id).and_then(Option::as_mut), after) {
-            (Some(row), Some(after)) => {
-                let waiting = in_queue(row).filter(|_| command.is_none());
-                if command.is_some() {
-                    row.attend(self.moment.now);
-                }
-                row.append(after, decision, &mut self.moment).map(|()| self.taken.extend(waiting))
+    /// What to tell a sender that is waiting.
+    pub fn verdict(&self, outcome: Outcome) -> Verdict {
+        match outcome {
+            Outcome::Accepted(game_id) => {
+                let record = self.loaded.games.get(&game_id).and_then(|game| game.record(self.inputs.now));
+                record.map_or(Verdict::Deleted, |record| Verdict::Accepted(record.into()))
             }
-            (None, None) => GameRow::open(&game, game_id, decision, &mut self.moment)
-                .map(|row| drop(self.loaded.games.insert(game_id, Some(row))))
-                .ok_or(Stale),
-            _ => Err(Stale),
-        };
-        if appended.is_err() {
-            STALE.with_label_values(&[&game]).inc();
-            return Ok(Outcome::Stale);
+            Outcome::Stale => Verdict::Stale,
+            Outcome::Deleted => Verdict::Deleted,
         }
-        self.changed.insert(game_id);
-        self.started += u64::from(starts);
-        let (kept, released) = (keep.into_iter().map(|id| (id, true)), release.into_iter().map(|id| (id, false)));
-        self.blob_uses.extend(kept.chain(released).map(|(id, kept)| (game_id, id, kept)));
-        if let Some(receipt) = command {
-            self.loaded.receipts.insert(receipt.id, (game_id, receipt.fingerprint.clone()));
-            self.new_receipts.push((game_id, receipt));
-        }
-        Ok(Outcome::Accepted(game_id))
     }
 
-    /// Refuses a game that would start past the limit, or keep a blob that has been collected.
-    pub fn admit(&self, starts: bool, keep: &[BlobId]) -> Result<(), Problem> {
-        if starts && self.started >= self.room {
-            let detail = "as many games are running as the limit allows (WARREN_MAX_RUNNING_GAMES); try again soon";
-            return Err(Problem::new(ProblemKind::Overloaded, detail));
+    /// Queues a game's turn again if it is still overdue. Returns whether it did.
+    pub fn resend(&mut self, game_id: GameId) -> bool {
+        // Writing the row also brings its columns up to date, so that the sweep meets a damaged one only once.
+        self.writes.changed_games.insert(game_id);
+        match self.loaded.games.get_mut(&game_id) {
+            Some(StoredGame::Live(row)) => row.resend(&self.inputs, &mut self.effects).is_ok(),
+            _ => false,
         }
+    }
+
+    /// Deletes a game if retention still applies to it, now that its row is locked. Returns whether it did.
+    pub fn expire(&mut self, game_id: GameId, cutoff: Millis) -> bool {
+        let is_spared = match self.loaded.games.get(&game_id) {
+            Some(StoredGame::Live(row)) => row.pinned || row.status == Status::Running,
+            Some(StoredGame::Damaged(damaged)) => damaged.columns.pinned,
+            Some(StoredGame::Deleted) | None => true,
+        };
+        let has_expired = !is_spared && self.loaded.updated_at[&game_id] < cutoff;
+        if has_expired {
+            self.delete(game_id);
+        }
+        has_expired
+    }
+
+    /// Fails a game whose next event collides with one that is stored already.
+    pub fn fail_broken_chain(&mut self, game_id: GameId) {
+        if let Some(StoredGame::Live(row)) = self.loaded.games.get_mut(&game_id) {
+            let reason = format!("the row of game {game_id} is damaged: it is behind its own events");
+            row.fail_without_event(&reason, &self.inputs);
+            self.writes.changed_games.insert(game_id);
+        }
+    }
+
+    /// Refuses to start another game past the limit.
+    pub fn check_room(&self) -> Result<(), Problem> {
+        if self.started_games < self.room {
+            return Ok(());
+        }
+        Err(Problem::overloaded(
+            "as many games are running as the limit allows (WARREN_MAX_RUNNING_GAMES); try again soon",
+        ))
+    }
+
+    /// Refuses to keep a blob that has been cleaned up.
+    pub fn check_blobs(&self, keep: &[BlobId]) -> Result<(), Problem> {
         match keep.iter().find(|id| !self.loaded.blobs.contains(id)) {
             Some(missing) => Err(Problem::unavailable(format!("the upload {missing} is no longer there; try again"))),
             None => Ok(()),
         }
     }
 
-    /// The game that this command was applied to before, if it was.
-    fn first_time(&self, receipt: &Receipt) -> Result<Option<Uuid>, Problem> {
+    /// Does nothing if there is a receipt with that id.
+    pub fn add_receipt(&mut self, game_id: GameId, receipt: Receipt) {
+        if !self.loaded.receipts.contains_key(&receipt.id) {
+            self.loaded
+                .receipts
+                .insert(receipt.id, StoredReceipt { game_id, fingerprint: receipt.fingerprint.clone() });
+            self.writes.receipts.push((game_id, receipt));
+        }
+    }
+
+    fn append(&mut self, game_id: GameId, proposal: Proposal) -> Result<Outcome, Problem> {
+        if let Some(receipt) = &proposal.command
+            && let Some(game_id) = self.applied_before(receipt)?
+        {
+            return Ok(Outcome::Accepted(game_id));
+        }
+        let was_running = match self.loaded.games.get(&game_id) {
+            Some(StoredGame::Live(row)) => row.status == Status::Running,
+            Some(StoredGame::Damaged(damaged)) => return Err(damaged.problem()),
+            Some(StoredGame::Deleted) if !proposal.pin => return Ok(Outcome::Deleted),
+            Some(StoredGame::Deleted) | None => false,
+        };
+        let starts = proposal.command.is_some() && !was_running && proposal.update.next.status() == Status::Running;
+        if starts {
+            self.check_room()?;
+        }
+        self.check_blobs(&proposal.update.keep)?;
+
+        let game = proposal.game.clone();
+        let receipt = proposal.command.clone();
+        let kept = proposal.update.keep.iter().cloned().map(BlobUse::Keep);
+        let released = proposal.update.release.iter().cloned().map(BlobUse::Release);
+        let blob_uses: Vec<_> = kept.chain(released).map(|blob_use| (game_id, blob_use)).collect();
+        if self.append_to_row(game_id, proposal).is_err() {
+            self.stale_proposals.push(game);
+            return Ok(Outcome::Stale);
+        }
+        self.writes.changed_games.insert(game_id);
+        self.writes.blob_uses.extend(blob_uses);
+        self.started_games += u64::from(starts);
+        if let Some(receipt) = receipt {
+            self.add_receipt(game_id, receipt);
+        }
+        Ok(Outcome::Accepted(game_id))
+    }
+
+    fn append_to_row(&mut self, game_id: GameId, proposal: Proposal) -> Result<(), Stale> {
+        let Proposal { game, after, command, update, pin } = proposal;
+        let (inputs, effects) = (&self.inputs, &mut self.effects);
+        let chain_id = match (self.loaded.games.get_mut(&game_id), after) {
+            (Some(StoredGame::Live(row)), Some(after)) => {
+                let taken_turn = row.schedule.place_in_queue().filter(|_| command.is_none());
+                row.pinned |= pin;
+                if command.is_some() {
+                    row.watched_at = inputs.now;
+                }
+                row.append(after, update, inputs, effects)?;
+                self.taken_turns.extend(taken_turn);
+                return Ok(());
+            }
+            (None, None) => ChainId(game_id.0),
+            (Some(StoredGame::Deleted), None) => {
+                self.writes.replaced_games.push(game_id);
+                // Some of the deleted game's events may still be there, under the game's id.
+                ChainId(inputs.random.uuid())
+            }
+            _ => return Err(Stale),
+        };
+        let row = GameRow::create(NewGame { game: &game, game_id, chain_id, pinned: pin }, update, inputs, effects);
+        self.loaded.games.insert(game_id, StoredGame::Live(row.into()));
+        Ok(())
+    }
+
+    fn delete(&mut self, game_id: GameId) {
+        let (game, chain) = match self.loaded.games.insert(game_id, StoredGame::Deleted) {
+            Some(StoredGame::Live(row)) => (row.head.game, (row.chain_id, Some(row.head.sequence))),
+            Some(StoredGame::Damaged(damaged)) => ("damaged".into(), (damaged.columns.chain_id, None)),
+            Some(StoredGame::Deleted) | None => return,
+        };
+        self.writes.changed_games.insert(game_id);
+        self.writes.dropped_chains.push(chain);
+        self.effects.announcements.push(Announcement::Deleted { game, game_id });
+    }
+
+    /// The game that this command has been applied to, if it has.
+    fn applied_before(&self, receipt: &Receipt) -> Result<Option<GameId>, Problem> {
         match self.loaded.receipts.get(&receipt.id) {
-            Some((game_id, fingerprint)) if *fingerprint == receipt.fingerprint => Ok(Some(*game_id)),
-            Some((game_id, _)) => Err(Problem::conflict(format!(
+            Some(stored) if stored.fingerprint == receipt.fingerprint => Ok(Some(stored.game_id)),
+            Some(StoredReceipt { game_id, .. }) => Err(Problem::conflict(format!(
                 "this Idempotency-Key was used for another request, which made game {game_id}"
             ))),
-            None if self.moment.now > receipt.deadline => Err(Problem::interrupted()),
+            None if self.inputs.now > receipt.deadline => Err(Problem::interrupted()),
             None => Ok(None),
         }
     }
 }
 
-fn in_queue(row: &GameRow) -> Option<(String, Millis)> {
-    row.turn().filter(|turn| !turn.leased).map(|turn| (turn.queue(), turn.sent_at))
+fn check_can_retry(row: &GameRow) -> Result<(), Problem> {
+    if row.status == Status::Failed && row.schedule.turn().is_some() {
+        return Ok(());
+    }
+    let (game_id, status) = (row.game_id(), row.status.as_str());
+    Err(Problem::conflict(format!("game {game_id} is {status}; only a failed game can be retried")))
 }
+
+#[cfg(test)]
+mod tests;

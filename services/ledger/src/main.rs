@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use warren_ledger::LedgerArgs;
-use warren_service::ServiceArgs;
+use warren_process::ServiceArgs;
 
 /// Small allocations were a seventh of the time under load.
 #[global_allocator]
@@ -20,5 +20,5 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    warren_service::launch("ledger", cli.service, async |node| warren_ledger::run(node, &cli.ledger).await)
+    warren_process::launch("ledger", cli.service, async |context| warren_ledger::run(context, &cli.ledger).await)
 }

@@ -5,12 +5,15 @@ use uuid::{Uuid, uuid};
 use warren_events::Payload;
 use warren_events::time::Millis;
 
+#[allow(deprecated)]
+pub use crate::released::classic::{Command, Tag};
+
 /// The same everywhere, so that any number of replicas have one default game between them.
 pub const DEFAULT_GAME: Uuid = uuid!("00000000-0000-7000-8000-000000000001");
 /// Where `life-worker` takes [`Request`]s.
 pub const REQUESTS: &str = "life-worker.classic";
 
-/// Answered with a [`Document`](warren_events::service::Document).
+/// Answered with a [`Document`](warren_protocol::Document).
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Request {
     pub deadline: Millis,
@@ -27,23 +30,4 @@ pub enum Operation {
     Start,
     Stop,
     Reset,
-}
-
-/// For the default game.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Command {
-    Start,
-    Stop,
-    Reset,
-    /// Notes that these generations have left the queue. Refused if one is a repeat, or from before a reset.
-    Take(Vec<Tag>),
-}
-
-/// Marks a state that the default game put in the queue.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Tag {
-    /// Changes with every reset.
-    pub epoch: Uuid,
-    pub generation: u64,
 }

@@ -34,16 +34,14 @@ impl<T: FromStr> Visitor<'_> for DecimalVisitor<T> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        let text = text.trim();
-        text.parse().map(Decimal).map_err(|_| {
-            let fault = match text.strip_prefix('-').unwrap_or(text) {
-                digits if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) => {
-                    "is not a whole number"
-                }
-                _ if text.starts_with('-') && "-1".parse::<T>().is_err() => "is negative",
-                _ => "is too large",
-            };
-            E::custom(format!("`{}` {fault}", excerpt(text, 50)))
+        if let Ok(number) = text.trim().parse() {
+            return Ok(Decimal(number));
+        }
+        let digits = whole_number(text).map_err(E::custom)?;
+        digits.parse().map(Decimal).map_err(|_| {
+            let is_unsigned = "-1".parse::<T>().is_err();
+            let fault = if digits.starts_with('-') && is_unsigned { "is negative" } else { "is too large" };
+            E::custom(format!("`{}` {fault}", excerpt(text.trim(), 50)))
         })
     }
 
@@ -63,6 +61,35 @@ impl<T: FromStr> Visitor<'_> for DecimalVisitor<T> {
     }
 }
 
+/// The plain digits, with any sign, of a number that is written as `5000`, `5,000`, `5000.0`, `5e3` or `2^40`.
+fn whole_number(text: &str) -> Result<String, String> {
+    let text = text.trim();
+    let refusal = |fault: &str| format!("`{}` {fault}", excerpt(text, 50));
+    let (sign, unsigned) = text.strip_prefix('-').map_or(("", text), |rest| ("-", rest));
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let power = |base: &str, exponent: &str| base.parse::<u128>().ok()?.checked_pow(exponent.parse().ok()?);
+
+    if let Some((base, exponent)) = unsigned.split_once('^').filter(|&(a, b)| is_digits(a) && is_digits(b)) {
+        return Ok(format!("{sign}{}", power(base, exponent).ok_or_else(|| refusal("is too large"))?));
+    }
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
+    let is_grouped = whole.split([',', '_']).skip(1).all(|group| group.len() == 3);
+    let whole = whole.replace([',', '_'], "");
+    let exponent = exponent.strip_prefix('+').unwrap_or(exponent);
+    if !is_grouped || ![&whole, fraction, exponent].into_iter().all(is_digits) {
+        return Err(refusal("is not a whole number"));
+    }
+    // No integer type has more than 39 digits.
+    let exponent =
+        exponent.parse().ok().filter(|&places: &usize| places < 40).ok_or_else(|| refusal("is too large"))?;
+    let fraction = fraction.trim_end_matches('0');
+    if fraction.len() > exponent {
+        return Err(refusal("is not a whole number"));
+    }
+    Ok(format!("{sign}{whole}{fraction:0<exponent$}"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -72,13 +99,18 @@ mod tests {
         let read = |json| {
             serde_json::from_str::<Decimal<u64>>(json).map(|decimal| decimal.0).map_err(|error| error.to_string())
         };
-        for json in ["1000", "\"1000\"", "1e3", "1000.0"] {
+        for json in
+            ["1000", "\"1000\"", "1e3", "1000.0", r#""1,000""#, r#""1e3""#, r#""1000.0""#, r#""10^3""#, r#""0.1e4""#]
+        {
             assert_eq!(read(json), Ok(1000));
         }
         assert_eq!(read("18446744073709551615"), Ok(u64::MAX));
         for (json, fault) in [
             ("-1", "negative"),
             ("1.5", "not a whole"),
+            (r#""1,00""#, "not a whole"),
+            (r#""1.25e1""#, "not a whole"),
+            (r#""2^64""#, "too large"),
             ("\"18446744073709551616\"", "too large"),
             ("1e19", "as a string"),
         ] {

@@ -1,14 +1,29 @@
-//! The requests that each game's routes take and its service answers. The gateway checks their shape and describes
-//! them in OpenAPI; what they mean is up to the service. Holds no rules.
+//! One typed description of each game: its commands, queries, events, settings and result. The gateway, the game's
+//! service and the command line all take their types from here. What the types mean is up to the service.
 
 pub mod aliens;
 pub mod classic;
 pub mod dead_letters;
 mod decimal;
-pub mod export;
+mod description;
+mod export_format;
+mod export_reader;
 pub mod life;
-mod text;
+mod released;
 pub mod three;
 
+/// The export format: JSON lines that hold whole games, with every hash as it is in the ledger.
+pub mod export {
+    pub use crate::export_format::{ExportLine, ImportResult, MEDIA_TYPE, VERSION};
+    pub use crate::export_reader::{ExportItem, ExportReader, JsonValues};
+    #[allow(deprecated)]
+    pub use crate::released::export::{ExportedGame, Imported, Line, checked_blob, json_values, read};
+}
+
 pub use decimal::Decimal;
-pub use text::decode_text;
+pub use description::{FORMAT, FileSettings, GameApi, GameInfo, Page};
+#[allow(deprecated)]
+pub use released::text::decode_text;
+
+/// The one list of games.
+pub const GAMES: [GameInfo; 3] = [three::ThreeApi::INFO, life::LifeApi::INFO, aliens::AliensApi::INFO];

@@ -3,10 +3,32 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
+use uuid::Uuid;
+use warren_three::{Move, Player};
+
+use crate::description::{GameApi, GameInfo};
 
 pub const GAME: &str = "three";
 pub const PLAYER_1: &str = "player1";
 pub const PLAYER_2: &str = "player2";
+
+pub struct ThreeApi;
+
+impl GameApi for ThreeApi {
+    const INFO: GameInfo = GameInfo { name: GAME, services: &[PLAYER_1, PLAYER_2], has_long_turns: false };
+    type Command = Command;
+    type Query = Query;
+    type Event = ThreeEvent;
+    type Settings = ThreeSettings;
+    type Result = Score;
+}
+
+pub fn service_of(player: Player) -> &'static str {
+    match player {
+        Player::One => PLAYER_1,
+        Player::Two => PLAYER_2,
+    }
+}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -57,4 +79,50 @@ pub enum Command {
 pub enum Query {
     /// The recorded event that answers a posted one.
     ReplyTo(Value),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreeEvent {
+    #[serde(flatten)]
+    pub played: Move,
+    /// Only in a game's first event, and not in format 1.
+    #[serde(flatten)]
+    pub seats: Option<Seats>,
+    /// A client's own id for the event, which the ledger keeps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event_id: Option<Uuid>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Seats {
+    pub format: u32,
+    pub player1: Seat,
+    pub player2: Seat,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ThreeSettings {
+    /// The start.
+    pub value: u32,
+    pub player1: Seat,
+    pub player2: Seat,
+}
+
+/// A game's `result`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Score {
+    pub start: u32,
+    pub value: u32,
+    pub moves: u32,
+    /// Whose move it is, until someone has won.
+    pub turn: Option<Player>,
+    pub winner: Option<Player>,
+}
+
+impl Score {
+    pub fn new(start: u32, moves: u32, last: Move) -> Self {
+        let turn = last.reply().ok().map(|reply| reply.player);
+        Self { start, value: last.move_value, moves, turn, winner: turn.is_none().then_some(last.player) }
+    }
 }

@@ -1,6 +1,6 @@
 //! The bus of the single process. Its messages last as long as the process; the ledger's sweep makes up for that.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -16,14 +16,15 @@ use crate::{Bus, BusError, Delivery, Depth, FEED_CAPACITY, Message, Queue, Route
 
 #[derive(Default)]
 pub struct MemoryBus {
-    queues: Mutex<HashMap<String, Arc<Line>>>,
+    /// In order of name, so that a simulation delivers in the same order every time.
+    queues: Mutex<BTreeMap<String, Arc<MemoryQueue>>>,
     feeds: Mutex<Vec<Weak<Feed>>>,
     /// Those who wait for a reply, by the id of their request.
-    askers: Mutex<HashMap<String, oneshot::Sender<Message>>>,
+    pending_replies: Mutex<HashMap<String, oneshot::Sender<Message>>>,
 }
 
-struct Line {
-    queue: Queue,
+struct MemoryQueue {
+    description: Queue,
     contents: Mutex<Contents>,
     arrived: Notify,
 }
@@ -51,14 +52,16 @@ impl Contents {
     }
 
     fn pop(&mut self) -> Option<Entry> {
-        self.waiting.pop_front().inspect(|entry| self.bytes -= entry.message.body.len())
+        let entry = self.waiting.pop_front()?;
+        self.bytes -= entry.message.body.len();
+        Some(entry)
     }
 }
 
-impl Line {
+impl MemoryQueue {
     fn push(&self, message: Message, expires: Option<Instant>) -> Result<(), BusError> {
         let mut contents = self.contents.lock();
-        while let Some(bound) = self.queue.bound
+        while let Some(bound) = self.description.bound
             && !contents.waiting.is_empty()
             && (contents.waiting.len() >= bound.messages as usize
                 || contents.bytes + message.body.len() > bound.bytes as usize)
@@ -86,29 +89,29 @@ impl Line {
     }
 
     fn deliver(self: &Arc<Self>, entry: Entry, slot: Option<OwnedSemaphorePermit>) -> Delivery {
-        Delivery::new(entry.message.clone(), entry.redelivered, Held { line: self.clone(), entry, _slot: slot })
+        Delivery::new(entry.message.clone(), entry.redelivered, Unsettled { queue: self.clone(), entry, _slot: slot })
     }
 }
 
-struct Held {
-    line: Arc<Line>,
+struct Unsettled {
+    queue: Arc<MemoryQueue>,
     entry: Entry,
     _slot: Option<OwnedSemaphorePermit>,
 }
 
-impl Settle for Held {
+impl Settle for Unsettled {
     fn ack(self: Box<Self>) -> BoxFuture<'static, ()> {
         Box::pin(async {})
     }
 
     fn requeue(self: Box<Self>) {
-        self.line.contents.lock().insert(Entry { redelivered: true, ..self.entry });
-        self.line.arrived.notify_one();
+        self.queue.contents.lock().insert(Entry { redelivered: true, ..self.entry });
+        self.queue.arrived.notify_one();
     }
 }
 
 struct Consumer {
-    line: Arc<Line>,
+    queue: Arc<MemoryQueue>,
     slots: Arc<Semaphore>,
 }
 
@@ -116,9 +119,9 @@ impl Consumer {
     async fn next(&self) -> Option<Delivery> {
         let slot = self.slots.clone().acquire_owned().await.ok()?;
         loop {
-            match self.line.pop() {
-                Some(entry) => return Some(self.line.deliver(entry, Some(slot))),
-                None => self.line.arrived.notified().await,
+            match self.queue.pop() {
+                Some(entry) => return Some(self.queue.deliver(entry, Some(slot))),
+                None => self.queue.arrived.notified().await,
             }
         }
     }
@@ -126,7 +129,7 @@ impl Consumer {
 
 impl Drop for Consumer {
     fn drop(&mut self) {
-        self.line.contents.lock().consumers -= 1;
+        self.queue.contents.lock().consumers -= 1;
     }
 }
 
@@ -147,12 +150,19 @@ impl Subscription for Arc<Feed> {
 }
 
 impl MemoryBus {
-    fn declared(&self, queue: &Queue) -> Arc<Line> {
-        let new = || Arc::new(Line { queue: queue.clone(), contents: Mutex::default(), arrived: Notify::new() });
+    fn declared(&self, queue: &Queue) -> Arc<MemoryQueue> {
+        let new =
+            || Arc::new(MemoryQueue { description: queue.clone(), contents: Mutex::default(), arrived: Notify::new() });
         self.queues.lock().entry(queue.name.clone()).or_insert_with(new).clone()
     }
 
-    fn line(&self, name: &str) -> Option<Arc<Line>> {
+    fn live_feeds(&self) -> Vec<Arc<Feed>> {
+        let mut feeds = self.feeds.lock();
+        feeds.retain(|feed| feed.strong_count() > 0);
+        feeds.iter().filter_map(Weak::upgrade).collect()
+    }
+
+    fn find(&self, name: &str) -> Option<Arc<MemoryQueue>> {
         self.queues.lock().get(name).cloned()
     }
 }
@@ -160,62 +170,63 @@ impl MemoryBus {
 #[async_trait]
 impl Bus for MemoryBus {
     async fn declare(&self, queue: &Queue) -> Result<Depth, BusError> {
-        let line = self.declared(queue);
-        let contents = line.contents.lock();
+        let queue = self.declared(queue);
+        let contents = queue.contents.lock();
         Ok(Depth { waiting: contents.waiting.len() as u32, consumers: contents.consumers })
     }
 
     async fn publish(&self, route: &Route, message: Message) -> Result<(), BusError> {
         let key = match route {
-            Route::Queue(name) => return self.line(name).map_or(Ok(()), |line| line.push(message, None)),
+            Route::Queue(name) => return self.find(name).map_or(Ok(()), |queue| queue.push(message, None)),
             Route::Topic(key) => key,
         };
-        self.feeds.lock().retain(|feed| {
-            let Some(feed) = feed.upgrade() else { return false };
+        for feed in self.live_feeds() {
             if feed.patterns.lock().iter().any(|pattern| matches(pattern, key)) {
                 feed.sender.try_send(message.clone()).ok();
             }
-            true
-        });
+        }
         self.queues
             .lock()
             .values()
-            .filter(|line| line.queue.topic.as_ref().is_some_and(|pattern| matches(pattern, key)))
-            .try_for_each(|line| line.push(message.clone(), None))
+            .filter(|queue| queue.description.topic.as_ref().is_some_and(|pattern| matches(pattern, key)))
+            .try_for_each(|queue| queue.push(message.clone(), None))
     }
 
     fn consume(&self, queue: &Queue, prefetch: u16) -> BoxStream<'static, Delivery> {
-        let line = self.declared(queue);
-        line.contents.lock().consumers += 1;
-        let consumer = Consumer { line, slots: Arc::new(Semaphore::new(prefetch.into())) };
+        let queue = self.declared(queue);
+        queue.contents.lock().consumers += 1;
+        let consumer = Consumer { queue, slots: Arc::new(Semaphore::new(prefetch.into())) };
         stream::unfold(consumer, async |consumer| Some((consumer.next().await?, consumer))).boxed()
     }
 
     async fn request(&self, queue: &str, message: Message, timeout: Duration) -> Result<Message, BusError> {
         let (sender, answer) = oneshot::channel();
         let id = message.id.clone();
-        self.askers.lock().insert(id.clone(), sender);
-        let _forget = scopeguard::guard((), |()| drop(self.askers.lock().remove(&id)));
-        if let Some(line) = self.line(queue) {
-            line.push(Message { reply_to: Some(id.clone()), ..message }, Some(Instant::now() + timeout))?;
+        self.pending_replies.lock().insert(id.clone(), sender);
+        let _forget = scopeguard::guard((), |()| drop(self.pending_replies.lock().remove(&id)));
+        let message = Message { reply_to: Some(id.clone()), ..message };
+        if let Some(queue) = self.find(queue) {
+            queue.push(message, Some(Instant::now() + timeout))?;
+        } else if let Some(requester) = self.pending_replies.lock().remove(queue) {
+            requester.send(message).ok();
         }
         tokio::time::timeout(timeout, answer).await.ok().and_then(Result::ok).ok_or(BusError::NoAnswer)
     }
 
     async fn reply(&self, request: &Message, answer: Message) -> Result<(), BusError> {
-        if let Some(asker) = request.reply_to.as_ref().and_then(|id| self.askers.lock().remove(id)) {
-            asker.send(Message { correlation_id: request.id.clone(), ..answer }).ok();
+        if let Some(requester) = request.reply_to.as_ref().and_then(|id| self.pending_replies.lock().remove(id)) {
+            requester.send(Message { correlation_id: request.id.clone(), ..answer }).ok();
         }
         Ok(())
     }
 
     async fn take(&self, queue: &str) -> Result<Option<Delivery>, BusError> {
-        Ok(self.line(queue).and_then(|line| Some(line.deliver(line.pop()?, None))))
+        Ok(self.find(queue).and_then(|queue| Some(queue.deliver(queue.pop()?, None))))
     }
 
     async fn purge(&self, queue: &str) -> Result<(), BusError> {
-        if let Some(line) = self.line(queue) {
-            let mut contents = line.contents.lock();
+        if let Some(queue) = self.find(queue) {
+            let mut contents = queue.contents.lock();
             contents.waiting.clear();
             contents.bytes = 0;
         }

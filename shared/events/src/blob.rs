@@ -15,7 +15,11 @@ pub struct BlobId(String);
 
 impl BlobId {
     pub fn of(bytes: &[u8]) -> Self {
-        Self(hex::encode(Sha256::digest(bytes)))
+        Self::from_digest(Sha256::digest(bytes).into())
+    }
+
+    pub fn from_digest(sha256: [u8; 32]) -> Self {
+        Self(hex::encode(sha256))
     }
 }
 
@@ -24,7 +28,7 @@ impl TryFrom<String> for BlobId {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let is_hash = text.len() == 64 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
-        is_hash.then_some(Self(text)).ok_or("a blob's name is 64 lower-case hex digits")
+        if is_hash { Ok(Self(text)) } else { Err("a blob's name is 64 lower-case hex digits") }
     }
 }
 

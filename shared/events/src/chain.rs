@@ -1,18 +1,11 @@
-//! Hashing events, and checking the links between them.
+//! Checking the links between events.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
-use crate::event::NO_HASH;
-use crate::{GameEvent, NO_EVENT, from_value, time};
-
-/// The lower-case hex SHA-256 of `unsealed` in RFC 8785 canonical JSON.
-pub fn hash_of(unsealed: &impl Serialize) -> String {
-    let canonical = serde_json_canonicalizer::to_vec(unsealed).expect("JSON has a canonical form");
-    hex::encode(Sha256::digest(canonical))
-}
+use crate::event::{GameEvent, NO_EVENT, NO_HASH, hash_of};
+use crate::{from_value, time};
 
 /// The first bad event of a chain.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, thiserror::Error)]
@@ -50,7 +43,9 @@ impl ChainCheck {
         if event.sequence != sequence {
             return Err(format!("event {} stands where event {sequence} belongs", event.sequence));
         }
-        json.as_object_mut().map(|fields| fields.remove("hash"));
+        if let Some(fields) = json.as_object_mut() {
+            fields.remove("hash");
+        }
         if hash_of(&json) != event.hash {
             return Err("the event differs from its hash".into());
         }

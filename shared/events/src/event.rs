@@ -3,11 +3,12 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::time::{self, Millis};
-use crate::{Problem, from_value, hash_of};
+use crate::{Problem, from_value};
 
 pub const START_GAME: &str = "START_GAME";
 pub const END_GAME: &str = "END_GAME";
@@ -101,18 +102,24 @@ impl Draft {
 
     /// Links the draft to `previous` and gives it its time, id and hash. `last_id` is the last id that Warren made
     /// for this chain, which need not be the previous event's.
-    pub fn seal(
+    pub fn seal(self, game: (&str, Uuid), previous: Option<&GameEvent>, last_id: &mut Uuid, now: Millis) -> GameEvent {
+        self.seal_with_randomness(game, previous, last_id, now, rand::random())
+    }
+
+    /// Like [`seal`](Self::seal), with the random part of the event's id given, so that a simulation can repeat it.
+    pub fn seal_with_randomness(
         self,
         (game, game_id): (&str, Uuid),
         previous: Option<&GameEvent>,
         last_id: &mut Uuid,
         now: Millis,
+        random: [u8; 10],
     ) -> GameEvent {
         let created = previous.and_then(|event| time::parse(&event.created)).map_or(now, |head| head.max(now));
-        let event_id = self.event_id.unwrap_or_else(|| {
-            *last_id = id_after(*last_id, created);
-            *last_id
-        });
+        if self.event_id.is_none() {
+            *last_id = id_after(*last_id, created, random);
+        }
+        let event_id = self.event_id.unwrap_or(*last_id);
         let mut event = GameEvent {
             game_id,
             created: time::format(created),
@@ -130,13 +137,18 @@ impl Draft {
     }
 }
 
+/// The lower-case hex SHA-256 of `unsealed` in RFC 8785 canonical JSON.
+pub fn hash_of(unsealed: &impl Serialize) -> String {
+    let canonical = serde_json_canonicalizer::to_vec(unsealed).expect("JSON has a canonical form");
+    hex::encode(Sha256::digest(canonical))
+}
+
 /// A UUIDv7 for `moment` that sorts after `last`.
-fn id_after(last: Uuid, moment: Millis) -> Uuid {
-    let mut random: [u8; 10] = rand::random();
+fn id_after(last: Uuid, moment: Millis, mut random: [u8; 10]) -> Uuid {
     // Clearing the top bit of the last field leaves 2^61 increments before a carry could reach the variant.
     random[2] &= 0x1f;
     let fresh = uuid::Builder::from_unix_timestamp_millis(moment.unsigned_abs(), &random).into_uuid();
-    fresh.max(Uuid::from_u128(last.as_u128() + 1))
+    fresh.max(Uuid::from_u128(last.as_u128().saturating_add(1)))
 }
 
 fn is_exact(value: &Value) -> bool {

@@ -1,19 +1,20 @@
-//! What Warren's services say to each other: the [`GameEvent`], its hash chain, and the messages around it.
+//! The [`GameEvent`] that every game records, and the hash chain that links a game's events.
 //! Knows no game's rules and does no I/O.
 
 mod blob;
 mod chain;
 mod event;
-pub mod ledger;
-mod manifest;
+mod import;
 mod problem;
-pub mod service;
-mod summary;
+mod released;
+mod status;
 pub mod time;
 
 pub use blob::{Binary, BlobId, Payload};
-pub use chain::{ChainCheck, Flaw, Verification, hash_of};
-pub use event::{Draft, END_GAME, FAIL, Fields, GameEvent, NO_EVENT, RETRY, START_GAME};
-pub use manifest::{Arrival, IdempotencyKey, Manifest};
-pub use problem::{Problem, ProblemKind, excerpt, from_value};
-pub use summary::{Status, Summary};
+pub use chain::{ChainCheck, Flaw, Verification};
+pub use event::{Draft, END_GAME, FAIL, Fields, GameEvent, NO_EVENT, RETRY, START_GAME, hash_of};
+pub use import::{Arrival, IdempotencyKey};
+pub use problem::{Problem, ProblemKind, deserialize, excerpt, from_value};
+#[allow(deprecated)]
+pub use released::{ledger, ledger::Manifest, service, summary::Summary};
+pub use status::Status;

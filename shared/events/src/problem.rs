@@ -1,7 +1,7 @@
 //! Why something was not done, in words for the person who asked.
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use uuid::Uuid;
 
 /// What a caller branches on: the first five are refusals, the others may go through on another try.
@@ -62,21 +62,37 @@ impl Problem {
         Self::new(ProblemKind::Interrupted, "the work took longer than a request may (WARREN_REQUEST_SECONDS)")
     }
 
-    pub fn no_game(game_id: Uuid) -> Self {
-        Self::new(ProblemKind::NotFound, format!("there is no game {game_id}"))
+    pub fn overloaded(detail: impl ToString) -> Self {
+        Self::new(ProblemKind::Overloaded, detail)
     }
 
-    pub fn is_passing(&self) -> bool {
+    pub fn not_found(detail: impl ToString) -> Self {
+        Self::new(ProblemKind::NotFound, detail)
+    }
+
+    pub fn no_game(game_id: Uuid) -> Self {
+        Self::not_found(format!("there is no game {game_id}"))
+    }
+
+    /// Whether the same request may succeed if it is sent again later.
+    pub fn is_retryable(&self) -> bool {
         matches!(self.kind, ProblemKind::Overloaded | ProblemKind::Unavailable | ProblemKind::Interrupted)
     }
 }
 
 /// Like `serde_json::from_value`, but the error names the field at fault.
 pub fn from_value<T: DeserializeOwned>(value: serde_json::Value) -> Result<T, Problem> {
-    serde_path_to_error::deserialize(value).map_err(|error| {
-        let (path, cause) = (error.path().to_string(), error.inner().to_string());
-        let names_itself = path == "." || cause.starts_with("unknown field");
-        Problem::bad_input(excerpt(&if names_itself { cause } else { format!("`{path}`: {cause}") }, 400))
+    deserialize(value)
+}
+
+/// Reads a `T` from any format, with an error that names the field at fault.
+pub fn deserialize<'de, T: Deserialize<'de>>(input: impl Deserializer<'de>) -> Result<T, Problem> {
+    serde_path_to_error::deserialize(input).map_err(|error| {
+        let path = error.path().to_string();
+        let cause = error.inner().to_string();
+        let cause_names_the_field = path == "." || cause.starts_with("unknown field");
+        let detail = if cause_names_the_field { cause } else { format!("`{path}`: {cause}") };
+        Problem::bad_input(excerpt(&detail, 400))
     })
 }
 
@@ -84,6 +100,8 @@ pub fn from_value<T: DeserializeOwned>(value: serde_json::Value) -> Result<T, Pr
 pub fn excerpt(text: &str, most_chars: usize) -> String {
     let mut chars = text.chars().map(|char| if char.is_control() { '\u{fffd}' } else { char });
     let mut shown: String = chars.by_ref().take(most_chars).collect();
-    shown.extend(chars.next().map(|_| '…'));
+    if chars.next().is_some() {
+        shown.push('…');
+    }
     shown
 }

@@ -15,6 +15,7 @@ use warren_events::{BlobId, GameEvent, Payload, Problem, Summary, from_value};
 const EVENTS_PER_READ: u32 = 1_000;
 
 /// Any of these may be called again for the same input, here or on another replica. Only what the ledger accepts counts.
+#[deprecated(note = "implement `warren_game::Rules`")]
 pub trait Game: Send + Sync + 'static {
     /// The `game` field of its events.
     const NAME: &'static str;

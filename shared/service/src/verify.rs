@@ -1,10 +1,9 @@
 //! Verification: the links and hashes of a chain, and that the rules give these very events.
 
 use serde::Serialize;
-use serde_json::{Value, json};
-use warren_events::{ChainCheck, Flaw, GameEvent, Problem, ProblemKind, Verification, excerpt};
+use warren_events::{ChainCheck, Flaw, GameEvent, Problem, ProblemKind, Verification};
 
-use crate::{Context, Game};
+use crate::game::{Context, Game};
 
 /// An error means that the check could not be made, not that the chain is bad.
 pub fn verify<G: Game>(game: &G, context: &Context) -> Result<Verification, Problem> {
@@ -19,11 +18,7 @@ pub fn verify_links(context: &Context) -> Result<Verification, Problem> {
 
 /// For a game's `replay`: refuses a recorded event that is not the computed one, and names a field that differs.
 pub fn agree<Body: Serialize>(recorded: &Body, computed: &Body) -> Result<(), Problem> {
-    let (recorded, computed) = (json!(recorded), json!(computed));
-    let mut names = [&computed, &recorded].into_iter().filter_map(Value::as_object).flat_map(|fields| fields.keys());
-    let Some(name) = names.find(|name| recorded[name] != computed[name]) else { return Ok(()) };
-    let [recorded, computed] = [&recorded, &computed].map(|event| excerpt(&event[name].to_string(), 400));
-    Err(Problem::bad_input(format!("`{name}` is {recorded}, but the rules give {computed}")))
+    warren_game::check_same(recorded, computed)
 }
 
 fn check(
@@ -38,7 +33,9 @@ fn check(
                 events += 1;
                 continue;
             }
-            Ok(Err(problem)) if problem.is_passing() || problem.kind == ProblemKind::PastLimit => return Err(problem),
+            Ok(Err(problem)) if problem.is_retryable() || problem.kind == ProblemKind::PastLimit => {
+                return Err(problem);
+            }
             Ok(Err(problem)) => Flaw { sequence: events, reason: problem.detail },
             Err(flaw) => flaw,
         };

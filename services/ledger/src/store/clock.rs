@@ -5,29 +5,37 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
 use sqlx::AnyConnection;
-use warren_events::time::{self, Millis};
+use warren_events::time::Millis;
+use warren_host::Clock;
 
-#[derive(Clone, Default)]
-pub struct Clock {
+#[derive(Clone)]
+pub struct DatabaseClock {
+    host: Clock,
     /// How far the database is ahead of this host. Zero for SQLite.
     ahead: Arc<AtomicI64>,
 }
 
-impl Clock {
+impl DatabaseClock {
+    pub(super) fn new(host: Clock) -> Self {
+        Self { host, ahead: Arc::default() }
+    }
+
     pub fn now(&self) -> Millis {
-        time::now() + self.ahead.load(Ordering::Relaxed)
+        self.host.now() + self.ahead.load(Ordering::Relaxed)
     }
 
     pub fn until(&self, moment: Millis) -> Duration {
-        time::until(moment.saturating_sub(self.ahead.load(Ordering::Relaxed)))
+        self.host.until(moment.saturating_sub(self.ahead.load(Ordering::Relaxed)))
     }
 
-    pub(super) async fn set_by(&self, postgres: &mut AnyConnection) -> sqlx::Result<()> {
+    pub(super) async fn synchronise(&self, postgres: &mut AnyConnection) -> sqlx::Result<()> {
         let query = sqlx::query_scalar("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint");
-        let asked = time::now();
+        let asked = self.host.now();
         let theirs: Millis = query.fetch_one(postgres).await?;
-        // It was read at some point of the round trip. Moving no further than that demands, a slow answer does no harm.
-        let (least, most) = (theirs - time::now(), theirs - asked);
+        // The database read its clock at some point during the round trip, so the true difference lies in this range.
+        // Changing our estimate only if it lies outside the range means that a slow answer cannot spoil it.
+        let least = theirs - self.host.now();
+        let most = theirs - asked;
         self.ahead.store(self.ahead.load(Ordering::Relaxed).max(least).min(most), Ordering::Relaxed);
         Ok(())
     }

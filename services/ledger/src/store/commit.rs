@@ -1,70 +1,78 @@
-//! The transaction around a [`Batch`]. Each table is read or written in a few statements, however large the batch.
+//! The transaction around a [`Batch`]: locking and reading its rows, and writing what it has decided.
 
 use std::collections::BTreeSet;
 
-use sqlx::any::AnyRow;
-use sqlx::{Any, AnyConnection, AssertSqlSafe, Row};
-use uuid::Uuid;
-use warren_events::Manifest;
-use warren_events::ledger::{Action, Change};
-use warren_events::time::{self, Millis};
+use sqlx::{Any, Row};
+use warren_events::time;
+use warren_protocol::{Action, Change, GameId, GameManifest};
 
-use super::{Store, blobs, decode_error, game_in, uuid_in};
+use super::bulk_sql::select_by_id;
+use super::connections::Store;
+use super::events::{self, NewEvent};
+use super::{blobs, games, receipts};
 use crate::batch::{Batch, Loaded};
-use crate::game_row::GameRow;
+use crate::stored_game::StoredGame;
 
-/// A receipt outlives its command's deadline by this much, in case clocks differ.
-const RECEIPT_MARGIN: Millis = 5 * 60 * 1_000;
-const MOST_ROWS_PER_STATEMENT: usize = 64;
+/// A blob that a game has released stays for this many leases.
+const LEASES_TO_KEEP_A_RELEASED_BLOB: u32 = 2;
 
 pub struct Transaction(sqlx::Transaction<'static, Any>);
 
 /// The ids of the rows that a batch needs.
 #[derive(Default)]
-pub struct Names {
+pub struct RowsToLock {
     games: BTreeSet<String>,
-    commands: BTreeSet<String>,
+    receipts: BTreeSet<String>,
     blobs: BTreeSet<String>,
 }
 
-impl Names {
-    pub fn in_changes<'a>(changes: impl Iterator<Item = &'a Change>) -> Self {
-        let mut names = Self::default();
-        for change in changes {
-            names.games.insert(change.game_id.to_string());
-            if let Action::Append(proposal) = &change.action {
-                names.commands.extend(proposal.command.iter().map(|receipt| receipt.id.to_string()));
-                names.blobs.extend(proposal.decision.keep.iter().map(ToString::to_string));
-            }
-        }
-        names
+impl RowsToLock {
+    pub fn for_games(games: impl IntoIterator<Item = GameId>) -> Self {
+        Self { games: games.into_iter().map(|id| id.to_string()).collect(), ..Self::default() }
     }
 
-    pub fn in_manifest(manifest: &Manifest) -> Self {
+    pub fn for_changes<'a>(changes: impl Iterator<Item = &'a Change>) -> Self {
+        let mut rows = Self::default();
+        for change in changes {
+            rows.games.insert(change.game_id.to_string());
+            if let Action::Append(proposal) = &change.action {
+                rows.receipts.extend(proposal.command.iter().map(|receipt| receipt.id.to_string()));
+                rows.blobs.extend(proposal.update.keep.iter().map(ToString::to_string));
+            }
+        }
+        rows
+    }
+
+    pub fn for_import(manifest: &GameManifest) -> Self {
         Self {
-            games: [manifest.summary.game_id.to_string()].into(),
-            commands: manifest.keys.iter().map(|key| key.id.to_string()).collect(),
+            receipts: manifest.keys.iter().map(|key| key.id.to_string()).collect(),
             blobs: manifest.blobs.iter().map(ToString::to_string).collect(),
+            ..Self::for_games([manifest.summary.game_id])
         }
     }
 }
 
 impl Store {
     /// Locks and reads the rows.
-    pub async fn begin(&self, Names { mut games, commands, blobs }: Names) -> sqlx::Result<(Transaction, Loaded)> {
+    pub async fn begin(&self, rows: &RowsToLock) -> sqlx::Result<(Transaction, Loaded)> {
         // PostgreSQL locks rows, in id order so that two ledgers cannot deadlock. SQLite locks the whole file.
-        let (begin, lock) = if self.sqlite { ("BEGIN IMMEDIATE", "") } else { ("BEGIN", "ORDER BY id FOR UPDATE") };
-        let mut transaction = self.writers.begin_with(begin).await?;
+        let lock = if self.is_sqlite { "" } else { "ORDER BY id FOR UPDATE" };
+        let mut transaction = self.begin_write().await?;
         let mut loaded = Loaded::default();
-        for row in select(&mut transaction, "id, game_id, fingerprint FROM receipts", commands, "").await? {
-            let game_id = uuid_in(&row, "game_id")?;
-            games.insert(game_id.to_string());
-            loaded.receipts.insert(uuid_in(&row, "id")?, (game_id, row.try_get("fingerprint")?));
+
+        let receipt_rows = select_by_id(&mut transaction, receipts::COLUMNS, &rows.receipts, "").await?;
+        loaded.receipts.extend(receipt_rows.iter().filter_map(receipts::read));
+
+        // A repeated creation is answered with the game that the first one made.
+        let mut game_ids = rows.games.clone();
+        game_ids.extend(loaded.receipts.values().map(|receipt| receipt.game_id.to_string()));
+        for row in select_by_id(&mut transaction, &self.game_columns(), &game_ids, lock).await? {
+            let Some(columns) = games::read_columns(&row) else { continue };
+            loaded.updated_at.insert(columns.game_id, columns.updated_at);
+            loaded.games.insert(columns.game_id, games::read_game(&row, columns));
         }
-        for row in select(&mut transaction, "id, data FROM games", games, lock).await? {
-            loaded.games.insert(uuid_in(&row, "id")?, game_in(&row)?);
-        }
-        for row in select(&mut transaction, "id FROM blobs", blobs, lock).await? {
+
+        for row in select_by_id(&mut transaction, "id FROM blobs", &rows.blobs, lock).await? {
             loaded.blobs.extend(row.try_get::<String, _>("id")?.try_into());
         }
         Ok((Transaction(transaction), loaded))
@@ -72,113 +80,40 @@ impl Store {
 }
 
 impl Transaction {
-    pub async fn commit(mut self, batch: &Batch<'_>) -> sqlx::Result<()> {
+    pub async fn commit(mut self, batch: &Batch) -> sqlx::Result<()> {
         let connection = &mut *self.0;
-        let events = batch.moment.sealed.iter().map(|event| {
-            let json = serde_json::to_string(event).map_err(decode_error)?;
-            Ok([
-                text(event.game_id),
-                Cell::Number(Some(event.sequence as i64)),
-                text(&event.kind),
-                Cell::Text(Some(json)),
-            ])
-        });
-        insert(connection, "events (game_id, sequence, type, json)", events.collect::<sqlx::Result<_>>()?, "").await?;
+        let (writes, now) = (&batch.writes, batch.inputs.now);
 
-        let receipts = batch.new_receipts.iter().map(|(game_id, receipt)| {
-            let expires_at = receipt.fingerprint.is_none().then(|| receipt.deadline.saturating_add(RECEIPT_MARGIN));
-            [text(receipt.id), text(game_id), Cell::Text(receipt.fingerprint.clone()), Cell::Number(expires_at)]
+        let new_events = batch.effects.new_events.iter().map(|(chain_id, event)| NewEvent {
+            chain_id: *chain_id,
+            sequence: event.sequence,
+            kind: event.kind.clone(),
+            json: serde_json::to_string(event).expect("an event is JSON"),
         });
-        insert(connection, "receipts (id, game_id, fingerprint, expires_at)", receipts.collect(), "").await?;
+        events::insert(connection, new_events.collect()).await?;
+        for &chain_id in &writes.adopted_chains {
+            events::adopt_chain(connection, chain_id).await?;
+        }
+        for &(chain_id, last_sequence) in &writes.dropped_chains {
+            events::drop_chain(connection, chain_id, last_sequence, now).await?;
+        }
+        receipts::insert(connection, &writes.receipts).await?;
 
-        // The upsert below leaves a game's kind and age alone, which spares two indexes on every move.
-        for game_id in &batch.revived {
+        for game_id in &writes.replaced_games {
             sqlx::query("DELETE FROM games WHERE id = $1").bind(game_id.to_string()).execute(&mut *connection).await?;
         }
-        let changed = || batch.changed.iter().map(|id| (*id, batch.loaded.games[id].as_ref()));
-        let games = changed().map(|(id, row)| columns(id, row)).collect::<sqlx::Result<_>>()?;
-        let table = "games (id, game, status, created_at, updated_at, queue, sent_at, sweep_at, data)";
-        let update = "ON CONFLICT (id) DO UPDATE SET status = excluded.status, updated_at = excluded.updated_at, \
-             queue = excluded.queue, sent_at = excluded.sent_at, sweep_at = excluded.sweep_at, data = excluded.data";
-        insert(connection, table, games, update).await?;
+        let changed_games: Vec<_> =
+            writes.changed_games.iter().filter_map(|&id| Some((id, batch.loaded.games.get(&id)?))).collect();
+        games::write(connection, &changed_games, now).await?;
 
-        blobs::record_uses(connection, &batch.blob_uses).await?;
-        for (game_id, _) in changed().filter(|(_, row)| row.is_none()) {
-            for statement in [
-                "DELETE FROM events WHERE game_id = $1",
-                "DELETE FROM receipts WHERE game_id = $1 AND expires_at IS NULL",
-            ] {
-                sqlx::query(statement).bind(game_id.to_string()).execute(&mut *connection).await?;
+        let needed_until = time::after(now, batch.inputs.timing.lease * LEASES_TO_KEEP_A_RELEASED_BLOB);
+        blobs::record_uses(connection, &writes.blob_uses, needed_until).await?;
+        for (game_id, game) in changed_games {
+            if matches!(game, StoredGame::Deleted) {
+                receipts::delete_keys_of(connection, game_id).await?;
+                blobs::release_all(connection, game_id, now).await?;
             }
-            blobs::release_all(connection, game_id).await?;
         }
         self.0.commit().await
     }
-}
-
-fn columns(game_id: Uuid, row: Option<&GameRow>) -> sqlx::Result<[Cell; 9]> {
-    let turn = row.and_then(GameRow::turn);
-    Ok([
-        text(game_id),
-        text(row.map_or("", |row| &row.head.game)),
-        text(row.map_or("deleted", |row| row.status.as_str())),
-        Cell::Number(Some(row.map_or(0, |row| row.created_at))),
-        Cell::Number(Some(row.and_then(|row| time::parse(&row.head.created)).unwrap_or_else(time::now))),
-        Cell::Text(turn.filter(|turn| !turn.leased).map(|turn| turn.queue())),
-        Cell::Number(turn.map(|turn| turn.sent_at)),
-        Cell::Number(turn.map(|turn| turn.sweep_at)),
-        Cell::Text(row.map(serde_json::to_string).transpose().map_err(decode_error)?),
-    ])
-}
-
-enum Cell {
-    Text(Option<String>),
-    Number(Option<i64>),
-}
-
-fn text(value: impl ToString) -> Cell {
-    Cell::Text(Some(value.to_string()))
-}
-
-/// `$first, …` for `count` values.
-fn placeholders(first: usize, count: usize) -> String {
-    (first..first + count).map(|number| format!("${number}")).collect::<Vec<_>>().join(", ")
-}
-
-/// Statements take a power of two of ids or rows, so that a handful of prepared ones serve every batch.
-async fn select(
-    connection: &mut AnyConnection,
-    what: &str,
-    ids: BTreeSet<String>,
-    tail: &str,
-) -> sqlx::Result<Vec<AnyRow>> {
-    if ids.is_empty() {
-        return Ok(vec![]);
-    }
-    let count = ids.len().next_power_of_two();
-    let query = sqlx::query(AssertSqlSafe(format!("SELECT {what} WHERE id IN ({}) {tail}", placeholders(1, count))));
-    let padded = ids.into_iter().chain(std::iter::repeat(String::new())).take(count);
-    padded.fold(query, |query, id| query.bind(id)).fetch_all(connection).await
-}
-
-async fn insert<const COLUMNS: usize>(
-    connection: &mut AnyConnection,
-    table: &str,
-    rows: Vec<[Cell; COLUMNS]>,
-    tail: &str,
-) -> sqlx::Result<()> {
-    let mut rows = rows.into_iter();
-    while rows.len() > 0 {
-        let count = (1 << rows.len().ilog2()).min(MOST_ROWS_PER_STATEMENT);
-        let values: Vec<_> = (0..count).map(|row| format!("({})", placeholders(row * COLUMNS + 1, COLUMNS))).collect();
-        let mut query = sqlx::query(AssertSqlSafe(format!("INSERT INTO {table} VALUES {} {tail}", values.join(", "))));
-        for cell in rows.by_ref().take(count).flatten() {
-            query = match cell {
-                Cell::Text(text) => query.bind(text),
-                Cell::Number(number) => query.bind(number),
-            };
-        }
-        query.execute(&mut *connection).await?;
-    }
-    Ok(())
 }

@@ -25,7 +25,9 @@ impl Location {
             Self::Postgres(url) => return Ok(url.to_string()),
             Self::Sqlite(path) => std::path::absolute(path)?,
         };
-        path.parent().map(std::fs::create_dir_all).transpose()?;
+        if let Some(folder) = path.parent() {
+            std::fs::create_dir_all(folder)?;
+        }
         // The file URL escapes what sqlx would take for a query.
         let url = Url::from_file_path(&path).map_err(|()| std::io::Error::other("not a usable path"))?;
         let escaped = if cfg!(windows) { url.path().trim_start_matches('/') } else { url.path() };

@@ -14,16 +14,16 @@ use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tracing::warn;
 
-use super::link::Link;
 use super::session::{self, Session};
-use super::{QueueType, wire};
-use crate::{BusError, Delivery, EXCHANGE, FEED_CAPACITY, Message, Queue, Subscription};
+use super::supervisor::Supervisor;
+use super::wire;
+use crate::{BusError, Delivery, EXCHANGE, FEED_CAPACITY, Message, Queue, QueueType, Subscription};
 
 const RESTART_PAUSE: Duration = Duration::from_millis(500);
 
 /// Runs `attempt` in one session after another, for as long as someone reads the stream.
-fn restarting<T, Attempt>(
-    link: Arc<Link>,
+fn restart_in_each_session<T, Attempt>(
+    supervisor: Arc<Supervisor>,
     name: String,
     capacity: usize,
     attempt: impl Fn(Arc<Session>, mpsc::Sender<T>) -> Attempt + Send + 'static,
@@ -34,7 +34,7 @@ where
 {
     let (sender, mut receiver) = mpsc::channel(capacity);
     tokio::spawn(async move {
-        while let Some(session) = link.live_session().await
+        while let Some(session) = supervisor.live_session().await
             && !sender.is_closed()
         {
             let outcome = session.while_alive(attempt(session.clone(), sender.clone())).await;
@@ -49,8 +49,8 @@ where
     stream::poll_fn(move |context| receiver.poll_recv(context)).boxed()
 }
 
-pub fn consume(link: Arc<Link>, queue: Queue, prefetch: u16) -> BoxStream<'static, Delivery> {
-    restarting(link, queue.name.clone(), prefetch.into(), move |session, sender| {
+pub fn consume(supervisor: Arc<Supervisor>, queue: Queue, prefetch: u16) -> BoxStream<'static, Delivery> {
+    restart_in_each_session(supervisor, queue.name.clone(), prefetch.into(), move |session, sender| {
         let queue = queue.clone();
         async move {
             session.declare(&queue).await?;
@@ -77,10 +77,10 @@ struct Feed {
     queue: tokio::sync::Mutex<Option<(Arc<Session>, Channel, String)>>,
 }
 
-pub fn subscribe(link: Arc<Link>) -> (Box<dyn Subscription>, BoxStream<'static, Message>) {
+pub fn subscribe(supervisor: Arc<Supervisor>) -> (Box<dyn Subscription>, BoxStream<'static, Message>) {
     let feed = Arc::new(Feed::default());
     let subscription = Box::new(feed.clone());
-    let messages = restarting(link, "feed".into(), FEED_CAPACITY, move |session, sender| {
+    let messages = restart_in_each_session(supervisor, "feed".into(), FEED_CAPACITY, move |session, sender| {
         let feed = feed.clone();
         async move {
             let mut messages = std::pin::pin!(feed.open(session).await?.take_until(sender.closed()));
@@ -120,7 +120,7 @@ impl Subscription for Arc<Feed> {
     async fn bind(&self, pattern: &str) {
         self.patterns.lock().insert(pattern.into());
         if let Some((session, channel, name)) = &*self.queue.lock().await {
-            session.bounded(session::bind(channel, name, pattern)).await.ok();
+            session.with_timeout(session::bind(channel, name, pattern)).await.ok();
         }
     }
 
@@ -128,7 +128,10 @@ impl Subscription for Arc<Feed> {
         self.patterns.lock().remove(pattern);
         if let Some((session, channel, name)) = &*self.queue.lock().await {
             let (name, pattern) = (wire::short(name), wire::short(pattern));
-            session.bounded(channel.queue_unbind(name, EXCHANGE.into(), pattern, FieldTable::default())).await.ok();
+            session
+                .with_timeout(channel.queue_unbind(name, EXCHANGE.into(), pattern, FieldTable::default()))
+                .await
+                .ok();
         }
     }
 }

@@ -10,10 +10,10 @@ use crate::{Bound, Message, Queue, WhenFull};
 
 const PROBE_EVERY: Duration = Duration::from_secs(2);
 /// Longer than an election takes, so that the loss of another node does not drive us from a sound one.
-const PATIENCE: Duration = Duration::from_secs(10);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Returns once the node has for some time failed to confirm a message to a quorum queue, which takes a majority.
-pub async fn lost_by(session: &Session) {
+pub async fn until_lost(session: &Session) {
     let bound = Bound { messages: 1, bytes: 1, when_full: WhenFull::DropOldest };
     let queue = Queue { bound: Some(bound), ..Queue::named("cluster-probe") };
     let probe = async || {
@@ -21,10 +21,10 @@ pub async fn lost_by(session: &Session) {
         session.publish(&queue.route(), &Message::new("probe", "", "")).await
     };
     let mut answered = Instant::now();
-    while answered.elapsed() < PATIENCE {
+    while answered.elapsed() < PROBE_TIMEOUT {
         tokio::time::sleep(PROBE_EVERY).await;
         // An alarm blocks every node alike, and our consumers are what clears it.
-        if tokio::time::timeout_at(answered + PATIENCE, probe()).await == Ok(Ok(())) || session.is_blocked() {
+        if tokio::time::timeout_at(answered + PROBE_TIMEOUT, probe()).await == Ok(Ok(())) || session.is_blocked() {
             answered = Instant::now();
         }
     }

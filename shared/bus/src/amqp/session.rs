@@ -1,4 +1,4 @@
-//! One unbroken stretch of being connected.
+//! A session: the connections and channels to one broker node, from opening them until any of them fails.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -16,8 +16,9 @@ use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
-use super::{AmqpSettings, QueueType, wire};
-use crate::{BusError, Depth, EXCHANGE, Message, Queue, Route};
+use super::settings::AmqpSettings;
+use super::wire;
+use crate::{BusError, Depth, EXCHANGE, Message, Queue, QueueType, Route};
 
 /// RabbitMQ's direct reply-to, which needs no queue.
 pub const REPLY_TO: &str = "amq.rabbitmq.reply-to";
@@ -34,9 +35,9 @@ pub struct Session {
     /// Carries requests and replies.
     unconfirmed: Channel,
     /// For operations that can close their channel, such as declaring a queue that exists as another kind.
-    chores: tokio::sync::Mutex<Channel>,
+    admin_channel: tokio::sync::Mutex<Channel>,
     /// Those who wait for a reply, by the id of their request.
-    pub askers: Arc<Mutex<HashMap<String, oneshot::Sender<Message>>>>,
+    pub pending_replies: Arc<Mutex<HashMap<String, oneshot::Sender<Message>>>>,
     queue_type: QueueType,
     pub ended: CancellationToken,
 }
@@ -54,11 +55,12 @@ impl Session {
             let properties = ConnectionProperties::default().with_connection_name(format!("{name} {purpose}").into());
             Connection::connect_uri(node.clone(), properties)
         };
-        let (publishing, consuming) = (connect("(publishing)").await?, connect("(consuming)").await?);
+        let publishing = connect("(publishing)").await?;
+        let consuming = connect("(consuming)").await?;
 
-        let chores = consuming.create_channel().await?;
+        let admin_channel = consuming.create_channel().await?;
         let durable = ExchangeDeclareOptions { durable: true, ..Default::default() };
-        chores.exchange_declare(EXCHANGE.into(), ExchangeKind::Topic, durable, FieldTable::default()).await?;
+        admin_channel.exchange_declare(EXCHANGE.into(), ExchangeKind::Topic, durable, FieldTable::default()).await?;
         let confirmed = publishing.create_channel().await?;
         confirmed.confirm_select(ConfirmSelectOptions::default()).await?;
         let unconfirmed = publishing.create_channel().await?;
@@ -70,17 +72,17 @@ impl Session {
             consuming,
             confirmed,
             unconfirmed,
-            chores: chores.into(),
-            askers: Arc::default(),
+            admin_channel: admin_channel.into(),
+            pending_replies: Arc::default(),
             queue_type: settings.queue_type,
             ended: CancellationToken::new(),
         });
-        let askers = session.askers.clone();
+        let pending_replies = session.pending_replies.clone();
         tokio::spawn(session.ended.clone().run_until_cancelled_owned(async move {
             while let Some(Ok(reply)) = replies.next().await {
                 let reply = wire::message(&reply.properties, reply.data);
-                if let Some(asker) = askers.lock().remove(&reply.correlation_id) {
-                    asker.send(reply).ok();
+                if let Some(requester) = pending_replies.lock().remove(&reply.correlation_id) {
+                    requester.send(reply).ok();
                 }
             }
         }));
@@ -115,24 +117,24 @@ impl Session {
         self.ended.run_until_cancelled(work).await.ok_or_else(Self::lost)
     }
 
-    pub async fn bounded<T>(&self, operation: impl Future<Output = lapin::Result<T>>) -> Result<T, BusError> {
+    pub async fn with_timeout<T>(&self, operation: impl Future<Output = lapin::Result<T>>) -> Result<T, BusError> {
         match self.while_alive(tokio::time::timeout(OPERATION_TIMEOUT, operation)).await? {
             Ok(result) => Ok(result?),
             Err(_) => Err(BusError::Unavailable("it does not answer; is it short of memory or disk?".into())),
         }
     }
 
-    pub async fn chores(&self) -> Result<Channel, BusError> {
-        let mut channel = self.chores.lock().await;
+    pub async fn admin_channel(&self) -> Result<Channel, BusError> {
+        let mut channel = self.admin_channel.lock().await;
         if !channel.status().connected() {
-            *channel = self.bounded(self.consuming.create_channel()).await?;
+            *channel = self.with_timeout(self.consuming.create_channel()).await?;
         }
         Ok(channel.clone())
     }
 
     pub async fn declare(&self, queue: &Queue) -> Result<Depth, BusError> {
-        let channel = self.chores().await?;
-        let declaring = self.bounded(async {
+        let channel = self.admin_channel().await?;
+        let declaring = self.with_timeout(async {
             let durable = QueueDeclareOptions { durable: true, ..Default::default() };
             let arguments = wire::arguments(queue, self.queue_type);
             let declared = channel.queue_declare(wire::short(&queue.name), durable, arguments).await?;
@@ -160,7 +162,7 @@ impl Session {
         let properties = wire::properties(message).with_delivery_mode(wire::PERSISTENT);
         let options = BasicPublishOptions::default();
         let sent = self.confirmed.basic_publish(exchange.into(), wire::short(key), options, &message.body, properties);
-        let confirmation = self.bounded(async { sent.await?.await }).await?;
+        let confirmation = self.with_timeout(async { sent.await?.await }).await?;
         if confirmation.is_ack() { Ok(()) } else { Err(BusError::Full) }
     }
 
@@ -172,7 +174,7 @@ impl Session {
     ) -> Result<(), BusError> {
         let options = BasicPublishOptions::default();
         let sent = self.unconfirmed.basic_publish("".into(), wire::short(queue), options, body, properties);
-        self.bounded(sent).await.map(drop)
+        self.with_timeout(sent).await.map(drop)
     }
 }
 

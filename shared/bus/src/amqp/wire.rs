@@ -7,8 +7,7 @@ use lapin::options::{BasicAckOptions, BasicNackOptions};
 use lapin::types::{AMQPValue, FieldTable, ShortString};
 use lapin::{Acker, BasicProperties, Channel};
 
-use super::QueueType;
-use crate::{Delivery, Message, Queue, Settle, WhenFull};
+use crate::{Delivery, Message, Queue, QueueType, Settle, WhenFull};
 
 pub const PERSISTENT: u8 = 2;
 

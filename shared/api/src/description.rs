@@ -1,0 +1,56 @@
+//! What every game's description has.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// The format of the games that this release creates. A game's first event and its stored state both say it. Those of
+/// release 0.1.0 say nothing, and are format 1.
+pub const FORMAT: u32 = 2;
+
+pub trait GameApi: 'static {
+    const INFO: GameInfo;
+    /// Asks for a change.
+    type Command: Serialize + DeserializeOwned + Clone + Send + Sync;
+    /// Asks for information.
+    type Query: Serialize + DeserializeOwned + Clone + Send + Sync;
+    /// An event's `type` and the game's own fields, without the envelope.
+    type Event: Serialize + DeserializeOwned + Send + Sync;
+    /// The `settings` of the game's summary.
+    type Settings: Serialize + DeserializeOwned;
+    /// The `result` of the game's summary.
+    type Result: Serialize + DeserializeOwned;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct GameInfo {
+    /// The `game` field of its events.
+    pub name: &'static str,
+    /// Who plays it. The first takes its commands.
+    pub services: &'static [&'static str],
+    /// Whether it has work that goes in slices, and so has `.long` and `.stops` queues.
+    pub has_long_turns: bool,
+}
+
+/// The settings of a creation that can come with a file. The request's body is then either the settings or the file.
+pub trait FileSettings: DeserializeOwned {
+    /// The setting that holds the file's text when the body is JSON.
+    const FILE_FIELD: &'static str;
+    /// If one of the game's file formats is a JSON object: a key that such a file has, and that settings never do.
+    const KEY_OF_JSON_FILES: Option<&'static str>;
+}
+
+/// Part of a long list, as a service gives it to the gateway.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Page<Item> {
+    pub items: Vec<Item>,
+    /// The first item of the next page, if there is one.
+    pub next: Option<Item>,
+}
+
+impl<Item> Page<Item> {
+    /// `items` is what is left of the list, or at least one item more than `limit` of it.
+    pub fn new(mut items: Vec<Item>, limit: u32) -> Self {
+        let next = items.drain(items.len().min(limit as usize)..).next();
+        Self { items, next }
+    }
+}

@@ -1,0 +1,33 @@
+//! The Game of Life.
+
+mod events;
+mod requests;
+mod settings;
+
+pub use events::{GENERATION, LifeEvent, Opening, Origin, Report, Soup};
+pub use requests::{
+    BoardQuery, Cell, CellEdits, Command, Jump, LifeChanges, NewLife, Query, Randomize, ViewportImage, ViewportQuery,
+};
+pub use settings::{GridKind, GridSettings, LifeSettings};
+
+use crate::description::{FileSettings, GameApi, GameInfo};
+
+pub const GAME: &str = "life";
+pub const SERVICE: &str = "life-worker";
+
+pub struct LifeApi;
+
+impl GameApi for LifeApi {
+    const INFO: GameInfo = GameInfo { name: GAME, services: &[SERVICE], has_long_turns: true };
+    type Command = Command;
+    type Query = Query;
+    type Event = LifeEvent;
+    type Settings = LifeSettings;
+    type Result = warren_life::Outcome;
+}
+
+impl FileSettings for NewLife {
+    const FILE_FIELD: &'static str = "pattern";
+    /// A game state of the classic routes is a pattern file too.
+    const KEY_OF_JSON_FILES: Option<&'static str> = Some("grid");
+}

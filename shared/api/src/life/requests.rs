@@ -1,0 +1,227 @@
+//! What can be asked of a game of Life.
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::Value;
+use utoipa::{IntoParams, ToSchema};
+use warren_events::Payload;
+
+use crate::Decimal;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema, IntoParams)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+#[schema(example = json!({"pattern": "r-pentomino"}))]
+pub struct NewLife {
+    /// The text of a pattern file, or the name of a built-in pattern.
+    pub pattern: Option<String>,
+    /// A B/S rule, with a grid if wanted, such as `B36/S23:T160,90`. Replaces the file's own.
+    pub rule: Option<String>,
+    /// The size of a random board, such as `160x90`, in place of a pattern.
+    pub random: Option<String>,
+    /// The share of a random board that is alive, from 0 to 1. 0.5 by default.
+    #[serde(default, deserialize_with = "density")]
+    pub density: Option<f64>,
+    /// For a random board. Picked and recorded by default.
+    #[schema(value_type = Option<String>)]
+    #[param(value_type = Option<String>)]
+    pub seed: Option<Decimal<u64>>,
+    /// Stop after this many generations. 0, the default, is no limit.
+    #[schema(value_type = Option<String>)]
+    #[param(value_type = Option<String>)]
+    pub generations: Option<Decimal<u64>>,
+    /// True runs on past any dead end, so that only `generations` ends the run. False by default.
+    pub endless: Option<bool>,
+    /// From the start of one generation to the next: 10 to 6000, or 0, the default, for flat out.
+    pub interval_ms: Option<u32>,
+    /// Advance exactly this many generations by the fastest means, then finish.
+    #[schema(value_type = Option<String>)]
+    #[param(value_type = Option<String>)]
+    pub jump: Option<Decimal<u128>>,
+    /// False leaves the game paused. True by default.
+    pub start: Option<bool>,
+}
+
+/// What is left out stays as it is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct LifeChanges {
+    pub interval_ms: Option<u32>,
+    #[schema(value_type = Option<String>)]
+    pub generations: Option<Decimal<u64>>,
+    /// Cells stay where they are, and those off a new grid are dropped.
+    pub rule: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Randomize {
+    /// The size of the soup. By default the whole of a bounded grid, or else 160x90.
+    pub random: Option<String>,
+    #[serde(default, deserialize_with = "density")]
+    pub density: Option<f64>,
+    #[schema(value_type = Option<String>)]
+    pub seed: Option<Decimal<u64>>,
+}
+
+/// Reads a number, or one in a string, which is how events give a density.
+fn density<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    let number = match Value::deserialize(deserializer)? {
+        Value::Null => return Ok(None),
+        // JSON would pass "NaN" and "inf" on to the service as null, which is the default density.
+        Value::String(text) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
+        other => other.as_f64(),
+    };
+    number.map(Some).ok_or_else(|| de::Error::custom("expected a number from 0 to 1"))
+}
+
+/// `[x, y]`, with y growing downwards.
+pub type Cell = [Decimal<i128>; 2];
+
+/// Applied in the order `alive`, `dead`, `toggle`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(example = json!({"alive": [[-1, 0], [0, 0], [1, 0]]}))]
+pub struct CellEdits {
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = Vec<Vec<String>>)]
+    pub alive: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = Vec<Vec<String>>)]
+    pub dead: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = Vec<Vec<String>>)]
+    pub toggle: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Jump {
+    /// How many generations to advance. Give this or `to`.
+    #[schema(value_type = Option<String>)]
+    pub generations: Option<Decimal<u128>>,
+    /// The generation to advance to.
+    #[schema(value_type = Option<String>)]
+    pub to: Option<Decimal<u128>>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct BoardQuery {
+    /// `rle` (the default), `cells`, `lif`, `mc`, `json`, `png` or `gif`.
+    pub format: Option<String>,
+    /// Any generation since the last reset. The present one by default.
+    #[param(value_type = Option<String>)]
+    pub generation: Option<Decimal<u128>>,
+    /// With `y`, `width` and `height`: only the cells in this rectangle.
+    #[param(value_type = Option<String>)]
+    pub x: Option<Decimal<i128>>,
+    #[param(value_type = Option<String>)]
+    pub y: Option<Decimal<i128>>,
+    #[param(value_type = Option<String>)]
+    pub width: Option<Decimal<u128>>,
+    #[param(value_type = Option<String>)]
+    pub height: Option<Decimal<u128>>,
+    /// Pixels along a cell's side in a picture.
+    pub scale: Option<u32>,
+    /// How many generations a GIF goes on for.
+    #[param(value_type = Option<String>)]
+    pub generations: Option<Decimal<u128>>,
+    /// The time between a GIF's frames.
+    pub interval_ms: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ViewportQuery {
+    /// A cell of the top left pixel.
+    #[param(value_type = String)]
+    pub x: Decimal<i128>,
+    #[param(value_type = String)]
+    pub y: Decimal<i128>,
+    /// In pixels.
+    pub width: u32,
+    pub height: u32,
+    /// A pixel stands for a square of 2^zoom cells a side. 0 by default.
+    pub zoom: Option<u32>,
+    /// Any generation since the last reset. The present one by default.
+    #[param(value_type = Option<String>)]
+    pub generation: Option<Decimal<u128>>,
+}
+
+/// A window on a board, one bit a pixel: set if any of its cells is alive.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct ViewportImage {
+    /// The last event of the chain when this was drawn.
+    pub sequence: u64,
+    pub generation: String,
+    /// Of the whole board.
+    pub population: String,
+    /// The first cell of the top left pixel: the one asked for, rounded down to a multiple of 2^zoom.
+    pub x: String,
+    pub y: String,
+    pub width: u32,
+    pub height: u32,
+    pub zoom: u32,
+    /// Base64. Rows are padded to whole bytes, and the leftmost pixel is a byte's highest bit.
+    #[schema(value_type = String)]
+    pub bits: warren_events::Binary,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Command {
+    /// The pattern is in `file`, never in `settings`.
+    Create {
+        settings: NewLife,
+        file: Option<Payload>,
+    },
+    Start,
+    Stop,
+    Step,
+    Reset,
+    Randomize(Randomize),
+    Cells(CellEdits),
+    Jump(Jump),
+    Change(LifeChanges),
+    /// Release 0.1.0 sent this for the default game, which now takes the commands above.
+    #[allow(deprecated)]
+    Classic(crate::released::classic::Command),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Query {
+    Board(BoardQuery),
+    Viewport(ViewportQuery),
+    Patterns,
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use warren_events::from_value;
+
+    use super::*;
+
+    #[test]
+    fn a_density_is_a_number_or_one_in_a_string() {
+        let refused = Err("`density`: expected a number from 0 to 1".to_owned());
+        for (settings, expected) in [
+            (json!({"density": 0.3}), Ok(Some(0.3))),
+            (json!({"density": "0.3"}), Ok(Some(0.3))),
+            (json!({"density": 1}), Ok(Some(1.0))),
+            (json!({"density": null}), Ok(None)),
+            (json!({}), Ok(None)),
+            (json!({"density": "half"}), refused.clone()),
+            (json!({"density": "NaN"}), refused.clone()),
+            (json!({"density": true}), refused),
+        ] {
+            let of_new = from_value(settings.clone()).map(|new: NewLife| new.density);
+            let of_randomize = from_value(settings.clone()).map(|randomize: Randomize| randomize.density);
+            assert_eq!(of_new, of_randomize, "{settings}");
+            assert_eq!(of_new.map_err(|problem| problem.detail), expected, "{settings}");
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! How Warren's services consume their queues ([`ServiceContext`]) and call each other ([`Client`]).
+//! [`topology`] names every queue.
+
+mod blob_cache;
+mod blob_writer;
+mod blobs;
+mod caller;
+mod change_batcher;
+mod client;
+mod consume;
+mod context;
+mod conversation;
+mod event_writer;
+mod message;
+pub mod metrics;
+mod released;
+mod requester;
+mod timing;
+pub mod topology;
+
+pub use blob_writer::BlobWriter;
+pub use blobs::{Blobs, with_reservation};
+pub use caller::{Caller, CallerGone};
+pub use client::Client;
+pub use context::{Profile, ServiceContext};
+pub use conversation::Conversation;
+pub use event_writer::EventWriter;
+pub use message::json_message;
+pub use timing::Timing;

@@ -1,0 +1,22 @@
+//! The messages between Warren's services, and the limits that keep each of them small.
+//!
+//! A game's own types (its commands, settings, state and result) pass through here as JSON, since the ledger stores
+//! and forwards them without knowing any game. `warren-api` describes them.
+
+mod change;
+mod ids;
+pub mod limits;
+mod manifest;
+mod released;
+mod request;
+mod service;
+mod summary;
+mod turn;
+
+pub use change::{Action, Change, GiveBackReason, Next, Proposal, Receipt, Update, Verdict};
+pub use ids::{ChainId, CommandId, GameId, Ticket};
+pub use manifest::{GameManifest, ImportedChainCheck};
+pub use request::{BlobChunk, Cursor, EventPage, EventQuery, GamePage, GameQuery, LedgerRequest};
+pub use service::{Command, Document, Query, Question};
+pub use summary::{GameSummary, Progress};
+pub use turn::{Due, GameRecord, Head, NextTurn, TurnHeader};

@@ -1,0 +1,43 @@
+//! The boundary between the worker, which sees a game as JSON, and the game's own code.
+
+use async_trait::async_trait;
+use serde_json::Value;
+use warren_events::{Problem, Verification};
+use warren_game::{Answer, Context, Depth};
+use warren_protocol::{GameManifest, GameRecord, Update};
+
+use crate::Turn;
+
+/// Which service a worker is.
+#[derive(Clone, Copy)]
+pub struct Role {
+    pub service: &'static str,
+    /// Whether it has `.long` and `.stops` queues.
+    pub has_long_turns: bool,
+}
+
+/// A game implements [`Rules`](warren_game::Rules), not this.
+#[async_trait]
+pub trait Handler: Send + Sync + 'static {
+    /// The `game` field of its events.
+    fn game(&self) -> &'static str;
+
+    /// `None` means that there is nothing to change.
+    async fn command(&self, body: Value, game: Option<GameRecord>, context: Context)
+    -> Result<Option<Update>, Problem>;
+
+    async fn turn(&self, turn: &mut Turn, context: Context) -> Result<TurnEnd, Problem>;
+
+    async fn query(&self, body: Value, game: Option<GameRecord>, context: Context) -> Result<Answer, Problem>;
+
+    async fn verify(&self, manifest: &GameManifest, depth: Depth, context: Context) -> Result<Verification, Problem>;
+
+    /// Leaves out of a verified game whatever verification does not cover.
+    fn prepare_import(&self, manifest: GameManifest) -> Result<GameManifest, Problem>;
+}
+
+pub enum TurnEnd {
+    Played(Box<Update>),
+    /// It needs more time than the short queue allows. Nothing of it has been recorded.
+    TooSlow,
+}

@@ -1,0 +1,137 @@
+//! Runs a job slice by slice. Between slices it reports, saves checkpoints, and makes way for other games.
+//!
+//! A job starts in the short queue, where most finish at once. If it does not, it starts again in the long queue. There
+//! it keeps its slot for as long as nobody else wants one, and otherwise goes to the back of the queue every few seconds.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+use warren_game::{Context, Decision, Game, GameError, Job, Model, Slice};
+use warren_host::Lane;
+use warren_protocol::{Next, Update};
+
+use crate::Turn;
+use crate::slice_size::SliceSize;
+
+/// Checkpoints take at most one part in this many of a job's time.
+const CHECKPOINT_SHARE: u32 = 20;
+/// Setting a job up and putting it away take at most one part in this many of a turn.
+const CHANGEOVER_SHARE: u32 = 10;
+
+/// A job, and what the worker has learnt about it.
+pub(crate) struct RunningJob<J> {
+    pub job: J,
+    slice_size: SliceSize,
+    /// What the last checkpoint took. Before the first, it is taken to cost what setting up the job did.
+    checkpoint_time: Duration,
+    /// A job that has yet to save anything does not make way, or it might never get anywhere.
+    has_saved: bool,
+    /// Whether the next turn has to win back what an engine had learnt in earlier turns.
+    is_cold: bool,
+}
+
+pub(crate) enum JobEnd {
+    Finished(Update),
+    /// The update queues the job's next turn.
+    MadeWay(Update),
+    TooSlow,
+}
+
+impl<J> RunningJob<J> {
+    pub fn new(job: J, setup_time: Duration, turn: &Turn) -> Self {
+        let slice_size = SliceSize::new(turn.timing().short_turn / 2);
+        Self { job, slice_size, checkpoint_time: setup_time, has_saved: false, is_cold: true }
+    }
+
+    /// `game` is kept up to date with what the job records. `began` is when the turn did.
+    pub async fn run<M: Model>(
+        &mut self,
+        game: &mut Game<M>,
+        turn: &mut Turn,
+        mut context: Context,
+        began: Instant,
+    ) -> Result<JobEnd, GameError>
+    where
+        J: Job<M>,
+    {
+        context.lane = if turn.is_long() { Lane::LongJob } else { Lane::NewJob };
+        let timing = turn.timing();
+        let earlier_turns = Duration::from_millis(turn.header.job_ms);
+        let shortest_turn = self.shortest_turn(earlier_turns, timing.renewal);
+        let mut reported_at = Instant::now();
+        let mut saved_at = Instant::now();
+        loop {
+            let slice = self.advance(game, &context).await?;
+            if slice == Slice::Finished {
+                return Ok(JobEnd::Finished(self.checkpoint(game, &context).await?));
+            }
+            if !turn.is_long() {
+                if began.elapsed() >= timing.short_turn || slice == Slice::MustReport {
+                    return Ok(JobEnd::TooSlow);
+                }
+                continue;
+            }
+            let job_time = if self.job.has_time_limit() { earlier_turns + began.elapsed() } else { Duration::ZERO };
+            if self.job.has_time_limit() {
+                turn.check_job_time(job_time)?;
+            }
+            if slice != Slice::MustReport && reported_at.elapsed() < 2 * timing.short_turn {
+                continue;
+            }
+
+            let can_save = slice != Slice::NothingToSave;
+            let has_had_its_time = began.elapsed() >= shortest_turn.max(CHANGEOVER_SHARE * self.checkpoint_time);
+            if has_had_its_time && (can_save || self.has_saved) && turn.others_are_waiting().await {
+                let mut update = self.checkpoint(game, &context).await?;
+                if let Next::Turn(next) = &mut update.next {
+                    next.long = true;
+                    next.job_ms = job_time.as_millis() as u64;
+                }
+                return Ok(JobEnd::MadeWay(update));
+            }
+            if can_save && saved_at.elapsed() >= CHECKPOINT_SHARE * self.checkpoint_time {
+                let saving_began = Instant::now();
+                turn.record(self.checkpoint(game, &context).await?, &context.cancel).await?;
+                self.checkpoint_time = saving_began.elapsed();
+                saved_at = Instant::now();
+            } else if let Some(report) = self.job.report(game) {
+                turn.record(apply(game, report)?, &context.cancel).await?;
+            }
+            context.watched_at = turn.watched_at();
+            reported_at = Instant::now();
+        }
+    }
+
+    /// How long the job keeps its slot even if others are waiting. A job that has lost its engine gets longer, so that
+    /// it is not for ever warming up.
+    fn shortest_turn(&mut self, earlier_turns: Duration, unit: Duration) -> Duration {
+        let was_cold = std::mem::take(&mut self.is_cold);
+        if was_cold { (earlier_turns / 4).clamp(2 * unit, 8 * unit) } else { 2 * unit }
+    }
+
+    async fn advance<M: Model>(&mut self, game: &Game<M>, context: &Context) -> Result<Slice, GameError>
+    where
+        J: Job<M>,
+    {
+        let began = Instant::now();
+        let slice = self.job.advance(game, self.slice_size.effort(), context).await?;
+        self.slice_size.adapt(began.elapsed());
+        context.cancel.check()?;
+        Ok(slice)
+    }
+
+    async fn checkpoint<M: Model>(&mut self, game: &mut Game<M>, context: &Context) -> Result<Update, GameError>
+    where
+        J: Job<M>,
+    {
+        let decision = self.job.checkpoint(game, context).await?;
+        self.has_saved = true;
+        apply(game, decision)
+    }
+}
+
+fn apply<M: Model>(game: &mut Game<M>, decision: Decision<M>) -> Result<Update, GameError> {
+    let (after, update) = Game::apply(Some(game), decision)?;
+    *game = after;
+    Ok(update)
+}

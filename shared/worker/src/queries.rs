@@ -1,0 +1,58 @@
+//! Answering a query. It changes nothing and stores nothing, and ends at its deadline or when its caller leaves.
+
+use std::sync::Arc;
+
+use warren_events::time::Millis;
+use warren_events::{Payload, Problem};
+use warren_game::{Answer, Context, Depth};
+use warren_host::Cancel;
+use warren_messaging::Caller;
+use warren_protocol::{Document, GameId, Query, Question};
+
+use crate::ledger_archive::LedgerArchive;
+use crate::task;
+use crate::worker::Worker;
+
+pub(crate) async fn handle(worker: Arc<Worker>, query: Query, mut caller: Caller) {
+    let Query { deadline, question } = query;
+    let cancel = Cancel::default();
+    let answering =
+        task::spawn(worker.role.service, &cancel, answer(worker.clone(), question, deadline, cancel.clone()));
+    let answering = task::cancel_at(&worker.service().host.clock, deadline, &cancel, answering);
+    match caller.cancel_if_gone(&cancel, answering).await {
+        Ok(Answer::Bytes { media_type, pieces, reservation }) => {
+            caller.reply_with_document(&worker.client, media_type, pieces).await;
+            drop(reservation);
+        }
+        Ok(Answer::Stored { media_type, blob }) => {
+            caller.reply(Ok(Document { media_type: media_type.into(), content: Payload::Blob(blob) })).await;
+        }
+        Err(problem) => caller.reply(Err::<(), _>(problem)).await,
+    }
+}
+
+async fn answer(worker: Arc<Worker>, question: Question, deadline: Millis, cancel: Cancel) -> Result<Answer, Problem> {
+    let context_of = |game_id: GameId| Context { cancel: cancel.clone(), ..worker.game_context(game_id) };
+    let handler = &worker.handler;
+    match question {
+        Question::Ask { game_id: None, body } => handler.query(body, None, context_of(GameId::default())).await,
+        Question::Ask { game_id: Some(game_id), body } => {
+            handler.query(body, worker.find_game(game_id).await?, context_of(game_id)).await
+        }
+        Question::Verify { game_id } => {
+            worker.find_game(game_id).await?;
+            let time_left = worker.service().host.clock.until(deadline);
+            let manifest = worker.client.manifest(game_id, time_left).await?;
+            Ok(Answer::small_json(&handler.verify(&manifest, Depth::Replay, context_of(game_id)).await?))
+        }
+        Question::CheckImport { manifest, chain_id, replay } => {
+            let archive = Arc::new(LedgerArchive::of_import(worker.client.clone(), chain_id));
+            let context = Context { archive, ..context_of(manifest.summary.game_id) };
+            let depth = if replay { Depth::Replay } else { Depth::EventsOnly };
+            match handler.verify(&manifest, depth, context).await?.flaw {
+                Some(flaw) => Err(Problem::bad_input(flaw)),
+                None => Ok(Answer::small_json(&handler.prepare_import(*manifest)?)),
+            }
+        }
+    }
+}
