@@ -1,23 +1,22 @@
-//! A board in memory, and what each event does to it.
+//! A board in memory, and what each event does to it. Playing a game and replaying it both go through here.
 
 use warren_api::Decimal;
-use warren_api::life::CellEdits;
+use warren_api::life::{CellEdits, LifeEvent, Report, Soup};
 use warren_events::{BlobId, Problem};
-use warren_life::{Limits, Options, Outcome, Pattern, Rule, Run};
-use warren_service::Context;
+use warren_game::GameError;
+use warren_life::{Outcome, Pattern, Run};
 
-use crate::happening::{Happening, Opening, Origin, Report};
-use crate::{Life, problem};
+use crate::allowance::Allowance;
+use crate::checkpoint::Snapshot;
+use crate::error::parse_rule;
+use crate::soup;
 
 pub struct Board {
     stage: Stage,
     /// Generations to run, or 0.
     limit: u64,
     endless: bool,
-    /// The goal of the jump that is under way.
-    pub jump_to: Option<u128>,
-    options: Options,
-    limits: Limits,
+    pub allowance: Allowance,
 }
 
 enum Stage {
@@ -26,45 +25,38 @@ enum Stage {
     Running(Box<Run>),
 }
 
-pub fn rule(text: &str) -> Result<Rule, Problem> {
-    text.parse().map_err(problem)
-}
-
 impl Board {
-    pub fn new(life: &Life, pattern: Pattern, limit: u64, endless: bool, context: &Context) -> Self {
-        let (options, limits) = (life.options(context), life.limits);
-        Self { stage: Stage::Fresh(pattern), limit, endless, jump_to: None, options, limits }
+    pub fn empty(limit: u64, endless: bool, allowance: Allowance) -> Self {
+        Self { stage: Stage::Fresh(Pattern::default()), limit, endless, allowance }
     }
 
-    pub fn opened(life: &Life, opening: &Opening, context: &Context) -> Result<Self, Problem> {
-        let pattern = match &opening.origin {
-            Origin::File { board } => Pattern::from_bytes(&context.archive.load(board)?).map_err(problem)?,
-            Origin::Random(soup) => soup.pattern(rule(&opening.rule)?, &life.limits)?,
-        };
-        Self::opened_with(life, opening, pattern, context)
+    pub fn set_pattern(&mut self, pattern: Pattern) {
+        self.stage = Stage::Fresh(pattern);
     }
 
-    pub fn opened_with(life: &Life, opening: &Opening, pattern: Pattern, context: &Context) -> Result<Self, Problem> {
-        let mut board = Self::new(life, pattern, opening.generations.0, opening.endless, context);
-        board.jump_to = opening.jump.map(|jump| generation_after(board.generation(), jump.0)).transpose()?;
-        Ok(board)
+    pub fn set_soup(&mut self, soup: &Soup, rule: &str) -> Result<(), GameError> {
+        let pattern = soup::pattern(soup, parse_rule(rule)?, &self.allowance.limits, self.allowance.cancel_flag());
+        self.set_pattern(pattern.map_err(|error| self.allowance.explain(error))?);
+        Ok(())
     }
 
-    /// The bytes, and whether they are a run's rather than a pattern's.
-    pub fn save(&self) -> (Vec<u8>, bool) {
-        match &self.stage {
-            Stage::Fresh(pattern) => (pattern.to_bytes(), false),
-            Stage::Running(run) => (run.save(), true),
-        }
-    }
-
-    pub fn restore(&mut self, bytes: &[u8], is_run: bool) -> Result<(), Problem> {
+    /// Takes the bytes of a [`snapshot`](Self::snapshot).
+    pub fn restore(&mut self, bytes: &[u8], is_run: bool) -> Result<(), GameError> {
+        let allowance = &self.allowance;
         self.stage = if is_run {
-            Stage::Running(Run::restore(bytes, &self.options).map_err(problem)?.into())
+            let run = Run::restore(bytes, &allowance.engine_options()).map_err(|error| allowance.explain(error))?;
+            Stage::Running(run.into())
         } else {
-            Stage::Fresh(Pattern::from_bytes(bytes).map_err(problem)?)
+            Stage::Fresh(Pattern::from_bytes(bytes).map_err(|error| allowance.explain(error))?)
         };
         Ok(())
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        match &self.stage {
+            Stage::Fresh(pattern) => Snapshot { bytes: pattern.to_bytes(), is_run: false, outcome: self.outcome() },
+            Stage::Running(run) => Snapshot { bytes: run.save(), is_run: true, outcome: self.outcome() },
+        }
     }
 
     pub fn pattern(&self) -> &Pattern {
@@ -78,10 +70,6 @@ impl Board {
         self.pattern().generation
     }
 
-    pub fn limit(&self) -> u64 {
-        self.limit
-    }
-
     pub fn has_ended(&self) -> bool {
         matches!(&self.stage, Stage::Running(run) if run.ending().is_some())
     }
@@ -93,25 +81,33 @@ impl Board {
         }
     }
 
+    /// The hash of the cells, the rule and the generation.
+    pub fn hash(&self) -> BlobId {
+        BlobId::of(&self.pattern().to_bytes())
+    }
+
     pub fn report(&self) -> Report {
-        Report { outcome: self.outcome(), board: BlobId::of(&self.pattern().to_bytes()) }
+        Report { outcome: self.outcome(), board: self.hash() }
     }
 
     /// Runs up to `generations` more, counting and watching for an ending, and tells where that led.
-    pub fn advance(&mut self, generations: u64) -> Result<Happening, Problem> {
+    pub fn advance(&mut self, generations: u64) -> Result<LifeEvent, GameError> {
+        let allowance = &self.allowance;
         let run = match &mut self.stage {
             Stage::Running(run) => run,
             Stage::Fresh(pattern) => {
-                let run = Run::new(pattern.clone(), self.limit, &self.options).map_err(problem)?.endless(self.endless);
-                self.stage = Stage::Running(run.into());
+                let run = Run::new(pattern.clone(), self.limit, &allowance.engine_options());
+                let run = run.map_err(|error| allowance.explain(error))?;
+                self.stage = Stage::Running(run.endless(self.endless).into());
                 return self.advance(generations);
             }
         };
-        if run.advance(generations).map_err(problem)?.is_some() {
-            return Ok(Happening::EndGame(self.report()));
+        let ending = run.advance(generations).map_err(|error| allowance.explain(error))?;
+        if ending.is_some() {
+            return Ok(LifeEvent::EndGame(self.report()));
         }
         let (births, deaths) = run.last_tick();
-        Ok(Happening::Generation {
+        Ok(LifeEvent::Generation {
             generation: Decimal(run.generation()),
             population: Decimal(run.population()),
             births: Decimal(births),
@@ -119,57 +115,53 @@ impl Board {
         })
     }
 
-    /// Statistics cannot cover generations that were skipped, so they start afresh.
-    pub fn jump(&mut self, to: u128) -> Result<(), Problem> {
+    /// Jumps in one go. Statistics cannot cover generations that were skipped, so they start afresh.
+    pub fn jump(&mut self, to: u128) -> Result<(), GameError> {
         let generations =
             to.checked_sub(self.generation()).ok_or_else(|| Problem::bad_input("a jump cannot go back"))?;
-        let reached = warren_life::jump(self.pattern(), generations, &self.options, &mut |_| ()).map_err(problem)?;
-        (self.stage, self.jump_to) = (Stage::Fresh(reached), None);
+        let reached = warren_life::jump(self.pattern(), generations, &self.allowance.engine_options(), &mut |_| ());
+        self.set_pattern(reached.map_err(|error| self.allowance.explain(error))?);
         Ok(())
     }
 
     /// Applies what a person did. What the rules then do is [`advance`](Self::advance) or [`jump`](Self::jump).
-    pub fn apply(&mut self, happening: &Happening) -> Result<(), Problem> {
-        match happening {
-            Happening::Start { .. } if self.has_ended() => self.edit(self.pattern().clone())?,
-            Happening::Stop { .. } => self.jump_to = None,
-            Happening::Jump { to, .. } => self.jump_to = Some(to.0),
-            Happening::Cells { edits, .. } => self.edit(edited(self.pattern().clone(), edits).map_err(problem)?)?,
-            Happening::Change { generations, rule: new_rule, .. } => {
-                if let Some(new_rule) = new_rule {
-                    self.edit(self.pattern().with_rule(rule(new_rule)?))?;
+    pub fn apply(&mut self, event: &LifeEvent) -> Result<(), GameError> {
+        match event {
+            // An edit that changes no cell still clears the ending.
+            LifeEvent::Start { .. } if self.has_ended() => self.edit(self.pattern().clone())?,
+            LifeEvent::Cells { edits, .. } => {
+                let pattern = edited(self.pattern().clone(), edits).map_err(|error| self.allowance.explain(error))?;
+                self.edit(pattern)?;
+            }
+            LifeEvent::Change { generations, rule, .. } => {
+                if let Some(rule) = rule {
+                    self.edit(self.pattern().with_rule(parse_rule(rule)?))?;
                 }
-                if let Some(Decimal(limit)) = *generations {
-                    self.limit = limit;
-                    if let Stage::Running(run) = &mut self.stage {
-                        run.set_limit(limit);
-                    }
+                if let Some(limit) = generations {
+                    self.set_limit(limit.0);
                 }
             }
-            Happening::Reset { rule: kept } => self.replace(Pattern { rule: rule(kept)?, ..Pattern::default() }),
-            Happening::Randomize { rule: kept, soup } => self.replace(soup.pattern(rule(kept)?, &self.limits)?),
+            LifeEvent::Reset { rule } => self.set_pattern(Pattern { rule: parse_rule(rule)?, ..Pattern::default() }),
+            LifeEvent::Randomize { rule, soup } => self.set_soup(soup, rule)?,
             _ => {}
         }
         Ok(())
     }
 
-    fn edit(&mut self, pattern: Pattern) -> Result<(), Problem> {
+    fn edit(&mut self, pattern: Pattern) -> Result<(), GameError> {
         match &mut self.stage {
             Stage::Fresh(old) => *old = pattern,
-            Stage::Running(run) => run.edit(pattern).map_err(problem)?,
+            Stage::Running(run) => run.edit(pattern).map_err(|error| self.allowance.explain(error))?,
         }
         Ok(())
     }
 
-    fn replace(&mut self, pattern: Pattern) {
-        (self.stage, self.jump_to) = (Stage::Fresh(pattern), None);
+    fn set_limit(&mut self, limit: u64) {
+        self.limit = limit;
+        if let Stage::Running(run) = &mut self.stage {
+            run.set_limit(limit);
+        }
     }
-}
-
-pub fn generation_after(generation: u128, generations: u128) -> Result<u128, Problem> {
-    generation
-        .checked_add(generations)
-        .ok_or_else(|| Problem::bad_input("that jump would pass the last generation, 2^128 - 1"))
 }
 
 fn edited(mut pattern: Pattern, edits: &CellEdits) -> Result<Pattern, warren_life::Error> {

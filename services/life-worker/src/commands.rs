@@ -1,91 +1,170 @@
-//! Creating a game, and handing every other command to its controls.
+//! The commands of a game that exists. Each gives the events that record what was asked.
 
-use warren_api::classic::DEFAULT_GAME;
-use warren_api::life::{Command, NewLife};
-use warren_events::ledger::{Decision, Next};
-use warren_events::{Payload, Problem, time};
-use warren_life::{BuiltIn, Pattern, Rule};
-use warren_service::{Context, Standing};
+use warren_api::Decimal;
+use warren_api::life::{CellEdits, Jump, LifeChanges, LifeEvent, Randomize};
+use warren_events::{Problem, Status};
+use warren_game::{Context, Decision, Game, GameError};
+use warren_life::BoardSize;
 
-use crate::board::{self, Board};
-use crate::controls::{Controls, pace};
-use crate::happening::{Happening, Opening, Origin, Soup};
-use crate::state::State;
-use crate::{Life, classic, problem};
+use crate::allowance::{Allowance, Room};
+use crate::board::Board;
+use crate::checkpoint::Checkpoint;
+use crate::create::check_interval;
+use crate::error::{parse_rule, problem};
+use crate::model::Life;
+use crate::soup;
+use crate::state::generation_after;
+use crate::stored_board::StoredBoard;
 
-/// No name of a built-in pattern is longer.
-const LONGEST_NAME: usize = 64;
+/// The edits are recorded in an event, and an event should stay a small message.
+const MOST_CELLS: usize = 20_000;
 
-pub fn decide(
-    life: &Life,
-    command: Command,
-    game: Option<Standing<State>>,
-    context: &Context,
-) -> Result<Option<Decision>, Problem> {
-    let controls = |game| {
-        if context.game_id == DEFAULT_GAME {
-            return Err(Problem::conflict("the default game is controlled by POST /start, /stop and /reset"));
-        }
-        Ok(Controls::new(life, context.existing(game)?, context))
-    };
-    match command {
-        Command::Create { settings, file } => create(life, settings, file, context).map(Some),
-        Command::Classic(command) => classic::decide(life, command, game, context).map(Some),
-        Command::Start => controls(game)?.start(),
-        Command::Stop => controls(game)?.stop(),
-        Command::Step => controls(game)?.step().map(Some),
-        Command::Reset => controls(game)?.reset().map(Some),
-        Command::Randomize(wanted) => controls(game)?.randomize(wanted).map(Some),
-        Command::Cells(edits) => controls(game)?.edit(edits),
-        Command::Jump(jump) => controls(game)?.jump(jump).map(Some),
-        Command::Change(changes) => controls(game)?.change(changes),
-    }
+/// `None` if there is nothing to change.
+type Decided = Result<Option<Decision<Life>>, GameError>;
+
+pub struct Commands<'a> {
+    pub life: &'a Life,
+    pub game: &'a Game<Life>,
+    pub context: &'a Context,
 }
 
-fn create(life: &Life, settings: NewLife, file: Option<Payload>, context: &Context) -> Result<Decision, Problem> {
-    let (generations, interval_ms) =
-        (settings.generations.unwrap_or_default(), pace(settings.interval_ms.unwrap_or(0))?);
-    let (start, endless) = (settings.start.unwrap_or(true), settings.endless.unwrap_or(false));
-    if settings.jump.is_some() && (generations.0 > 0 || endless || interval_ms > 0 || !start) {
-        return Err(Problem::bad_input(
-            "`jump` goes straight to its end, and takes no `generations`, `endless`, `intervalMs` or `start`",
-        ));
+impl Commands<'_> {
+    pub async fn start(&self) -> Decided {
+        if self.is_running() {
+            return Ok(None);
+        }
+        let start = LifeEvent::Start { generation: self.game.state.generation };
+        if self.game.state.ending.is_some() { self.apply_to_board(start).await } else { self.record(start) }
     }
-    let rule = settings.rule.as_deref().map(board::rule).transpose()?;
-    let (origin, pattern) = match (file, &settings.random) {
-        (None, Some(size)) => {
-            let soup = Soup::new(size.parse().map_err(problem)?, settings.density, settings.seed);
-            let pattern = soup.pattern(rule.unwrap_or_default(), &life.limits)?;
-            (Origin::Random(soup), pattern)
-        }
-        (Some(_), None) if settings.density.is_some() || settings.seed.is_some() => {
-            return Err(Problem::bad_input("`density` and `seed` are for a `random` board, not for a pattern"));
-        }
-        (Some(file), None) => {
-            let pattern = read(life, &context.unpack(&file)?, rule)?;
-            (Origin::File { board: context.archive.store(pattern.to_bytes().into())? }, pattern)
-        }
-        (Some(_), Some(_)) => return Err(Problem::bad_input("give a pattern or `random`, not both")),
-        (None, None) => {
-            return Err(Problem::bad_input(
-                "give a pattern file as the body, or `pattern`, or `random` such as 160x90",
-            ));
-        }
-    };
-    let opening =
-        Opening { origin, rule: pattern.rule.to_string(), generations, interval_ms, jump: settings.jump, endless };
-    let board = Board::opened_with(life, &opening, pattern, context)?;
-    let mut state = State::opened(&opening, &board, context)?;
-    state.due_at = time::now();
-    let next = if start { Next::Turn(state.turn()) } else { Next::Pause { reason: None } };
-    state.decision(&[Happening::StartGame(opening)], Some(board.outcome()), next)
-}
 
-fn read(life: &Life, file: &[u8], rule: Option<Rule>) -> Result<Pattern, Problem> {
-    let name = str::from_utf8(file).ok().filter(|_| file.len() <= LONGEST_NAME);
-    match name.and_then(|name| BuiltIn::find(name.trim())) {
-        Some(built_in) => built_in.pattern(rule),
-        None => warren_life::read(file, rule, &life.limits),
+    /// Never touches the board, so that it answers at once whatever is running.
+    pub fn stop(&self) -> Decided {
+        if !self.is_running() {
+            return Ok(None);
+        }
+        self.record(LifeEvent::Stop { generation: self.game.state.generation, reason: None })
     }
-    .map_err(problem)
+
+    /// Leaves the game paused, or finished.
+    pub async fn step(&self) -> Decided {
+        let had_ended = self.game.state.ending.is_some();
+        let step = |board: &mut Board| {
+            let mut events = Vec::new();
+            if had_ended {
+                let start = LifeEvent::Start { generation: self.game.state.generation };
+                board.apply(&start)?;
+                events.push(start);
+            }
+            events.push(board.advance(1)?);
+            if !board.has_ended() && (had_ended || self.is_running()) {
+                events.push(LifeEvent::Stop { generation: Decimal(board.generation()), reason: None });
+            }
+            Ok(events)
+        };
+        self.work_on_board(step).await
+    }
+
+    pub async fn reset(&self) -> Decided {
+        self.start_over(LifeEvent::Reset { rule: self.game.state.rule.clone() }, 0).await
+    }
+
+    pub async fn randomize(&self, wanted: Randomize) -> Decided {
+        let rule = self.game.state.rule.clone();
+        let size = match &wanted.random {
+            Some(size) => size.parse().map_err(problem)?,
+            None => BoardSize::usual_for(parse_rule(&rule)?.grid),
+        };
+        let soup = soup::describe(size, wanted.density, wanted.seed, &self.context.host.random);
+        self.start_over(LifeEvent::Randomize { rule, soup }, size.memory_bytes()).await
+    }
+
+    pub async fn edit(&self, edits: CellEdits) -> Decided {
+        match edits.alive.len() + edits.dead.len() + edits.toggle.len() {
+            0 => Ok(None),
+            count if count > MOST_CELLS => {
+                Err(Problem::past_limit(format!("one request sets at most {MOST_CELLS} cells, not {count}")).into())
+            }
+            _ => self.apply_to_board(LifeEvent::Cells { generation: self.game.state.generation, edits }).await,
+        }
+    }
+
+    pub fn jump(&self, jump: Jump) -> Decided {
+        self.refuse_during_jump()?;
+        let generation = self.game.state.generation;
+        let to = match (jump.generations, jump.to) {
+            (Some(generations), None) => Decimal(generation_after(generation.0, generations.0)?),
+            (None, Some(to)) if to >= generation => to,
+            (None, Some(_)) => {
+                let now = generation.0;
+                let detail =
+                    format!("the game is at generation {now}; for an earlier board, ask for `board?generation=`");
+                return Err(Problem::conflict(detail).into());
+            }
+            _ => return Err(Problem::bad_input("give either `generations` or `to`").into()),
+        };
+        self.record(LifeEvent::Jump { generation, to })
+    }
+
+    /// The event holds only what differs from before.
+    pub async fn change(&self, changes: LifeChanges) -> Decided {
+        self.refuse_during_jump()?;
+        let state = &self.game.state;
+        let rule = changes.rule.as_deref().map(parse_rule).transpose()?.map(|rule| rule.to_string());
+        let rule = rule.filter(|rule| *rule != state.rule);
+        let interval_ms = changes.interval_ms.map(|interval| check_interval(interval, self.context)).transpose()?;
+        let interval_ms = interval_ms.filter(|&interval| interval != state.interval_ms);
+        let generations = changes.generations.filter(|&limit| limit != state.limit);
+        let changes_board = rule.is_some() || generations.is_some();
+        let change = LifeEvent::Change { generation: state.generation, interval_ms, generations, rule };
+        match (changes_board, interval_ms) {
+            (true, _) => self.apply_to_board(change).await,
+            (false, Some(_)) => self.record(change),
+            (false, None) => Ok(None),
+        }
+    }
+
+    fn is_running(&self) -> bool {
+        self.game.status == Status::Running
+    }
+
+    fn refuse_during_jump(&self) -> Result<(), Problem> {
+        let Some(jump) = self.game.state.jump.filter(|_| self.is_running()) else { return Ok(()) };
+        Err(Problem::conflict(format!("the game is jumping to generation {}: wait, or stop it", jump.to.0)))
+    }
+
+    /// Any command that is accepted ends the jump before it, whether that was running or had failed.
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { jump_progress: None, ..self.game.checkpoint.clone() }
+    }
+
+    /// For an event that leaves the board as it is.
+    fn record(&self, event: LifeEvent) -> Decided {
+        Ok(Some(Decision { events: vec![event], checkpoint: self.checkpoint() }))
+    }
+
+    async fn apply_to_board(&self, event: LifeEvent) -> Decided {
+        self.work_on_board(|board| board.apply(&event).map(|()| vec![event])).await
+    }
+
+    async fn work_on_board(&self, work: impl FnOnce(&mut Board) -> Result<Vec<LifeEvent>, GameError>) -> Decided {
+        self.refuse_during_jump()?;
+        let stored = StoredBoard::of_game(self.life, self.game, Room::Modest, self.context).await?;
+        let compute = || {
+            let mut board = stored.build()?;
+            let events = work(&mut board)?;
+            Ok::<_, GameError>((events, board.snapshot(), board.allowance))
+        };
+        let (events, snapshot, _allowance) = self.context.compute(compute).await?;
+        let mut checkpoint = self.checkpoint();
+        checkpoint.replace_board(snapshot, self.context).await?;
+        Ok(Some(Decision { events, checkpoint }))
+    }
+
+    /// For an event that replaces the board, which therefore need not be loaded.
+    async fn start_over(&self, event: LifeEvent, board_bytes: u64) -> Decided {
+        let allowance = Allowance::reserve(self.life, board_bytes, Room::Modest, self.context).await?;
+        let mut board = Board::empty(self.game.state.limit.0, self.game.state.endless, allowance);
+        let snapshot = self.context.compute(|| board.apply(&event).map(|()| board.snapshot())).await?;
+        Ok(Some(Decision { events: vec![event], checkpoint: Checkpoint::new(snapshot, self.context).await? }))
+    }
 }

@@ -2,8 +2,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use warren_life_worker::LifeArgs;
-use warren_service::ServiceArgs;
-use warren_service::worker::WorkerArgs;
+use warren_process::ServiceArgs;
+use warren_worker::WorkerArgs;
 
 /// Plays the Game of Life: takes turns, commands and queries from its queues.
 #[derive(Parser)]
@@ -19,7 +19,7 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    warren_service::launch("life-worker", cli.service, async |node| {
-        warren_life_worker::run(node, &cli.life, &cli.worker).await
+    warren_process::launch("life-worker", cli.service, async |context| {
+        warren_life_worker::run(context, &cli.life, &cli.worker).await
     })
 }

@@ -1,96 +1,99 @@
-//! Going over a game again: to verify its chain, or to show a board as it was.
+//! The board as it was: from the nearest landmark, with the edits that were made since.
 
-use serde_json::Value;
-use warren_events::{GameEvent, Problem};
-use warren_life::Pattern;
-use warren_service::{Context, agree};
+use warren_api::life::{GENERATION, LifeEvent};
+use warren_events::Problem;
+use warren_game::{Context, Game, GameError};
+use warren_host::Reservation;
 
+use crate::allowance::{Allowance, Room};
 use crate::board::Board;
-use crate::happening::{GENERATION, Happening};
-use crate::state::State;
-use crate::{Life, problem};
+use crate::model::Life;
+use crate::stored_board::StoredBoard;
 
-pub fn replay(life: &Life, board: &mut Option<Board>, event: &GameEvent, context: &Context) -> Result<(), Problem> {
-    let recorded: Happening = event.body()?;
-    let board = match (board, &recorded) {
-        (board @ None, Happening::StartGame(opening)) => {
-            *board = Some(Board::opened(life, opening, context)?);
-            return Ok(());
-        }
-        (None, _) | (Some(_), Happening::StartGame(_)) => {
-            return Err(Problem::bad_input("a chain opens with one START_GAME"));
-        }
-        (Some(board), _) => board,
-    };
-    let computed = match &recorded {
-        Happening::Generation { generation, .. } => advance_to(board, generation.0)?,
-        Happening::Jumped(report) | Happening::EndGame(report) => {
-            let generation = report.outcome.generation.parse().map_err(Problem::bad_input)?;
-            match board.jump_to {
-                // Only a run has an ending, and one that follows a jump shows that the jump had failed.
-                Some(to) if report.outcome.ending.is_none() => {
-                    board.jump(to)?;
-                    if matches!(recorded, Happening::Jumped(_)) {
-                        Happening::Jumped(board.report())
-                    } else {
-                        Happening::EndGame(board.report())
-                    }
-                }
-                _ => advance_to(board, generation)?,
-            }
-        }
-        input => {
-            let stated = event.fields.get("generation").unwrap_or(&Value::Null);
-            if !stated.is_null() && *stated != board.generation().to_string() {
-                return Err(Problem::bad_input(format!("the game was at generation {}", board.generation())));
-            }
-            return board.apply(input);
-        }
-    };
-    agree(&recorded, &computed)
-}
-
-/// A run can end without moving, as when its limit is lowered, and is still asked for a generation then.
-fn advance_to(board: &mut Board, generation: u128) -> Result<Happening, Problem> {
-    board.advance(generation.saturating_sub(board.generation()).clamp(1, u64::MAX.into()) as u64)
+/// What has been done to the game since its last reset.
+struct Inputs {
+    /// `START_GAME`, `RESET` or `RANDOMIZE`.
+    origin: Option<LifeEvent>,
+    /// Each with its generation.
+    edits: Vec<(u128, LifeEvent)>,
+    reservation: Reservation,
 }
 
 /// The board at a generation since the last reset, with the edits made at that generation.
-pub fn pattern_at(life: &Life, state: &State, generation: u128, context: &Context) -> Result<Pattern, Problem> {
-    let (first, last) = (state.history.first.0, state.generation.0);
+pub async fn board_at(life: &Life, game: &Game<Life>, generation: u128, context: &Context) -> Result<Board, GameError> {
+    let first = game.state.first_generation.0;
+    let last = game.state.generation.0;
     if !(first..=last).contains(&generation) {
-        return Err(Problem::bad_input(format!("the game has generations {first} to {last}, not {generation}")));
+        return Err(Problem::bad_input(format!("the game has generations {first} to {last}, not {generation}")).into());
     }
     if generation == last {
-        return Ok(state.board(life, context)?.pattern().clone());
+        let stored = StoredBoard::of_game(life, game, Room::Modest, context).await?;
+        return context.compute(|| stored.build()).await;
     }
-    let (mut origin, mut edits) = (None, Vec::new());
-    for event in context.events(0, Some(GENERATION)) {
-        match event?.body()? {
-            new @ (Happening::StartGame(_) | Happening::Reset { .. } | Happening::Randomize { .. }) => {
-                (origin, edits) = (Some(new), vec![])
-            }
-            other => edits.extend(other.edits_at().filter(|&at| at <= generation).map(|at| (at, other))),
+
+    let inputs = read_inputs(game, generation, context).await?;
+    let landmark = game.checkpoint.history.landmarks.iter().rfind(|(at, _)| at.0 <= generation);
+    let mut board = match (landmark, &inputs.origin) {
+        (Some((_, blob)), _) => {
+            let stored = StoredBoard::of_blob(life, blob, &game.state, Room::Generous, context).await?;
+            context.compute(|| stored.build()).await?
         }
-    }
-    let landmark = state.history.landmarks.iter().rfind(|(at, _)| at.0 <= generation);
-    let mut board = match (landmark, origin) {
-        (Some((_, id)), _) => {
-            state.board_of(Pattern::from_bytes(&context.archive.load(id)?).map_err(problem)?, life, context)
+        (None, Some(LifeEvent::StartGame(opening))) => {
+            let stored = StoredBoard::of_opening(life, opening, Room::Generous, context).await?;
+            context.compute(|| stored.build()).await?
         }
-        (None, Some(Happening::StartGame(opening))) => Board::opened(life, &opening, context)?,
-        (None, Some(replacement)) => {
-            let mut board = state.board_of(Pattern::default(), life, context);
-            board.apply(&replacement)?;
+        (None, Some(reset)) => {
+            let mut board = Board::empty(0, false, Allowance::reserve(life, 0, Room::Generous, context).await?);
+            context.compute(|| board.apply(reset)).await?;
             board
         }
-        (None, None) => return Err(Problem::internal("the chain has no START_GAME")),
+        (None, None) => return Err(Problem::conflict("the chain has no START_GAME").into()),
     };
     let from = board.generation();
-    for (at, edit) in edits.iter().filter(|(at, _)| *at >= from) {
-        board.jump(*at)?;
-        board.apply(edit)?;
+    let play_forward = || {
+        for (at, edit) in inputs.edits.iter().filter(|(at, _)| *at >= from) {
+            board.jump(*at)?;
+            board.apply(edit)?;
+        }
+        board.jump(generation)
+    };
+    context.compute(play_forward).await?;
+    Ok(board)
+}
+
+/// Leaves out the edits after generation `until`.
+async fn read_inputs(game: &Game<Life>, until: u128, context: &Context) -> Result<Inputs, Problem> {
+    let reservation = context.host.memory.empty_reservation(context.purpose());
+    let mut inputs = Inputs { origin: None, edits: Vec::new(), reservation };
+    let mut next_page = Some(0);
+    while let Some(from) = next_page.filter(|&from| from <= game.sequence) {
+        context.cancel.check()?;
+        let (events, next) = context.events(from, Some(GENERATION)).await?;
+        next_page = next;
+        for event in events.iter().filter(|event| event.sequence <= game.sequence) {
+            inputs.add(event.body()?, until)?;
+        }
     }
-    board.jump(generation)?;
-    Ok(board.pattern().clone())
+    Ok(inputs)
+}
+
+impl Inputs {
+    fn add(&mut self, event: LifeEvent, until: u128) -> Result<(), Problem> {
+        match &event {
+            LifeEvent::StartGame(_) | LifeEvent::Reset { .. } | LifeEvent::Randomize { .. } => {
+                self.origin = Some(event);
+                self.edits.clear();
+            }
+            LifeEvent::Cells { generation, edits } if generation.0 <= until => {
+                let cell_bytes = [&edits.alive, &edits.dead, &edits.toggle].map(|cells| size_of_val(&cells[..]));
+                self.reservation.try_grow(cell_bytes.iter().sum::<usize>() as u64)?;
+                self.edits.push((generation.0, event));
+            }
+            LifeEvent::Change { generation, rule: Some(_), .. } if generation.0 <= until => {
+                self.edits.push((generation.0, event));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
 }

@@ -1,0 +1,93 @@
+//! Taking states out of the queue. They are acknowledged only after the caller has confirmed that it has them, so on
+//! any failure they go back.
+
+use bytes::Bytes;
+use serde::de::IgnoredAny;
+use warren_bus::Delivery;
+use warren_events::Problem;
+use warren_host::{Purpose, Reservation};
+use warren_messaging::{Client, topology};
+
+use super::cursor::{Position, Tag};
+use super::queue::tag_of;
+
+/// States that are out of the queue for now. Dropping this puts them back.
+pub struct Taken {
+    deliveries: Vec<Delivery>,
+    reservation: Reservation,
+}
+
+impl Taken {
+    /// Up to `most` states, oldest first. Fewer if no more fit in memory.
+    pub async fn oldest(client: &Client, most: usize) -> Result<Self, Problem> {
+        let context = client.context();
+        let queue = topology::classic_states();
+        // What arrives meanwhile is left for the next request, or a fast game could keep this one going for ever.
+        let waiting = context.bus.declare(&queue).await.map_err(Problem::unavailable)?.waiting as usize;
+        let reservation = context.host.memory.empty_reservation(Purpose::Request);
+        let mut taken = Self { deliveries: Vec::new(), reservation };
+        let mut position = None;
+        while taken.deliveries.len() < most.min(waiting.max(1))
+            && let Some(delivery) = context.bus.take(&queue.name).await.map_err(Problem::unavailable)?
+        {
+            // Once for the state, and once for its copy in the answer.
+            match taken.reservation.try_grow(2 * delivery.message.body.len() as u64) {
+                Err(no_room) if taken.deliveries.is_empty() => return Err(no_room),
+                Err(_) => break,
+                Ok(()) => {}
+            }
+            if let Err(error) = serde_json::from_slice::<IgnoredAny>(&delivery.message.body) {
+                context.dead_letter(&queue.name, delivery, &format!("not JSON: {error}")).await;
+            } else if is_new(client, &mut position, tag_of(&delivery)).await? {
+                taken.deliveries.push(delivery);
+            } else {
+                delivery.ack().await;
+            }
+        }
+        Ok(taken)
+    }
+
+    pub fn first(&self) -> Option<Bytes> {
+        self.deliveries.first().map(|delivery| delivery.message.body.clone())
+    }
+
+    pub fn json_array(&self) -> Bytes {
+        let mut json = vec![b'['];
+        for (index, delivery) in self.deliveries.iter().enumerate() {
+            if index > 0 {
+                json.push(b',');
+            }
+            json.extend_from_slice(&delivery.message.body);
+        }
+        json.push(b']');
+        json.into()
+    }
+
+    /// Removes the states for good.
+    pub async fn acknowledge(self, client: &Client) {
+        let tags: Vec<Tag> = self.deliveries.iter().filter_map(tag_of).collect();
+        if !tags.is_empty() {
+            let take_all = |position: &mut Position| {
+                for &tag in &tags {
+                    position.take(tag);
+                }
+            };
+            // If this fails, the worst that can follow is that a repeat is not recognised.
+            Position::update(client, take_all).await.ok();
+        }
+        for delivery in self.deliveries {
+            delivery.ack().await;
+        }
+    }
+}
+
+/// Reads the position only for a tagged state, so that posted states can be taken while the ledger is down.
+async fn is_new(client: &Client, position: &mut Option<Position>, tag: Option<Tag>) -> Result<bool, Problem> {
+    let Some(tag) = tag else { return Ok(true) };
+    // Another epoch may be newer than the position that we have read.
+    let position = match position {
+        Some(position) if position.epoch == tag.epoch => position,
+        _ => position.insert(Position::read(client).await?),
+    };
+    Ok(position.take(tag))
+}

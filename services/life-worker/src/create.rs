@@ -1,0 +1,120 @@
+//! Creating a game.
+
+use std::ops::RangeInclusive;
+
+use warren_api::life::{LifeEvent, NewLife, Opening, Origin};
+use warren_api::{Decimal, FORMAT};
+use warren_events::{Payload, Problem};
+use warren_game::{Context, Decision, GameError};
+use warren_life::{BuiltIn, Pattern, Rule};
+
+use crate::allowance::{Allowance, Room};
+use crate::board::Board;
+use crate::checkpoint::Checkpoint;
+use crate::error::{parse_rule, problem};
+use crate::model::Life;
+use crate::soup;
+
+const INTERVALS_MS: RangeInclusive<u32> = 10..=6_000;
+/// No name of a built-in pattern is longer.
+const LONGEST_NAME: usize = 64;
+
+pub async fn create(
+    life: &Life,
+    settings: NewLife,
+    file: Option<Payload>,
+    context: &Context,
+) -> Result<Decision<Life>, GameError> {
+    let generations = settings.generations.unwrap_or_default();
+    let interval_ms = check_interval(settings.interval_ms.unwrap_or(0), context)?;
+    let start = settings.start.unwrap_or(true);
+    let endless = settings.endless.unwrap_or(false);
+    if settings.jump.is_some() && (generations.0 > 0 || endless || interval_ms > 0 || !start) {
+        return refuse(
+            "`jump` goes straight to its end, and takes no `generations`, `endless`, `intervalMs` or `start`",
+        );
+    }
+    let rule = settings.rule.as_deref().map(parse_rule).transpose()?;
+    let (source, board_bytes) = match (file, &settings.random) {
+        (None, Some(size)) => {
+            let size = size.parse().map_err(problem)?;
+            let soup = soup::describe(size, settings.density, settings.seed, &context.host.random);
+            (Source::Soup(soup), size.memory_bytes())
+        }
+        (Some(_), None) if settings.density.is_some() || settings.seed.is_some() => {
+            return refuse("`density` and `seed` are for a `random` board, not for a pattern");
+        }
+        (Some(file), None) => {
+            let file = context.unpack(&file).await?;
+            // Text takes several times the room of the cells that it describes.
+            let board_bytes = file.len() as u64 / 8;
+            (Source::File(file), board_bytes)
+        }
+        (Some(_), Some(_)) => return refuse("give a pattern or `random`, not both"),
+        (None, None) => return refuse("give a pattern file as the body, or `pattern`, or `random` such as 160x90"),
+    };
+
+    let allowance = Allowance::reserve(life, board_bytes, Room::Modest, context).await?;
+    let mut board = Board::empty(generations.0, endless, allowance);
+    let build = || {
+        board.set_pattern(source.pattern(rule, &board.allowance)?);
+        Ok::<_, GameError>(board.snapshot())
+    };
+    let snapshot = context.compute(build).await?;
+    let checkpoint = Checkpoint::new(snapshot, context).await?;
+    let origin = match (source, &checkpoint.board.bytes) {
+        (Source::Soup(soup), _) => Origin::Random(soup),
+        (Source::File(_), Payload::Blob(board)) => Origin::File { board: board.clone() },
+        (Source::File(_), Payload::Inline(bytes)) => Origin::File { board: context.store(bytes.0.clone()).await? },
+    };
+    let opening = Opening {
+        origin,
+        rule: board.pattern().rule.to_string(),
+        generations,
+        interval_ms,
+        jump: settings.jump,
+        endless,
+        format: Some(FORMAT),
+        start,
+        first_generation: Decimal(board.generation()),
+    };
+    Ok(Decision { events: vec![LifeEvent::StartGame(opening)], checkpoint })
+}
+
+/// The pace of a pinned game is the operator's choice.
+pub fn check_interval(interval_ms: u32, context: &Context) -> Result<u32, Problem> {
+    if interval_ms == 0 || INTERVALS_MS.contains(&interval_ms) || context.pinned {
+        return Ok(interval_ms);
+    }
+    let (least, most) = INTERVALS_MS.into_inner();
+    Err(Problem::bad_input(format!("`intervalMs` is from {least} to {most}, or 0 for flat out, not {interval_ms}")))
+}
+
+enum Source {
+    Soup(warren_api::life::Soup),
+    /// A pattern file, or the name of a built-in pattern.
+    File(bytes::Bytes),
+}
+
+impl Source {
+    fn pattern(&self, rule: Option<Rule>, allowance: &Allowance) -> Result<Pattern, GameError> {
+        let pattern = match self {
+            Self::Soup(soup) => {
+                soup::pattern(soup, rule.unwrap_or_default(), &allowance.limits, allowance.cancel_flag())
+            }
+            Self::File(file) => match built_in(file) {
+                Some(built_in) => built_in.pattern(rule),
+                None => warren_life::read_cancellable(&file[..], rule, &allowance.limits, allowance.cancel_flag()),
+            },
+        };
+        pattern.map_err(|error| allowance.explain(error))
+    }
+}
+
+fn built_in(file: &[u8]) -> Option<&'static BuiltIn> {
+    if file.len() > LONGEST_NAME { None } else { BuiltIn::find(warren_text::decode(file).trim()) }
+}
+
+fn refuse<T>(detail: &str) -> Result<T, GameError> {
+    Err(Problem::bad_input(detail).into())
+}

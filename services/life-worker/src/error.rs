@@ -1,0 +1,16 @@
+//! What the errors of the rule crate mean to whoever asked.
+
+use warren_events::Problem;
+use warren_life::{Error, Rule};
+
+pub fn problem(error: impl Into<Error>) -> Problem {
+    match error.into() {
+        Error::Cancelled => Problem::interrupted(),
+        limit @ Error::Limit(_) => Problem::past_limit(limit),
+        other => Problem::bad_input(other),
+    }
+}
+
+pub fn parse_rule(text: &str) -> Result<Rule, Problem> {
+    text.parse().map_err(problem)
+}

@@ -1,0 +1,92 @@
+//! The pure half of the game: its state, settings, result and next turn.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+use warren_api::life::{LifeApi, LifeEvent, LifeSettings, SERVICE};
+use warren_events::{BlobId, Problem, Status};
+use warren_game::{Model, TurnPlan};
+use warren_life::{Limits, Outcome};
+use warren_protocol::{GameSummary, Progress};
+
+use crate::checkpoint::Checkpoint;
+use crate::format_1;
+use crate::state::State;
+
+#[derive(Clone)]
+pub struct Life {
+    pub(crate) limits: Limits,
+    pub(crate) threads: usize,
+    pub(crate) unwatched_seconds: u32,
+}
+
+impl Life {
+    /// With the default settings, for playing or verifying a game with no service running.
+    pub fn offline() -> Self {
+        Self { limits: Limits::default(), threads: 0, unwatched_seconds: u32::MAX }
+    }
+}
+
+impl Model for Life {
+    type Api = LifeApi;
+    type State = State;
+    type Checkpoint = Checkpoint;
+
+    fn begin(first: &LifeEvent) -> Result<(State, Status), Problem> {
+        match first {
+            LifeEvent::StartGame(opening) => State::begin(opening),
+            _ => Err(Problem::bad_input("a chain opens with one START_GAME")),
+        }
+    }
+
+    fn evolve(state: &mut State, status: Status, event: &LifeEvent) -> Status {
+        state.evolve(status, event)
+    }
+
+    fn pause_reason(event: &LifeEvent) -> Option<String> {
+        match event {
+            LifeEvent::Stop { reason, .. } => reason.clone(),
+            _ => None,
+        }
+    }
+
+    fn settings(state: &State, _: &Checkpoint) -> LifeSettings {
+        state.settings()
+    }
+
+    fn result(_: &State, checkpoint: &Checkpoint) -> Outcome {
+        checkpoint.outcome.clone()
+    }
+
+    fn next_turn(state: &State, checkpoint: &Checkpoint) -> TurnPlan {
+        if state.jump.is_none() && state.interval_ms > 0 {
+            // However large its board, a paced game never waits behind long jobs.
+            return TurnPlan { interval_ms: Some(state.interval_ms), ..TurnPlan::of(SERVICE) };
+        }
+        let long = checkpoint.board.bytes.blob().is_some() || checkpoint.jump_progress.is_some();
+        TurnPlan { long, ..TurnPlan::of(SERVICE) }
+    }
+
+    fn progress(state: &State, checkpoint: &Checkpoint) -> Option<Progress> {
+        let to = state.jump?.to;
+        let reached = checkpoint.jump_progress.as_ref().map_or(state.generation, |progress| progress.generation);
+        let since_start = |generation: u128| generation.saturating_sub(state.generation.0).to_string();
+        Some(Progress { done: since_start(reached.0), total: since_start(to.0), unit: "generations".into() })
+    }
+
+    fn blobs(state: &State, checkpoint: &Checkpoint) -> BTreeSet<BlobId> {
+        checkpoint.blobs().chain(&state.input).cloned().collect()
+    }
+
+    fn forget_job_progress(checkpoint: &mut Checkpoint) {
+        checkpoint.jump_progress = None;
+    }
+
+    fn read_format_1(state: &Value, summary: &GameSummary) -> Result<(State, Checkpoint), Problem> {
+        format_1::read(state, summary)
+    }
+
+    fn complete_format_1(event: LifeEvent, summary: &GameSummary) -> Vec<LifeEvent> {
+        format_1::complete(event, summary)
+    }
+}

@@ -1,0 +1,63 @@
+//! Hands each command, turn, query and replay to its module.
+
+use async_trait::async_trait;
+use warren_api::life::{Command, LifeEvent, Query};
+use warren_events::Problem;
+use warren_game::{Answer, Context, Decision, Depth, Game, GameError, Rules, TurnStart};
+
+use crate::commands::Commands;
+use crate::create::create;
+use crate::model::Life;
+use crate::queries;
+use crate::replay::LifeReplay;
+use crate::turns::{self, LifeJob};
+
+#[async_trait]
+impl Rules for Life {
+    type Job = LifeJob;
+    type Replay = LifeReplay;
+
+    async fn decide(
+        &self,
+        command: Command,
+        game: Option<&Game<Self>>,
+        context: &Context,
+    ) -> Result<Option<Decision<Self>>, GameError> {
+        let commands = context.existing(game).map(|game| Commands { life: self, game, context });
+        match command {
+            Command::Create { .. } if game.is_some() => {
+                Err(Problem::conflict(format!("game {} exists already", context.game_id)).into())
+            }
+            Command::Create { settings, file } => create(self, settings, file, context).await.map(Some),
+            Command::Start => commands?.start().await,
+            Command::Stop => commands?.stop(),
+            Command::Step => commands?.step().await,
+            Command::Reset => commands?.reset().await,
+            Command::Randomize(wanted) => commands?.randomize(wanted).await,
+            Command::Cells(edits) => commands?.edit(edits).await,
+            Command::Jump(jump) => commands?.jump(jump),
+            Command::Change(changes) => commands?.change(changes).await,
+            Command::Classic(_) => {
+                Err(Problem::bad_input("the default game is controlled by POST /start, /stop and /reset").into())
+            }
+        }
+    }
+
+    async fn start_turn(&self, game: &Game<Self>, context: &Context) -> Result<TurnStart<Self, LifeJob>, GameError> {
+        turns::start(self, game, context).await
+    }
+
+    async fn answer(&self, query: Query, game: Option<&Game<Self>>, context: &Context) -> Result<Answer, GameError> {
+        queries::answer(self, query, game, context).await
+    }
+
+    async fn start_replay(
+        &self,
+        first: &LifeEvent,
+        stored: Option<&Game<Self>>,
+        depth: Depth,
+        context: &Context,
+    ) -> Result<LifeReplay, GameError> {
+        LifeReplay::start(self, first, stored, depth, context).await
+    }
+}
