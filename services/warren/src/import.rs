@@ -2,17 +2,20 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::Context;
 use clap::Args;
+use reqwest::blocking::Body;
 use serde_json::json;
-use warren_api::export::{ExportedGame, Imported};
+use warren_api::export::ImportResult;
 use warren_events::Arrival;
+use warren_protocol::GameId;
 
 use crate::progress::Progress;
+use crate::saved::{self, SavedGame};
 use crate::server::{RequestError, Server, ServerArgs};
 use crate::terminal::{self, BAD, counted, printable};
-use crate::verify::{Chain, for_each_chain};
 
 /// The answers that find fault with one game, and so leave the others worth trying.
 const REFUSALS: [u16; 4] = [400, 409, 413, 429];
@@ -29,7 +32,7 @@ could not be finished.";
 pub struct ImportArgs {
     /// An export, gzipped or not; `-` for standard input
     file: PathBuf,
-    /// Do not replay the rules, which takes as long as playing did. The server still checks links and hashes
+    /// Do not replay the rules here, which takes as long as playing did. The server replays what it has time for
     #[arg(long)]
     links_only: bool,
     /// Print a line of JSON for each game
@@ -39,29 +42,27 @@ pub struct ImportArgs {
     server: ServerArgs,
 }
 
+enum Outcome {
+    Imported(ImportResult),
+    Refused { reason: String },
+}
+
 pub fn run(args: &ImportArgs) -> anyhow::Result<ExitCode> {
     let server = args.server.named_or_default()?;
-    let (mut games, mut refused) = (0u64, 0u64);
-    let import = |chain: Chain| {
+    let mut games = 0u64;
+    let mut refused = 0u64;
+    let read = saved::for_each_game(&args.file, |game| {
+        let manifest = game.manifest.as_ref();
+        let manifest = manifest.context("it holds events alone, and only `warren export` saves whole games")?;
+        let game_id = manifest.summary.game_id;
         let progress = Progress::saying(format!("Importing game {}", games + 1));
-        let objection = if args.links_only { None } else { objection(&chain) };
-        let game =
-            chain.into_exported().context("it holds events alone, and only `warren export` saves whole games")?;
-        let game_id = game.manifest.summary.game_id;
-        let outcome = objection.map_or_else(|| send(&server, game), |reason| Ok(Err(reason)))?;
+        let outcome =
+            if args.links_only { send(&server, game, "/games/import")? } else { replay_and_send(&server, game)? };
         drop(progress);
         games += 1;
-        refused += u64::from(outcome.is_err());
-        let printed = match (outcome, args.json) {
-            (Ok(outcome), true) => terminal::print_json(&Imported { game_id, outcome }),
-            (Err(reason), true) => {
-                terminal::print_json(&json!({"gameId": game_id, "outcome": "refused", "reason": reason}))
-            }
-            (outcome, false) => terminal::print_line(format!("Game {game_id} {}.", predicate(outcome))),
-        };
-        terminal::ignore_closed_pipe(printed)
-    };
-    let read = for_each_chain(&args.file, import);
+        refused += u64::from(matches!(outcome, Outcome::Refused { .. }));
+        terminal::ignore_closed_pipe(print_outcome(args, game_id, outcome))
+    });
     if read.is_ok() || games > 0 {
         terminal::note(format_args!("{}, {refused} refused.", counted(games, "game", "games")));
     }
@@ -69,34 +70,59 @@ pub fn run(args: &ImportArgs) -> anyhow::Result<ExitCode> {
     Ok(if refused == 0 { ExitCode::SUCCESS } else { ExitCode::from(terminal::NEGATIVE) })
 }
 
-fn objection(chain: &Chain) -> Option<String> {
-    let finding = match chain.check() {
+/// A replay here has no deadline, and spares the server one of its own.
+fn replay_and_send(server: &Server, game: SavedGame) -> anyhow::Result<Outcome> {
+    let game = Arc::new(game);
+    if let Some(reason) = reason_to_refuse(&game) {
+        return Ok(Outcome::Refused { reason });
+    }
+    let game = Arc::into_inner(game).expect("the check is over");
+    let mut outcome = send(server, game, "/games/import?replay=false")?;
+    if let Outcome::Imported(result) = &mut outcome {
+        result.replayed = true;
+    }
+    Ok(outcome)
+}
+
+fn reason_to_refuse(game: &Arc<SavedGame>) -> Option<String> {
+    let not_replayed = |cause: &str| format!("its rules cannot be replayed, which --links-only would skip: {cause}");
+    let finding = match saved::check(game) {
         Ok(finding) => finding,
         Err(problem) => return Some(not_replayed(&problem.detail)),
     };
-    finding.verification.flaw.map(|flaw| flaw.to_string()).or(finding.not_replayed_because.as_deref().map(not_replayed))
+    if let Some(flaw) = finding.verification.flaw {
+        return Some(flaw.to_string());
+    }
+    finding.not_replayed_because.as_deref().map(not_replayed)
 }
 
-fn not_replayed(cause: &str) -> String {
-    format!("its rules cannot be replayed, which --links-only would skip: {cause}")
-}
-
-/// The inner error is the server's reason for refusing this game.
-fn send(server: &Server, game: ExportedGame) -> anyhow::Result<Result<Arrival, String>> {
-    let body: Vec<u8> = game.into_lines().flat_map(|line| line.to_bytes()).collect();
-    match server.json::<Imported>(server.post("/games/import").body(body)).map_err(anyhow::Error::downcast) {
-        Ok(imported) => Ok(Ok(imported.outcome)),
-        Err(Ok(RequestError::Refused { status, detail })) if REFUSALS.contains(&status.as_u16()) => Ok(Err(detail)),
-        Err(Ok(trouble)) => Err(trouble.into()),
-        Err(Err(other)) => Err(other),
+fn send(server: &Server, game: SavedGame, path: &str) -> anyhow::Result<Outcome> {
+    let (export, length) = game.into_export()?;
+    let error = match server.json(server.post(path).body(Body::sized(export, length))) {
+        Ok(result) => return Ok(Outcome::Imported(result)),
+        Err(error) => error,
+    };
+    match error.downcast_ref() {
+        Some(RequestError::Refused { status, detail }) if REFUSALS.contains(&status.as_u16()) => {
+            Ok(Outcome::Refused { reason: detail.clone() })
+        }
+        _ => Err(error),
     }
 }
 
-fn predicate(outcome: Result<Arrival, String>) -> String {
+fn print_outcome(args: &ImportArgs, game_id: GameId, outcome: Outcome) -> anyhow::Result<()> {
     match outcome {
-        Ok(Arrival::Added) => "was added".into(),
-        Ok(Arrival::Extended) => "was there, and now has its later events too".into(),
-        Ok(Arrival::Unchanged) => "was there already".into(),
-        Err(reason) => format!("was {BAD}refused{BAD:#}: {}", printable(reason)),
+        Outcome::Imported(result) if args.json => terminal::print_json(&result),
+        Outcome::Refused { reason } if args.json => {
+            terminal::print_json(&json!({"gameId": game_id, "outcome": "refused", "reason": reason}))
+        }
+        Outcome::Imported(result) => terminal::print_line(match result.outcome {
+            Arrival::Added => format!("Game {game_id} was added."),
+            Arrival::Extended => format!("Game {game_id} was there, and now has its later events too."),
+            Arrival::Unchanged => format!("Game {game_id} was there already."),
+        }),
+        Outcome::Refused { reason } => {
+            terminal::print_line(format!("Game {game_id} was {BAD}refused{BAD:#}: {}.", printable(reason)))
+        }
     }
 }

@@ -11,6 +11,7 @@ mod interrupt;
 mod life;
 mod output_file;
 mod progress;
+mod saved;
 mod serve;
 mod server;
 mod status;
@@ -65,7 +66,7 @@ enum Command {
     /// List, show, watch, delete or retry a server's games
     #[command(after_help = games::EXAMPLES)]
     Games(games::GamesArgs),
-    /// Check the links and hashes of a game's events, and replay its rules
+    /// Check the links and hashes of a game's events, replay its rules, and compare the outcome with what is stored
     #[command(after_help = verify::EXAMPLES)]
     Verify(verify::VerifyArgs),
     /// Save a server's games, with their boards and maps, as JSON lines

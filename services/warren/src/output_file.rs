@@ -32,18 +32,18 @@ impl OutputFile {
     }
 
     /// Like [`Self::write`], but an error from `contents` is returned as it is, without "cannot write FILE" before it.
-    pub fn write_with(&self, contents: impl FnOnce(&mut File) -> anyhow::Result<()>) -> anyhow::Result<()> {
+    pub fn write_with<T>(&self, contents: impl FnOnce(&mut File) -> anyhow::Result<T>) -> anyhow::Result<T> {
         if self.is_device() {
             let mut device = File::options().write(true).open(&self.path).with_context(|| self.error_context())?;
             return contents(&mut device);
         }
         let mut temporary = self.create_temporary().with_context(|| self.error_context())?;
-        contents(temporary.as_file_mut())?;
+        let value = contents(temporary.as_file_mut())?;
         if let Ok(old) = fs::metadata(&self.path) {
             temporary.as_file().set_permissions(old.permissions()).with_context(|| self.error_context())?;
         }
         temporary.persist(&self.path).map_err(io::Error::from).with_context(|| self.error_context())?;
-        Ok(())
+        Ok(value)
     }
 
     fn error_context(&self) -> String {

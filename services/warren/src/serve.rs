@@ -5,9 +5,10 @@ use warren_alien_sim::AlienArgs;
 use warren_gateway::{GatewayArgs, Listeners};
 use warren_ledger::LedgerArgs;
 use warren_life_worker::LifeArgs;
-use warren_service::worker::WorkerArgs;
-use warren_service::{Node, ProcessArgs, Profile};
+use warren_messaging::{Profile, ServiceContext};
+use warren_process::{ProcessArgs, run_process};
 use warren_three::Player;
+use warren_worker::WorkerArgs;
 
 #[derive(Args)]
 pub struct ServeArgs {
@@ -34,29 +35,30 @@ pub fn run(args: &ServeArgs) -> anyhow::Result<()> {
         return crate::life::watch_endlessly(game.pattern(Profile::Local)?, game.interval(Profile::Local));
     }
     let amqp_url = args.amqp_url.as_deref().filter(|url| !url.is_empty());
-    warren_service::run_process("warren", &args.process, amqp_url, async |node| services(node, args).await)
+    run_process("warren", &args.process, amqp_url, async |context| services(context, args).await)
 }
 
-async fn services(node: Node, args: &ServeArgs) -> anyhow::Result<()> {
+/// Every service gets a clone of one context, so they all share one budget of memory and threads.
+async fn services(context: ServiceContext, args: &ServeArgs) -> anyhow::Result<()> {
     let listeners = Listeners::bind(&args.gateway).await?;
     // The ledger stops last, since the others need it to finish what they have in hand.
-    let ledger_node = node.with_own_stop();
+    let ledger_context = context.with_own_stop();
     let ledger_args = args.ledger.clone();
-    let stop_ledger = ledger_node.stop.clone();
-    let ledger = async { tokio::spawn(async move { warren_ledger::run(ledger_node, &ledger_args).await }).await? };
+    let stop_ledger = ledger_context.stop.clone();
+    let ledger = async { tokio::spawn(async move { warren_ledger::run(ledger_context, &ledger_args).await }).await? };
     let infallible = async {
         tokio::join!(
-            warren_player::run(node.clone(), Player::One, &args.worker),
-            warren_player::run(node.clone(), Player::Two, &args.worker),
-            warren_alien_sim::run(node.clone(), &args.aliens, &args.worker),
+            warren_player::run(context.clone(), Player::One, &args.worker),
+            warren_player::run(context.clone(), Player::Two, &args.worker),
+            warren_alien_sim::run(context.clone(), &args.aliens, &args.worker),
         );
         Ok(())
     };
     let others = async {
         tokio::try_join!(
             infallible,
-            warren_life_worker::run(node.clone(), &args.life, &args.worker),
-            warren_gateway::run(node.clone(), listeners, &args.gateway),
+            warren_life_worker::run(context.clone(), &args.life, &args.worker),
+            warren_gateway::run(context.clone(), listeners, &args.gateway),
         )?;
         stop_ledger.cancel();
         Ok(())

@@ -7,8 +7,8 @@ use std::ops::ControlFlow;
 use anyhow::{Context, ensure};
 use serde::Deserialize;
 use warren_aliens::{Fight, Move, Outcome, Settings, from_utf16};
+use warren_api::Decimal;
 use warren_api::aliens::NewInvasion;
-use warren_api::{Decimal, decode_text};
 
 use super::source::InvasionSource;
 use crate::server::{PagedItems, RemoteGame, Server};
@@ -26,16 +26,15 @@ pub fn create_game(server: &Server, map: Vec<u8>, settings: Settings) -> anyhow:
         max_moves: Some(settings.max_moves),
         seed: Some(Decimal(settings.seed)),
     };
-    RemoteGame::create(server, server.post("/aliens").query(&query).body(map_as_request_body(map)))
+    RemoteGame::create(server, server.post("/aliens?body=file").query(&query).body(with_line_end(map)))
 }
 
-/// The gateway reads a body that starts with `{` as JSON settings, and suspects one without a line break of having
-/// lost its line breaks on the way. An empty comment line in front of such a map prevents both.
-fn map_as_request_body(map: Vec<u8>) -> Vec<u8> {
-    if map.contains(&b'\n') && !decode_text(&map).trim_ascii_start().starts_with(b"{") {
+/// The server suspects a map without any line end of having lost them on the way, as happens with `curl -d`.
+fn with_line_end(map: Vec<u8>) -> Vec<u8> {
+    if map.contains(&b'\n') {
         return map;
     }
-    [b"#\n", &from_utf16(&map)[..]].concat()
+    [&from_utf16(&map)[..], b"\n"].concat()
 }
 
 /// The `result` in an invasion's summary.

@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, bail};
 use warren_aliens::{Limits, Map, Rules, Settings};
@@ -86,7 +87,9 @@ impl<'a> Setup<'a> {
     }
 
     fn parse_map(&self, text: &[u8], path: &Path) -> anyhow::Result<Map> {
-        Map::parse(text, &Limits::MAX, self.args.threads).with_context(|| terminal::input_name(path))
+        let never_cancelled = AtomicBool::new(false);
+        Map::parse_file(text, &Limits::MAX, self.args.threads, &never_cancelled)
+            .with_context(|| terminal::input_name(path))
     }
 }
 

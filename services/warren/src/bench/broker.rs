@@ -12,7 +12,7 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 use uuid::Uuid;
 use warren_bus::{AmqpBus, Bus, Delivery, Message, Queue};
-use warren_service::QueueArgs;
+use warren_process::QueueArgs;
 
 use super::report::{BrokerFigures, Percentiles};
 use crate::interrupt;

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use futures::{StreamExt, stream};
 use tokio::runtime::Runtime;
-use uuid::Uuid;
-use warren_events::{Status, Summary, from_value};
-use warren_player::Score;
+use warren_api::three::Score;
+use warren_events::{Status, from_value};
+use warren_protocol::{GameId, GameSummary};
 use warren_three::Move;
 
 use super::report::{GameFigures, Percentiles};
@@ -45,7 +45,7 @@ impl<'a> GameBench<'a> {
     }
 
     /// Plays a game that is not timed, and returns its id.
-    pub fn warm_up(&self) -> anyhow::Result<Uuid> {
+    pub fn warm_up(&self) -> anyhow::Result<GameId> {
         self.runtime.block_on(self.play_one())
     }
 
@@ -91,13 +91,13 @@ impl<'a> GameBench<'a> {
         Ok(started_at.elapsed())
     }
 
-    async fn play_one(&self) -> anyhow::Result<Uuid> {
+    async fn play_one(&self) -> anyhow::Result<GameId> {
         let no_answer = |error| self.address.no_answer(error);
         let response = self.client.post(self.address.api_url(&self.path)).send().await.map_err(no_answer)?;
         let http_status = response.status();
         let body = response.bytes().await.map_err(no_answer)?;
         let summary = serde_json::from_slice(&body).map_err(|_| self.address.refusal(http_status, &body))?;
-        let Summary { game_id, status, sequence, result, .. } = summary;
+        let GameSummary { game_id, status, sequence, result, .. } = summary;
         ensure!(status == Status::Finished, "game {game_id} is {} and has not finished in time", status.as_str());
         let has_expected_score = from_value(result).is_ok_and(|score| self.is_expected(&score));
         ensure!(

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
-use warren_service::QueueArgs;
+use warren_process::QueueArgs;
 use warren_three::{STARTS, parse_start};
 
 use crate::progress::Progress;

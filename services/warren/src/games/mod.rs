@@ -8,9 +8,7 @@ use anyhow::anyhow;
 use clap::{Args, Subcommand};
 use reqwest::Method;
 use serde::Serialize;
-use uuid::Uuid;
-use warren_events::Summary;
-use warren_events::ledger::GamePage;
+use warren_protocol::{GameId, GamePage, GameSummary};
 
 use crate::server::{Server, ServerArgs, follow_events};
 use crate::terminal;
@@ -53,7 +51,7 @@ enum Command {
     /// Delete games, and all that only they use
     Delete {
         #[arg(value_name = "ID", required = true, value_parser = id)]
-        ids: Vec<Uuid>,
+        ids: Vec<GameId>,
     },
     /// Try a failed game's turn again
     Retry(GameIdArg),
@@ -62,7 +60,7 @@ enum Command {
 #[derive(Args)]
 struct GameIdArg {
     #[arg(value_parser = id)]
-    id: Uuid,
+    id: GameId,
 }
 
 #[derive(Args, Default, Serialize)]
@@ -76,17 +74,17 @@ pub struct Filter {
 }
 
 /// Parses a game's id on the command line.
-pub fn id(text: &str) -> anyhow::Result<Uuid> {
+pub fn id(text: &str) -> anyhow::Result<GameId> {
     text.trim().parse().map_err(|_| anyhow!("a game's id is a UUID, as `warren games list` shows"))
 }
 
 pub fn run(args: &GamesArgs) -> anyhow::Result<ExitCode> {
     let server = args.server.named_or_default()?;
-    let show = |summary: Summary| if args.json { terminal::print_json(&summary) } else { print_summary(summary) };
+    let show = |summary: GameSummary| if args.json { terminal::print_json(&summary) } else { print_summary(summary) };
     match &args.command {
         Command::List { filter, limit } => {
             let limit = if *limit == 0 { usize::MAX } else { *limit };
-            let games = list(&server, filter, limit)?;
+            let games = list(&server, filter, limit, |summary| summary)?;
             if args.json {
                 terminal::print_json(&games)?;
             } else {
@@ -112,15 +110,15 @@ pub fn run(args: &GamesArgs) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Fetches up to `limit` games, newest first.
-pub fn list(server: &Server, filter: &Filter, limit: usize) -> anyhow::Result<Vec<Summary>> {
+/// Fetches up to `limit` games, newest first. Only what `keep` takes from each stays in memory.
+pub fn list<T>(server: &Server, filter: &Filter, limit: usize, keep: fn(GameSummary) -> T) -> anyhow::Result<Vec<T>> {
     let mut games = Vec::new();
     let mut cursor = None;
     loop {
         let page_size = MAX_PAGE_SIZE.min(limit - games.len());
         let request = server.get(&format!("/games?limit={page_size}"));
         let page: GamePage = server.json(request.query(filter).query(&[("cursor", cursor)]))?;
-        games.extend(page.games);
+        games.extend(page.games.into_iter().map(keep));
         cursor = page.next;
         if cursor.is_none() || games.len() >= limit {
             return Ok(games);

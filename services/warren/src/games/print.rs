@@ -1,44 +1,66 @@
 //! Prints summaries and events for people. It knows nothing of any one game, so it can show them all.
 
 use serde_json::Value;
-use warren_events::{GameEvent, Summary, excerpt};
+use warren_events::{GameEvent, excerpt};
+use warren_protocol::{GameSummary, Progress};
 
 use crate::terminal::{self, BOLD, DIM, printable};
 
 /// An event's fields are cut to this, which is a few lines of a terminal. `--json` has them whole.
 const MAX_FIELDS_CHARS: usize = 300;
+/// A jump's count of generations may have hundreds of digits.
+const MAX_COUNT_CHARS: usize = 40;
 
-pub fn print_list(games: Vec<Summary>) -> anyhow::Result<()> {
+pub fn print_list(games: Vec<GameSummary>) -> anyhow::Result<()> {
     if games.is_empty() {
         terminal::note("No games.");
         return Ok(());
     }
-    let row = |game: Summary| {
-        [game.game_id.to_string(), game.game, game.status.as_str().into(), event_count(game.sequence), game.updated]
+    let row = |game: GameSummary| {
+        let status = listed_status(&game);
+        [game.game_id.to_string(), game.game, status, event_count(game.sequence), game.updated]
     };
     terminal::print_table(["Id", "Game", "Status", "Events", "Updated"], games.into_iter().map(row))
+}
+
+/// Such as `running, 5 of 80 generations, waiting for memory`.
+fn listed_status(game: &GameSummary) -> String {
+    let mut parts = vec![game.status.as_str().to_owned()];
+    parts.extend(game.progress.as_ref().map(progress_text));
+    parts.extend(game.waiting_for.as_ref().map(|need| format!("waiting for {need}")));
+    parts.join(", ")
+}
+
+fn progress_text(progress: &Progress) -> String {
+    format!(
+        "{} of {} {}",
+        excerpt(&progress.done, MAX_COUNT_CHARS),
+        excerpt(&progress.total, MAX_COUNT_CHARS),
+        progress.unit
+    )
 }
 
 fn event_count(last_sequence: u64) -> String {
     last_sequence.saturating_add(1).to_string()
 }
 
-pub fn print_summary(summary: Summary) -> anyhow::Result<()> {
+pub fn print_summary(summary: GameSummary) -> anyhow::Result<()> {
     let status = match &summary.reason {
         Some(reason) => format!("{}: {reason}", summary.status.as_str()),
         None => summary.status.as_str().to_owned(),
     };
-    terminal::print_facts(&[
-        ("Id", summary.game_id.to_string()),
-        ("Game", summary.game),
-        ("Status", status),
+    let mut facts = vec![("Id", summary.game_id.to_string()), ("Game", summary.game), ("Status", status)];
+    facts.extend(summary.waiting_for.map(|need| ("Waiting for", need)));
+    facts.extend(summary.progress.map(|progress| ("Progress", progress_text(&progress))));
+    facts.extend([
         ("Events", event_count(summary.sequence)),
         ("Last hash", summary.hash),
         ("Created", summary.created),
         ("Updated", summary.updated),
         ("Settings", plain_text(&summary.settings)),
         ("Result", plain_text(&summary.result)),
-    ])
+    ]);
+    terminal::print_facts(&facts)
 }
 
 pub fn print_event(event: &GameEvent) -> anyhow::Result<()> {
@@ -73,4 +95,22 @@ fn nested_plain_text(value: &Value) -> String {
 
 fn is_empty(value: &Value) -> bool {
     value.is_null() || value.as_array().is_some_and(Vec::is_empty)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_list_says_how_far_a_game_has_got_and_what_it_waits_for() {
+        let summary = json!({
+            "gameId": uuid::Uuid::nil(), "game": "life", "status": "running", "sequence": 0, "hash": "",
+            "created": "", "updated": "", "settings": {}, "result": {},
+            "waitingFor": "memory", "progress": {"done": "5", "total": "80", "unit": "generations"},
+        });
+        let summary = serde_json::from_value(summary).unwrap();
+        assert_eq!(listed_status(&summary), "running, 5 of 80 generations, waiting for memory");
+    }
 }

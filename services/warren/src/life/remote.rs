@@ -36,7 +36,7 @@ pub fn create_game<'a>(
             let options = WriteOptions { limits, ..WriteOptions::default() };
             let mut file = Vec::new();
             warren_life::write(pattern, Format::Macrocell, &options, &mut file)?;
-            server.post("/life").query(&settings).body(file)
+            server.post("/life?body=file").query(&settings).body(file)
         }
     };
     RemoteGame::create(server, request)

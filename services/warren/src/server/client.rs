@@ -6,10 +6,9 @@ use std::vec;
 
 use anyhow::{Context, anyhow};
 use reqwest::blocking::{Client, ClientBuilder, RequestBuilder, Response};
-use reqwest::{Method, header};
+use reqwest::{Method, Url, header};
 use serde::de::DeserializeOwned;
-use uuid::Uuid;
-use warren_events::Summary;
+use warren_protocol::{GameId, GameSummary};
 
 use super::address::Address;
 use super::error::RequestError;
@@ -66,7 +65,7 @@ impl Server {
         self.parse_json(self.send(request)?)
     }
 
-    pub fn summary(&self, game_id: Uuid) -> anyhow::Result<Summary> {
+    pub fn summary(&self, game_id: GameId) -> anyhow::Result<GameSummary> {
         self.json(self.get(&format!("/games/{game_id}")))
     }
 
@@ -108,7 +107,8 @@ pub struct PagedItems<'a, T> {
 impl<T: DeserializeOwned> PagedItems<'_, T> {
     fn fetch_page(&mut self, path: &str) -> anyhow::Result<()> {
         let response = self.server.send(self.server.get(path))?;
-        let next_path = next_page_path(&response);
+        let link = response.headers().get(header::LINK).and_then(|link| link.to_str().ok());
+        let next_path = link.and_then(|link| next_page_path(response.url(), link));
         let items: Vec<T> = self.server.parse_json(response)?;
         self.page = items.into_iter();
         self.next_path = next_path;
@@ -132,9 +132,25 @@ impl<T: DeserializeOwned> Iterator for PagedItems<'_, T> {
     }
 }
 
-/// Reads the path from a header such as `Link: </api/v1/path?query>; rel="next"`.
-fn next_page_path(response: &Response) -> Option<String> {
-    let link = response.headers().get(header::LINK)?.to_str().ok()?;
-    let (path, _) = link.strip_prefix("</api/v1")?.split_once('>')?;
-    Some(path.to_owned())
+/// The part after `/api/v1` of the target of a header such as `Link: </api/v1/path?query>; rel="next"`. The target may
+/// be relative to the page's own URL, or start with the prefix of a proxy.
+fn next_page_path(page_url: &Url, link: &str) -> Option<String> {
+    let (target, _) = link.strip_prefix('<')?.split_once('>')?;
+    let url = page_url.join(target).ok()?;
+    let (_, path) = url.path().rsplit_once("/api/v1")?;
+    Some(format!("{path}?{}", url.query().unwrap_or_default()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_next_page_is_found_behind_a_proxy() {
+        let page_url = Url::parse("http://127.0.0.1/warren/api/v1/aliens/1/moves?limit=2").unwrap();
+        for target in ["/api/v1/aliens/1/moves", "/warren/api/v1/aliens/1/moves", "moves", ""] {
+            let link = format!("<{target}?from=3>; rel=\"next\"");
+            assert_eq!(next_page_path(&page_url, &link).unwrap(), "/aliens/1/moves?from=3");
+        }
+    }
 }

@@ -6,8 +6,8 @@ use std::thread;
 use anyhow::Context;
 use reqwest::blocking::Response;
 use reqwest::{StatusCode, header};
-use uuid::Uuid;
 use warren_events::GameEvent;
+use warren_protocol::GameId;
 
 use super::client::Server;
 use super::retry::{RETRY_DELAY, with_retries};
@@ -15,7 +15,7 @@ use super::retry::{RETRY_DELAY, with_retries};
 /// Calls `on_event` once with each of a game's events, from the first, until the game has ended.
 pub fn follow_events(
     server: &Server,
-    id: Uuid,
+    id: GameId,
     mut on_event: impl FnMut(GameEvent) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let mut last_sequence = None;
@@ -40,7 +40,7 @@ pub fn follow_events(
     Ok(())
 }
 
-fn open_stream(server: &Server, id: Uuid, after: Option<u64>) -> anyhow::Result<Response> {
+fn open_stream(server: &Server, id: GameId, after: Option<u64>) -> anyhow::Result<Response> {
     let request = server.get(&format!("/games/{id}/events")).query(&[("after", after)]);
     Ok(server.send(request.header(header::ACCEPT, "text/event-stream"))?)
 }

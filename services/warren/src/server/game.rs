@@ -8,8 +8,8 @@ use std::time::Duration;
 use anyhow::bail;
 use reqwest::blocking::RequestBuilder;
 use serde::de::DeserializeOwned;
-use uuid::Uuid;
-use warren_events::{Status, Summary, from_value};
+use warren_events::{Status, from_value};
+use warren_protocol::{GameId, GameSummary};
 
 use super::client::Server;
 use super::retry::with_retries;
@@ -24,7 +24,7 @@ const TICK_INTERVAL: Duration = Duration::from_millis(250);
 pub struct RemoteGame<'a> {
     pub server: &'a Server,
     /// From the server's latest answer to a command or a wait.
-    summary: Summary,
+    summary: GameSummary,
 }
 
 impl<'a> RemoteGame<'a> {
@@ -38,7 +38,7 @@ impl<'a> RemoteGame<'a> {
         terminal::note(format_args!("{DIM}Game {} on {}.{DIM:#}", self.id(), self.server.address));
     }
 
-    pub fn id(&self) -> Uuid {
+    pub fn id(&self) -> GameId {
         self.summary.game_id
     }
 
@@ -98,7 +98,7 @@ impl<'a> RemoteGame<'a> {
     }
 }
 
-fn long_poll_while_running(server: &Server, mut summary: Summary) -> anyhow::Result<Summary> {
+fn long_poll_while_running(server: &Server, mut summary: GameSummary) -> anyhow::Result<GameSummary> {
     let path = format!("/games/{}?wait={LONG_POLL_SECONDS}", summary.game_id);
     while summary.status == Status::Running {
         summary = with_retries(|| server.json(server.get(&path)))?;

@@ -14,3 +14,4 @@ pub use client::{PagedItems, Server};
 pub use error::RequestError;
 pub use event_stream::follow_events;
 pub use game::RemoteGame;
+pub use retry::with_retries;

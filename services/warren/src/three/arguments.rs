@@ -1,6 +1,7 @@
 //! The flags of `warren three`, and their help.
 
 use clap::{Args, Subcommand, ValueEnum};
+use warren_api::three as api;
 use warren_three::parse_start;
 
 use crate::server::ServerArgs;
@@ -59,4 +60,13 @@ pub enum Seat {
     Auto,
     /// You
     Manual,
+}
+
+impl From<Seat> for api::Seat {
+    fn from(seat: Seat) -> Self {
+        match seat {
+            Seat::Auto => Self::Auto,
+            Seat::Manual => Self::Manual,
+        }
+    }
 }

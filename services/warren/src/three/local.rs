@@ -1,7 +1,8 @@
 //! A game of Three that is played in this process. Its events are sealed into a chain, as the ledger would seal them.
 
 use uuid::Uuid;
-use warren_api::three::GAME;
+use warren_api::FORMAT;
+use warren_api::three::{self as api, GAME, ThreeEvent};
 use warren_events::{Draft, GameEvent, time};
 use warren_three::{Move, Player};
 
@@ -30,6 +31,13 @@ impl LocalThree {
         }
     }
 
+    fn latest_event(&self) -> ThreeEvent {
+        let Seats { player1, player2 } = self.seats;
+        let seats = api::Seats { format: FORMAT, player1: player1.into(), player2: player2.into() };
+        let is_first = self.last_event.is_none();
+        ThreeEvent { played: self.latest_move, seats: is_first.then_some(seats), event_id: None }
+    }
+
     fn needs_person(&self, player: Player) -> bool {
         let seat = match player {
             Player::One => self.seats.player1,
@@ -43,7 +51,7 @@ impl LocalThree {
 impl ThreeSource for LocalThree {
     fn play(&mut self, mut on_event: impl FnMut(&GameEvent) -> anyhow::Result<()>) -> anyhow::Result<GameState> {
         loop {
-            let draft = Draft::of(&self.latest_move);
+            let draft = Draft::of(&self.latest_event());
             let event =
                 draft.seal((GAME, self.game_id), self.last_event.as_ref(), &mut self.last_event_id, time::now());
             on_event(&event)?;

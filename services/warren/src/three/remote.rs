@@ -3,27 +3,20 @@
 use std::ops::ControlFlow;
 
 use anyhow::Context;
-use warren_api::three::{self as api, NewThree, PersonsMove};
+use warren_api::three::{NewThree, PersonsMove};
 use warren_events::GameEvent;
 
-use super::arguments::{Seat, Seats};
+use super::arguments::Seats;
 use super::source::{GameState, ThreeSource};
 use crate::server::{RemoteGame, Server};
 
 pub fn create_game(server: &Server, start: u32, seats: Seats) -> anyhow::Result<RemoteGame<'_>> {
     let settings = NewThree {
         value: Some(start.into()),
-        player1: Some(api_seat(seats.player1)),
-        player2: Some(api_seat(seats.player2)),
+        player1: Some(seats.player1.into()),
+        player2: Some(seats.player2.into()),
     };
     RemoteGame::create(server, server.post("/three").json(&settings))
-}
-
-fn api_seat(seat: Seat) -> api::Seat {
-    match seat {
-        Seat::Auto => api::Seat::Auto,
-        Seat::Manual => api::Seat::Manual,
-    }
 }
 
 pub struct RemoteThree<'a> {

@@ -1,7 +1,7 @@
 //! What the presenter needs from a game of Three, wherever it is played.
 
+pub use warren_api::three::Score;
 use warren_events::GameEvent;
-pub use warren_player::Score;
 
 pub trait ThreeSource {
     /// Plays until the game ends or a person has to move, and calls `on_event` with each new event on the way.

@@ -153,3 +153,8 @@ fn the_examples_are_what_the_generator_makes() {
     assert_eq!(aliens("generate 12 --seed 1", "").stdout, example("world.txt"));
     assert_eq!(aliens("generate 8 --seed 2 --partial --missing 0.15", "").stdout, example("partial.txt"));
 }
+
+#[test]
+fn a_zero_byte_at_the_start_of_a_map_is_refused_with_its_line() {
+    harness::warren("aliens run --aliens 2", "A\0 north=B\nB south=A\n").says(2, "line 1");
+}

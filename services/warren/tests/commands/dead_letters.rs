@@ -8,35 +8,35 @@ use serde_json::json;
 use tokio::runtime::Runtime;
 use warren_bus::{MemoryBus, Message, Queue};
 use warren_gateway::{GatewayArgs, Listeners};
-use warren_service::{Node, topology};
+use warren_messaging::{ServiceContext, topology};
 
 use crate::harness::Server;
 
 struct Gateway {
     server: Server,
-    node: Node,
+    context: ServiceContext,
     runtime: Runtime,
 }
 
 impl Gateway {
     /// Each letter is a queue and a body, and is set aside as a service would do it.
     fn with_letters(letters: &[(&str, &str)]) -> Self {
-        let (runtime, node) = (Runtime::new().unwrap(), Node::new(Arc::new(MemoryBus::default())));
+        let (runtime, context) = (Runtime::new().unwrap(), ServiceContext::new(Arc::new(MemoryBus::default())));
         let flags = GatewayArgs::augment_args(clap::Command::new("gateway")).mut_args(|flag| flag.env(None));
         let args = GatewayArgs::from_arg_matches(&flags.get_matches_from(["gateway", "--listen", "0"])).unwrap();
         let listeners = runtime.block_on(Listeners::bind(&args)).unwrap();
-        let (server, served) = (Server::at(listeners.first_url()), node.clone());
+        let (server, served) = (Server::at(listeners.first_url()), context.clone());
         runtime.spawn(async move { warren_gateway::run(served, listeners, &args).await });
         runtime.block_on(async {
             let inbox = Queue::named("inbox");
-            node.bus.declare(&inbox).await.unwrap();
+            context.bus.declare(&inbox).await.unwrap();
             for &(queue, body) in letters {
                 let message = Message::new("move", "", body.to_owned()).with_header("turn", "{}");
-                node.bus.publish(&inbox.route(), message).await.unwrap();
-                node.dead_letter(queue, node.bus.take(&inbox.name).await.unwrap().unwrap(), "not JSON").await;
+                context.bus.publish(&inbox.route(), message).await.unwrap();
+                context.dead_letter(queue, context.bus.take(&inbox.name).await.unwrap().unwrap(), "not JSON").await;
             }
         });
-        Self { server, node, runtime }
+        Self { server, context, runtime }
     }
 
     fn listed(&self, field: &str) -> Vec<String> {
@@ -63,7 +63,7 @@ fn a_letter_goes_back_as_it_came_and_only_to_a_queue_of_warrens() {
     replay.says(1, "Replayed 1 dead letter.");
     replay.says(1, "Kept 2 dead letters");
     assert_eq!(gateway.listed("body"), ["a", "c"]);
-    let back = gateway.runtime.block_on(gateway.node.bus.take(&topology::turns("player1", false).name));
+    let back = gateway.runtime.block_on(gateway.context.bus.take(&topology::turns("player1", false).name));
     let message = &back.unwrap().unwrap().message;
     assert_eq!((&*message.kind, &message.body[..], json!(message.headers)), ("move", &b"b"[..], json!({"turn": "{}"})));
 }

@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use serde_json::{Value, json};
 
 use crate::harness::{Output, Server, json_lines, output, warren};
-use crate::verify::{forge, lines};
+use crate::verify::{export_of, forge, lines, with_other_winner};
 
 fn import(server: &Server, flags: &str, export: &str) -> Output {
     output(server.command(format!("import - --json {flags}").trim_end()), export)
@@ -62,6 +62,19 @@ fn a_damaged_game_is_refused_and_the_others_go_in() {
 
     new.run(&format!("games show {life}")).says(2, "there is no game");
     assert_eq!(outcomes(import(&new, "", &lines(&export))), ["added", "unchanged"]);
+}
+
+#[test]
+fn a_changed_winner_is_refused_here_or_else_by_the_server() {
+    let (old, new) = (Server::start(), Server::start());
+    let export = export_of(&old, "three play 56");
+    let changed = lines(&with_other_winner(export.clone()));
+    for flags in ["", "--links-only"] {
+        import(&new, flags, &changed).says(1, "`winner` of the stored result");
+    }
+    for flags in ["", "--links-only"] {
+        assert_eq!(import(&new, flags, &lines(&export)).json()["replayed"], true);
+    }
 }
 
 #[test]

@@ -5,6 +5,8 @@ use std::io::Write;
 
 use flate2::write::GzEncoder;
 use serde_json::{Value, json};
+use sqlx::{Connection, SqliteConnection};
+use warren_three::Player;
 
 use crate::harness::{Output, Server, command, json_lines, output, warren};
 
@@ -155,4 +157,72 @@ fn harm_to_an_export_is_noticed() {
     let (file, (_, closed)) = (tempfile::NamedTempFile::new().unwrap(), std::io::pipe().unwrap());
     fs::write(&file, lines(&[&export[..7], &export[8..]].concat())).unwrap();
     assert_eq!(command("verify").arg(file.path()).stdout(closed).output().unwrap().status.code(), Some(1));
+}
+
+/// The export of the game that these words play.
+pub fn export_of(server: &Server, words: &str) -> Vec<Value> {
+    json_lines(&server.run(&format!("export {}", server.run(words).game_id())).text())
+}
+
+/// An export of a finished game of Three, whose summary names the loser as the winner.
+pub fn with_other_winner(mut export: Vec<Value>) -> Vec<Value> {
+    let result = &mut export[1]["manifest"]["summary"]["result"];
+    let loser = if result["winner"] == json!(Player::One) { Player::Two } else { Player::One };
+    result["winner"] = json!(loser);
+    export
+}
+
+#[test]
+fn a_changed_result_or_status_is_noticed() {
+    let server = Server::start();
+    let three = export_of(&server, "three play 56");
+    verify(&three).says(0, "links, hashes and rules agree");
+    verify(&with_other_winner(three.clone())).says(1, "`winner` of the stored result");
+
+    let mut paused = three;
+    paused[1]["manifest"]["summary"]["status"] = "paused".into();
+    verify(&paused).says(1, "`status` of the stored game");
+
+    let mut invasion = export_of(&server, "aliens run examples/world.txt --aliens 9");
+    invasion[1]["manifest"]["summary"]["result"]["destroyed"] = 99.into();
+    verify(&invasion).says(1, "`destroyed` of the stored result");
+}
+
+#[test]
+fn a_swapped_board_is_noticed() {
+    let server = Server::start();
+    let mut export = export_of(&server, "life run glider --generations 3");
+    let other = export_of(&server, "life run r-pentomino --generations 3");
+    verify(&export).says(0, "links, hashes and rules agree");
+    let board = "/manifest/state/checkpoint/board";
+    *export[1].pointer_mut(board).unwrap() = other[1].pointer(board).unwrap().clone();
+    verify(&export).says(1, "board");
+}
+
+#[test]
+fn an_export_without_its_first_board_is_broken_and_not_merely_unchecked() {
+    let mut export = export_of(&Server::start(), "life jump glider 40");
+    export.retain(|line| line.get("blob").is_none());
+    export[1]["manifest"]["blobs"] = json!([]);
+    verify(&export).says(1, "is missing");
+}
+
+#[test]
+fn a_damaged_game_is_left_out_of_an_export_and_the_others_are_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let database = format!("sqlite://{}", folder.path().join("warren.db").display());
+    let server = Server::with(&[("WARREN_DATABASE_URL", &database)]);
+    let [_, damaged, _] = [4, 5, 6].map(|start| server.run(&format!("three play {start}")).game_id());
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let mut connection = SqliteConnection::connect(&database).await.unwrap();
+        let damage = sqlx::query("UPDATE games SET data = '{' WHERE id = $1").bind(&damaged);
+        assert_eq!(damage.execute(&mut connection).await.unwrap().rows_affected(), 1);
+    });
+
+    let file = folder.path().join("games.jsonl").display().to_string();
+    let export = server.run(&format!("export --out {file}"));
+    export.says(1, &format!("Left out game {damaged}: the row of game {damaged} is damaged"));
+    export.says(1, "Exported 2 games, and left out 1 damaged game.");
+    server.run(&format!("export {damaged} --out {file}")).says(2, "no game could be exported");
+    warren(&format!("verify {file}"), "").says(0, "2 games, 0 broken.");
 }

@@ -1,20 +1,16 @@
 //! `warren verify`: check chains in a file right here, or have a server check one of its games.
 
-mod chain;
-mod file;
-
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::Context;
 use clap::Args;
-use serde::Serialize;
-use uuid::Uuid;
-use warren_events::{Flaw, Verification};
+use warren_events::Flaw;
+use warren_protocol::GameId;
 
-pub use self::chain::Chain;
-pub use self::file::for_each_chain;
 use crate::progress::Progress;
+use crate::saved::{self, Finding, SavedGame};
 use crate::server::{Server, ServerArgs};
 use crate::terminal::{self, BAD, GOOD, counted, printable};
 
@@ -38,22 +34,9 @@ pub struct VerifyArgs {
     server: ServerArgs,
 }
 
-/// What was found of one game.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Finding {
-    game_id: Option<Uuid>,
-    game: Option<String>,
-    #[serde(flatten)]
-    pub verification: Verification,
-    /// Whether the rules were replayed, beside the check of links and hashes.
-    replayed: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub not_replayed_because: Option<String>,
-}
-
 pub fn run(args: &VerifyArgs) -> anyhow::Result<ExitCode> {
-    let (mut games, mut broken) = (0u64, 0u64);
+    let mut games = 0u64;
+    let mut broken = 0u64;
     let mut report = |finding: Finding| {
         games += 1;
         broken += u64::from(!finding.verification.valid);
@@ -74,16 +57,16 @@ pub fn run(args: &VerifyArgs) -> anyhow::Result<ExitCode> {
 }
 
 fn check_file(path: &Path, mut report: impl FnMut(Finding) -> anyhow::Result<()>) -> anyhow::Result<()> {
-    let check = |chain: Chain| {
+    let check = |game: SavedGame| {
         let progress = Progress::saying("Checking".into());
-        let finding = chain.check()?;
+        let finding = saved::check(&Arc::new(game))?;
         drop(progress);
         report(finding)
     };
-    for_each_chain(path, check).with_context(|| terminal::input_name(path))
+    saved::for_each_game(path, check).with_context(|| terminal::input_name(path))
 }
 
-fn ask(server: &Server, id: Uuid) -> anyhow::Result<Finding> {
+fn ask(server: &Server, id: GameId) -> anyhow::Result<Finding> {
     let _progress = Progress::saying("Checking".into());
     let game = Some(server.summary(id)?.game);
     let verification = server.json(server.get(&format!("/games/{id}/verify")))?;
