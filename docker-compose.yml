@@ -17,6 +17,8 @@ x-settings: &settings
   WARREN_PROFILE: ${WARREN_PROFILE:-lazy}
   WARREN_RECENT_QUEUES: ${WARREN_RECENT_QUEUES:-true}
   WARREN_LOG: ${WARREN_LOG:-info}
+  # For each container. Passed on only if it is set.
+  WARREN_MEMORY_MB:
 
 x-service: &service
   <<: *confined
