@@ -1,4 +1,6 @@
 //! The ledger and its store, through its queues, on SQLite and on PostgreSQL alike.
+//!
+//! No lease or timer runs out by itself here. A test that needs time to pass moves the times in the database instead.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,20 +8,30 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures::future::join_all;
 use serde_json::{Value, json};
-use sqlx::{AnyPool, AssertSqlSafe};
+use sqlx::migrate::{Migration, MigrationType, Migrator};
+use sqlx::{AnyPool, AssertSqlSafe, SqlSafeStr};
 use tempfile::TempDir;
 use uuid::Uuid;
+use warren_api::classic::DEFAULT_GAME;
 use warren_bus::MemoryBus;
-use warren_events::ledger::{
-    Action, Decision, EventQuery, GamePage, GameQuery, Next, Proposal, Receipt, Record, Request, Verdict,
-};
-use warren_events::{BlobId, Draft, Problem, ProblemKind, Status, time};
-use warren_integration_tests::{Api, Warren, check_chain, eventually, new_postgres_database};
+use warren_events::time::{self, Millis};
+use warren_events::{Arrival, BlobId, Draft, IdempotencyKey, Problem, ProblemKind, Status};
+use warren_host::Purpose;
+use warren_integration_tests::{Api, Warren, check_chain, eventually, new_postgres_database, repository};
 use warren_ledger::LedgerArgs;
-use warren_service::{Client, Node};
+use warren_messaging::{Client, EventWriter, ServiceContext, Timing, topology};
+use warren_protocol::{
+    Action, ChainId, Cursor, Due, EventQuery, GameId, GameManifest, GameQuery, GameRecord, GameSummary, Next, NextTurn,
+    Proposal, Receipt, Ticket, Update, Verdict,
+};
+
+const HOUR: Millis = 60 * 60 * 1_000;
+const AN_HOUR: Duration = Duration::from_secs(60 * 60);
+/// A service that nobody runs, so its turns stay in its queue.
+const ABSENT: &str = "absent";
 
 macro_rules! on_both {
-    ($($test:ident),*) => {$(
+    ($($test:ident,)*) => {$(
         mod $test {
             #[tokio::test]
             async fn sqlite() {
@@ -40,14 +52,27 @@ on_both!(
     a_command_applies_once_and_never_late,
     games_are_listed_and_events_paged,
     a_turn_that_proposes_nonsense_fails_its_game,
+    of_many_writers_of_one_cursor_one_wins,
     a_blob_lasts_while_a_game_keeps_it,
-    cleaning_takes_stale_uploads_and_with_retention_old_games
+    a_released_blob_lingers_for_readers_and_longer_for_an_export,
+    a_deleted_game_leaves_nothing_behind_however_large,
+    cleaning_takes_stale_uploads_and_with_retention_old_games,
+    retention_spares_a_pinned_game,
+    a_damaged_row_is_listed_as_failed_and_can_be_deleted,
+    a_damaged_row_stops_neither_a_start_nor_a_sweep_nor_a_commit,
+    a_row_that_is_behind_its_events_fails_only_its_own_game,
+    turns_are_sent_again_when_the_clock_has_been_set_back,
+    an_import_is_unseen_until_it_is_whole,
+    an_abandoned_import_is_cleaned_up,
+    a_manifest_past_its_bounds_is_refused,
 );
 
 struct Rig {
     client: Client,
     url: String,
     database: AnyPool,
+    /// One for each ledger that is running.
+    ledgers: Vec<(ServiceContext, tokio::task::JoinHandle<()>)>,
     _folder: Option<TempDir>,
 }
 
@@ -56,10 +81,17 @@ async fn connect(url: &str) -> AnyPool {
     AnyPool::connect(url).await.unwrap()
 }
 
+/// The URL of a new, empty file.
+fn new_sqlite_database(folder: &TempDir) -> String {
+    let path = folder.path().join("warren.db");
+    std::fs::write(&path, "").unwrap();
+    format!("sqlite://{}", path.display())
+}
+
 impl Rig {
     async fn on_sqlite() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self::start(format!("sqlite://{}/warren.db", folder.path().display()), Some(folder)).await
+        Self::start(new_sqlite_database(&folder), Some(folder)).await
     }
 
     async fn on_postgres() -> Self {
@@ -68,37 +100,129 @@ impl Rig {
 
     /// With two ledgers on the one database.
     async fn start(url: String, folder: Option<TempDir>) -> Self {
-        let client = Client::new(Node::new(Arc::new(MemoryBus::default())));
-        add_ledger(&client, &url, None);
-        eventually("the ledger", async || client.read::<()>(Request::Ping).await.ok()).await;
-        add_ledger(&client, &url, None);
-        Self { client, database: connect(&url).await, url, _folder: folder }
+        let often = Duration::from_millis(25);
+        let timing = Timing { sweep: often, renewal: often, lease: AN_HOUR, overdue: AN_HOUR, ..Timing::default() };
+        let client = Client::new(ServiceContext::new(Arc::new(MemoryBus::default())).with_timing(timing));
+        let mut rig = Self { client, database: connect(&url).await, url, ledgers: Vec::new(), _folder: folder };
+        rig.add_ledger(None).await;
+        rig.add_ledger(None).await;
+        rig
     }
 
-    async fn propose(
-        &self,
-        game_id: Uuid,
-        after: Option<&Record>,
-        decision: Decision,
-        command: Option<Receipt>,
-    ) -> Result<Verdict, Problem> {
-        let proposal = Proposal { game: "test".into(), after: after.map(Record::head), command, decision };
-        self.client.change(game_id, Action::Append(proposal.into())).await
+    async fn add_ledger(&mut self, retention_days: Option<u16>) {
+        let context = self.client.context().with_own_stop();
+        let args = LedgerArgs { database_url: Some(self.url.clone()), max_running_games: 100, retention_days };
+        let own_context = context.clone();
+        let task = tokio::spawn(async move { warren_ledger::run(own_context, &args).await.unwrap() });
+        self.ledgers.push((context, task));
+        eventually("the ledger", async || self.client.ping().await.ok()).await;
     }
 
-    async fn append(&self, after: Option<&Record>, decision: Decision) -> Record {
-        let game_id = after.map_or_else(Uuid::now_v7, |record| record.summary.game_id);
-        match self.propose(game_id, after, decision, None).await.unwrap() {
-            Verdict::Accepted(record) => *record,
-            refused => panic!("{refused:?}"),
+    async fn stop_ledgers(&mut self) {
+        for (context, task) in self.ledgers.drain(..) {
+            context.stop.cancel();
+            task.await.unwrap();
         }
     }
 
-    async fn count(&self, table: &str) -> i64 {
-        sqlx::query_scalar(AssertSqlSafe(format!("SELECT count(*) FROM {table}")))
-            .fetch_one(&self.database)
-            .await
-            .unwrap()
+    async fn propose(&self, game_id: GameId, proposal: Proposal) -> Result<Verdict, Problem> {
+        self.client.change(game_id, Action::Append(proposal.into())).await
+    }
+
+    async fn create(&self, update: Update) -> GameRecord {
+        accepted(self.propose(self.client.new_game_id(), proposal(None, update)).await)
+    }
+
+    async fn append(&self, game: &GameRecord, update: Update) -> GameRecord {
+        accepted(self.propose(id(game), proposal(Some(game), update)).await)
+    }
+
+    async fn list(&self) -> Vec<GameSummary> {
+        self.client.games(GameQuery { game: None, status: None, cursor: None, limit: 100 }).await.unwrap().games
+    }
+
+    async fn events(&self, query: EventQuery) -> (Vec<Value>, Option<u64>) {
+        let page = self.client.events(query).await.unwrap();
+        (page.events.iter().map(|event| serde_json::from_str(event.get()).unwrap()).collect(), page.next)
+    }
+
+    async fn upload(&self, bytes: impl Into<Bytes>) -> BlobId {
+        self.client.blobs().upload(bytes.into()).await.unwrap()
+    }
+
+    /// Empties the queue of the absent service, and gives the games whose turns were in it.
+    async fn take_turns(&self) -> Vec<GameId> {
+        let mut games = Vec::new();
+        while let Some(delivery) = self.client.context().bus.take(&topology::turns(ABSENT, false).name).await.unwrap() {
+            games.push(delivery.message.correlation_id.parse().unwrap());
+            delivery.ack().await;
+        }
+        games
+    }
+
+    async fn wait_for_turns_of(&self, games: &[&GameRecord]) {
+        let mut seen = Vec::new();
+        let all_have_come = async || {
+            seen.extend(self.take_turns().await);
+            games.iter().all(|game| seen.contains(&id(game))).then_some(())
+        };
+        eventually("the turns", all_have_come).await;
+    }
+
+    /// Moves the times of a running game's turn, which is what moving the clock the other way would do.
+    async fn move_timer(&self, game: &GameRecord, by: Millis) {
+        let mut row: Value = serde_json::from_str(&self.data_of(game).await).unwrap();
+        let state = row["schedule"]["state"].as_object_mut().unwrap().values_mut().next().unwrap();
+        for path in ["/dueAt", "/timer/setAt", "/timer/overdueAt"] {
+            let time = state.pointer_mut(path).unwrap();
+            *time = (time.as_i64().unwrap() + by).into();
+        }
+        let update = sqlx::query(
+            "UPDATE games SET data = $1, sent_at = sent_at + $2, sweep_at = sweep_at + $2, \
+             scheduled_at = scheduled_at + $2 WHERE id = $3",
+        );
+        update.bind(row.to_string()).bind(by).bind(id(game).to_string()).execute(&self.database).await.unwrap();
+    }
+
+    async fn data_of(&self, game: &GameRecord) -> String {
+        let query = sqlx::query_scalar("SELECT data FROM games WHERE id = $1");
+        query.bind(id(game).to_string()).fetch_one(&self.database).await.unwrap()
+    }
+
+    async fn set_data(&self, game: &GameRecord, data: &str) {
+        let update = sqlx::query("UPDATE games SET data = $1 WHERE id = $2");
+        update.bind(data.to_owned()).bind(id(game).to_string()).execute(&self.database).await.unwrap();
+    }
+
+    async fn make_games_three_days_old(&self) {
+        let long_ago = time::now() - 72 * HOUR;
+        self.sql(format!("UPDATE games SET created_at = {long_ago}, updated_at = {long_ago}")).await;
+    }
+
+    /// Gives a finished game's manifest and events, and deletes it.
+    async fn move_out(&self) -> (GameManifest, Vec<Value>) {
+        let game = self.create(events(&["A", "B", "C"], Next::Finish)).await;
+        let manifest = self.client.manifest(id(&game), Duration::ZERO).await.unwrap();
+        let (chain, _) = self.events(EventQuery::new(id(&game), 0, 100)).await;
+        self.client.change(id(&game), Action::Delete).await.unwrap();
+        (manifest, chain)
+    }
+
+    async fn upload_events(&self, manifest: &GameManifest, chain: &[Value]) -> ChainId {
+        let mut writer = EventWriter::new(self.client.blobs());
+        for event in chain {
+            writer.write(event.clone()).await.unwrap();
+        }
+        writer.finish(manifest).await.unwrap()
+    }
+
+    async fn count(&self, rows: &str) -> i64 {
+        let query = sqlx::query_scalar(AssertSqlSafe(format!("SELECT count(*) FROM {rows}")));
+        query.fetch_one(&self.database).await.unwrap()
+    }
+
+    async fn wait_for_count(&self, rows: &str, expected: i64) {
+        eventually(&format!("{expected} of {rows}"), async || (self.count(rows).await == expected).then_some(())).await;
     }
 
     async fn sql(&self, statement: String) {
@@ -106,128 +230,361 @@ impl Rig {
     }
 }
 
-fn add_ledger(client: &Client, url: &str, retention_days: Option<u16>) {
-    let (node, args) =
-        (client.node.clone(), LedgerArgs { database_url: Some(url.into()), max_running_games: 100, retention_days });
-    tokio::spawn(async move { warren_ledger::run(node, &args).await.unwrap() });
+fn id(game: &GameRecord) -> GameId {
+    game.summary.game_id
 }
 
-fn events(types: &[&str], next: Next) -> Decision {
-    Decision::new(
-        types.iter().map(|kind| Draft::of(&json!({"type": kind, "text": "it's \u{0} 東京"}))).collect(),
-        &(),
+fn accepted(verdict: Result<Verdict, Problem>) -> GameRecord {
+    match verdict {
+        Ok(Verdict::Accepted(record)) => *record,
+        refused => panic!("{refused:?}"),
+    }
+}
+
+fn proposal(after: Option<&GameRecord>, update: Update) -> Proposal {
+    Proposal { game: "test".into(), after: after.map(GameRecord::head), command: None, update, pin: false }
+}
+
+fn events(types: &[&str], next: Next) -> Update {
+    let events = types.iter().map(|kind| Draft::of(&json!({"type": kind, "text": "it's \u{0} 東京"}))).collect();
+    Update {
+        events,
+        state: json!({}),
+        settings: None,
+        result: None,
+        progress: None,
         next,
-    )
+        keep: vec![],
+        release: vec![],
+    }
 }
 
-fn one_move() -> Decision {
+fn one_move() -> Update {
     events(&["MOVE"], Next::Wait)
 }
 
-fn page_of(record: &Record, from: u64, limit: u32, except: Option<&str>) -> EventQuery {
-    EventQuery { game_id: record.summary.game_id, from, limit, except: except.map(String::from) }
+fn move_and_turn_of(service: &str) -> Update {
+    events(&["MOVE"], Next::Turn(NextTurn::of(service)))
+}
+
+fn bytes_of_length(length: u32) -> Bytes {
+    (0..length).map(|index| (index % 251) as u8).collect()
 }
 
 async fn of_many_proposals_for_one_head_one_is_taken(rig: Rig) {
-    let (game_id, mut head) = (Uuid::now_v7(), None);
+    let game_id = rig.client.new_game_id();
+    let mut head = None;
     for _ in 0..10 {
-        let verdicts = join_all((0..20).map(|_| rig.propose(game_id, head.as_ref(), one_move(), None))).await;
-        let accepted =
-            |verdict: Result<_, _>| if let Verdict::Accepted(record) = verdict.unwrap() { Some(*record) } else { None };
-        let mut winners: Vec<Record> = verdicts.into_iter().filter_map(accepted).collect();
-        assert_eq!(winners.len(), 1);
-        head = winners.pop();
+        let mut verdicts = join_all((0..20).map(|_| rig.propose(game_id, proposal(head.as_ref(), one_move())))).await;
+        verdicts.retain(|verdict| !matches!(verdict, Ok(Verdict::Stale)));
+        assert_eq!(verdicts.len(), 1, "{verdicts:?}");
+        head = verdicts.pop().map(accepted);
     }
-    let chain = rig.client.events(page_of(&head.unwrap(), 0, 100, None)).await.unwrap().events;
+    let (chain, _) = rig.events(EventQuery::new(game_id, 0, 100)).await;
     check_chain(&chain);
     assert_eq!(chain.len(), 10);
 
     // The tombstone keeps a redelivered opening from bringing the game back.
     rig.client.change(game_id, Action::Delete).await.unwrap();
-    assert!(matches!(rig.propose(game_id, None, one_move(), None).await, Ok(Verdict::Deleted)));
+    assert!(matches!(rig.propose(game_id, proposal(None, one_move())).await, Ok(Verdict::Deleted)));
     assert_eq!(rig.count("events").await, 0);
 }
 
 async fn a_command_applies_once_and_never_late(rig: Rig) {
-    let receipt =
-        Receipt { id: Uuid::new_v4(), deadline: time::after(time::now(), Duration::from_secs(600)), fingerprint: None };
-    let first = rig.append(None, one_move()).await;
-    let game_id = first.summary.game_id;
-    for _ in 0..2 {
+    let game_id = id(&rig.create(one_move()).await);
+    let command = async |receipt: &Receipt| {
         let head = rig.client.game(game_id).await.unwrap();
-        assert!(matches!(
-            rig.propose(game_id, Some(&head), one_move(), Some(receipt.clone())).await,
-            Ok(Verdict::Accepted(_))
-        ));
-    }
-    let late = Receipt { id: Uuid::new_v4(), deadline: time::now() - 1, ..receipt };
-    let head = rig.client.game(game_id).await.unwrap();
-    assert_eq!(
-        rig.propose(game_id, Some(&head), one_move(), Some(late)).await.unwrap_err().kind,
-        ProblemKind::Interrupted
-    );
+        rig.propose(game_id, Proposal { command: Some(receipt.clone()), ..proposal(Some(&head), one_move()) }).await
+    };
+    let in_time = rig.client.new_receipt(time::now() + HOUR);
+    accepted(command(&in_time).await);
+    accepted(command(&in_time).await);
+    let late = rig.client.new_receipt(time::now() - HOUR);
+    assert_eq!(command(&late).await.unwrap_err().kind, ProblemKind::Interrupted);
     assert_eq!(rig.count("events").await, 2);
 }
 
 async fn a_turn_that_proposes_nonsense_fails_its_game(rig: Rig) {
-    let running = rig.append(None, events(&["MOVE"], Next::turn_of("absent"))).await;
-    let failed = rig.append(Some(&running), events(&["MOVE"], Next::turn_of("no.#.word"))).await.summary;
-    assert!(failed.status == Status::Failed && failed.reason.unwrap().contains("lower-case letters"));
+    let running = rig.create(move_and_turn_of(ABSENT)).await;
+    let failed = rig.append(&running, move_and_turn_of("no.#.word")).await.summary;
+    assert_eq!(failed.status, Status::Failed);
+    assert!(failed.reason.unwrap().contains("lower-case letters"));
 }
 
 async fn games_are_listed_and_events_paged(rig: Rig) {
-    let long = rig.append(None, events(&[["A", "B", "B"]; 50].concat(), Next::Finish)).await;
-    let page = rig.client.events(page_of(&long, 4, 2, Some("B"))).await.unwrap();
-    assert_eq!(
-        (page.events.iter().map(|event| event["sequence"].clone()).collect::<Value>(), page.next),
-        (json!([6, 9]), Some(12))
-    );
-    assert_eq!(rig.client.events(page_of(&long, 148, 2, None)).await.unwrap().next, None);
+    let long = rig.create(events(&[["A", "B", "B"]; 50].concat(), Next::Finish)).await;
+    let (page, next) = rig.events(EventQuery { except: Some("B".into()), ..EventQuery::new(id(&long), 4, 2) }).await;
+    assert_eq!(page.iter().map(|event| event["sequence"].clone()).collect::<Value>(), json!([6, 9]));
+    assert_eq!(next, Some(12));
+    assert_eq!(rig.events(EventQuery::new(id(&long), 148, 2)).await.1, None);
 
-    join_all((0..7).map(|_| rig.append(None, one_move()))).await;
-    let (mut listed, mut cursor) = (Vec::new(), None);
+    join_all((0..7).map(|_| rig.create(one_move()))).await;
+    let mut listed = Vec::new();
+    let mut cursor = None;
     for _ in 0..3 {
         let query = GameQuery { game: Some("test".into()), status: Some(Status::Waiting), cursor, limit: 3 };
-        let page: GamePage = rig.client.read(Request::Games(query)).await.unwrap();
+        let page = rig.client.games(query).await.unwrap();
         listed.extend(page.games.into_iter().map(|game| (game.created, game.game_id)));
         cursor = page.next;
     }
-    assert!(cursor.is_none() && listed.len() == 7 && listed.is_sorted_by(|newer, older| newer > older));
+    assert_eq!((listed.len(), cursor), (7, None));
+    assert!(listed.is_sorted_by(|newer, older| newer > older));
+}
+
+async fn of_many_writers_of_one_cursor_one_wins(rig: Rig) {
+    assert!(rig.client.cursor("reader").await.unwrap().is_none());
+    for version in 1..=3 {
+        let write = |writer: usize| rig.client.put_cursor("reader", Cursor { version, value: json!(writer) });
+        let outcomes = join_all((0..8).map(write)).await;
+        let winners: Vec<usize> = (0..8).filter(|&writer| *outcomes[writer].as_ref().unwrap()).collect();
+        let stored = rig.client.cursor("reader").await.unwrap().unwrap();
+        assert_eq!((stored.version, json!([stored.value])), (version, json!(winners)));
+    }
 }
 
 async fn a_blob_lasts_while_a_game_keeps_it(rig: Rig) {
-    let bytes: Bytes = (0..2_500_000u32).map(|index| (index % 251) as u8).collect();
-    let keeping = async || Decision { keep: vec![rig.client.upload(bytes.clone()).await.unwrap()], ..one_move() };
-    let (one, other) = (rig.append(None, keeping().await).await, rig.append(None, keeping().await).await);
-    let id = BlobId::of(&bytes);
+    let bytes = bytes_of_length(2_500_000);
+    let blob = BlobId::of(&bytes);
+    let one = rig.create(Update { keep: vec![rig.upload(bytes.clone()).await], ..one_move() }).await;
+    let other = rig.create(Update { keep: vec![rig.upload(bytes.clone()).await], ..one_move() }).await;
     assert_eq!(rig.count("blob_chunks").await, 3);
 
-    rig.append(Some(&one), Decision { release: vec![id.clone()], ..one_move() }).await;
-    assert_eq!(rig.client.load(&id).await.unwrap(), bytes);
-    rig.client.change(other.summary.game_id, Action::Delete).await.unwrap();
+    rig.append(&one, Update { release: vec![blob.clone()], ..one_move() }).await;
+    assert_eq!(rig.client.blobs().load(&blob, Purpose::Request).await.unwrap(), bytes);
+    rig.client.change(id(&other), Action::Delete).await.unwrap();
     assert_eq!((rig.count("blobs").await, rig.count("blob_chunks").await), (0, 0));
-    let refusal = rig.propose(Uuid::now_v7(), None, Decision { keep: vec![id], ..one_move() }, None).await.unwrap_err();
+
+    let keeps_what_is_gone = proposal(None, Update { keep: vec![blob], ..one_move() });
+    let refusal = rig.propose(rig.client.new_game_id(), keeps_what_is_gone).await.unwrap_err();
     assert!(refusal.detail.contains("no longer there"));
 }
 
-async fn cleaning_takes_stale_uploads_and_with_retention_old_games(rig: Rig) {
-    let upload = async |text: &'static str| rig.client.upload(text.into()).await.unwrap();
-    let (kept, _forgotten) = (upload("kept").await, upload("forgotten").await);
-    rig.append(None, events(&["MOVE"], Next::Finish)).await;
-    let running = rig.append(None, Decision { keep: vec![kept], ..events(&["MOVE"], Next::turn_of("absent")) }).await;
-    let long_ago = time::now() - 3 * 24 * 3_600_000;
-    rig.sql(format!("UPDATE games SET created_at = {long_ago}, updated_at = {long_ago}")).await;
-    rig.sql(format!("UPDATE blobs SET offered_at = {long_ago}")).await;
-    upload("fresh").await;
-    rig.append(None, events(&["MOVE"], Next::Finish)).await;
+async fn a_released_blob_lingers_for_readers_and_longer_for_an_export(rig: Rig) {
+    let is_there = async |blob| rig.client.blobs().download(blob).await.is_ok();
+    let pass_hours =
+        |hours: Millis| rig.sql(format!("UPDATE blobs SET needed_until = needed_until - {}", hours * HOUR));
+    let exported = rig.upload("exported").await;
+    let read = rig.upload("read").await;
+    let game = rig.create(Update { keep: vec![exported.clone()], ..move_and_turn_of(ABSENT) }).await;
+    rig.client.manifest(id(&game), 10 * AN_HOUR).await.unwrap();
+    let game =
+        rig.append(&game, Update { keep: vec![read.clone()], release: vec![exported.clone()], ..one_move() }).await;
+    rig.append(&game, Update { release: vec![read.clone()], ..one_move() }).await;
 
-    // A ledger cleans as it starts.
-    add_ledger(&rig.client, &rig.url, None);
-    eventually("the upload to go", async || (rig.count("blobs").await == 2).then_some(())).await;
+    // When this upload has gone, a cleanup has had its chance to take the others.
+    let forgotten = rig.upload("forgotten").await;
+    rig.sql(format!("UPDATE blobs SET offered_at = 0 WHERE id = '{forgotten}'")).await;
+    rig.wait_for_count("blobs", 2).await;
+    assert!(is_there(&read).await);
+
+    pass_hours(5).await;
+    rig.wait_for_count("blobs", 1).await;
+    assert!(is_there(&exported).await);
+    pass_hours(6).await;
+    rig.wait_for_count("blobs", 0).await;
+}
+
+async fn a_deleted_game_leaves_nothing_behind_however_large(rig: Rig) {
+    let keep = vec![rig.upload(bytes_of_length(5_500_000)).await];
+    let game = rig.create(Update { keep, ..events(&["MOVE"; 2_100], Next::Finish) }).await;
+    rig.create(one_move()).await;
+
+    rig.client.change(id(&game), Action::Delete).await.unwrap();
+    assert_eq!(rig.client.game(id(&game)).await.unwrap_err().kind, ProblemKind::NotFound);
+    for table in ["blobs", "blob_chunks", "game_blobs", "loose_chains"] {
+        rig.wait_for_count(table, 0).await;
+    }
+    assert_eq!(rig.count("events").await, 1);
+}
+
+async fn cleaning_takes_stale_uploads_and_with_retention_old_games(mut rig: Rig) {
+    let kept = rig.upload("kept").await;
+    rig.upload("forgotten").await;
+    rig.create(events(&["MOVE"], Next::Finish)).await;
+    let running = rig.create(Update { keep: vec![kept], ..move_and_turn_of(ABSENT) }).await;
+    rig.make_games_three_days_old().await;
+    rig.sql("UPDATE blobs SET offered_at = 0".into()).await;
+    rig.upload("fresh").await;
+    rig.create(events(&["MOVE"], Next::Finish)).await;
+
+    rig.wait_for_count("blobs", 2).await;
     assert_eq!(rig.count("events").await, 3);
-    add_ledger(&rig.client, &rig.url, Some(2));
-    eventually("the old game to go", async || (rig.count("events").await == 2).then_some(())).await;
-    rig.client.game(running.summary.game_id).await.unwrap();
+    // A ledger applies its retention as it starts.
+    rig.add_ledger(Some(2)).await;
+    rig.wait_for_count("events", 2).await;
+    rig.client.game(id(&running)).await.unwrap();
+}
+
+async fn retention_spares_a_pinned_game(mut rig: Rig) {
+    let pinned = Proposal { pin: true, ..proposal(None, one_move()) };
+    let pinned = accepted(rig.propose(rig.client.new_game_id(), pinned).await);
+    // A later change that says nothing of the pin leaves it in place.
+    let pinned = rig.append(&pinned, one_move()).await;
+    rig.create(one_move()).await;
+    let damaged = rig.create(one_move()).await;
+    rig.set_data(&damaged, "{").await;
+    rig.make_games_three_days_old().await;
+
+    rig.add_ledger(Some(2)).await;
+    rig.wait_for_count("games WHERE status = 'deleted'", 2).await;
+    assert_eq!(rig.list().await, [pinned.summary]);
+}
+
+async fn a_damaged_row_is_listed_as_failed_and_can_be_deleted(rig: Rig) {
+    let healthy = rig.create(one_move()).await;
+    let row_of_another_game = rig.data_of(&healthy).await;
+    for data in ["", "{\"head\":", "{}", "null", &"[".repeat(1_000), &row_of_another_game] {
+        let game = rig.create(Update { keep: vec![rig.upload("board").await], ..one_move() }).await;
+        rig.set_data(&game, data).await;
+
+        let listed = rig.list().await;
+        assert_eq!(listed.len(), 2);
+        assert!(listed.contains(&healthy.summary));
+        let damaged = listed.into_iter().find(|summary| summary.game_id == id(&game)).unwrap();
+        let names_the_game = |text: &str| text.contains(&format!("game {} is damaged", id(&game)));
+        assert_eq!(damaged.status, Status::Failed);
+        assert!(names_the_game(&damaged.reason.unwrap()));
+        assert!(names_the_game(&rig.client.manifest(id(&game), Duration::ZERO).await.unwrap_err().detail));
+
+        assert!(matches!(rig.client.change(id(&game), Action::Delete).await, Ok(Verdict::Deleted)));
+        assert_eq!(rig.list().await, std::slice::from_ref(&healthy.summary));
+        assert_eq!(rig.count("blobs").await, 0);
+        rig.wait_for_count("events", 1).await;
+    }
+}
+
+async fn a_damaged_row_stops_neither_a_start_nor_a_sweep_nor_a_commit(mut rig: Rig) {
+    let damaged = rig.create(move_and_turn_of(ABSENT)).await;
+    let healthy = rig.create(move_and_turn_of(ABSENT)).await;
+    rig.wait_for_turns_of(&[&damaged, &healthy]).await;
+    rig.stop_ledgers().await;
+    rig.move_timer(&damaged, -3 * HOUR).await;
+    rig.move_timer(&healthy, -2 * HOUR).await;
+    rig.set_data(&damaged, "not JSON").await;
+
+    rig.add_ledger(None).await;
+    rig.wait_for_turns_of(&[&healthy]).await;
+    assert_eq!(rig.count("games WHERE status = 'running'").await, 1);
+
+    let (refused, taken) = tokio::join!(
+        rig.propose(id(&damaged), proposal(Some(&damaged), one_move())),
+        rig.propose(id(&healthy), proposal(Some(&healthy), one_move())),
+    );
+    assert_eq!(refused.unwrap_err().kind, ProblemKind::Conflict);
+    assert_eq!(accepted(taken).summary.sequence, 1);
+    rig.client.ping().await.unwrap();
+}
+
+async fn a_row_that_is_behind_its_events_fails_only_its_own_game(rig: Rig) {
+    let healthy = rig.create(one_move()).await;
+    let behind = rig.create(move_and_turn_of(ABSENT)).await;
+    let old_row = rig.data_of(&behind).await;
+    rig.append(&behind, move_and_turn_of(ABSENT)).await;
+    rig.set_data(&behind, &old_row).await;
+
+    let (refused, taken) = tokio::join!(
+        rig.propose(id(&behind), proposal(Some(&behind), one_move())),
+        rig.propose(id(&healthy), proposal(Some(&healthy), one_move())),
+    );
+    assert!(refused.unwrap_err().detail.contains(&id(&behind).to_string()));
+    assert_eq!(accepted(taken).summary.sequence, 1);
+    assert_eq!(rig.client.game(id(&behind)).await.unwrap().summary.status, Status::Failed);
+    rig.client.change(id(&behind), Action::Delete).await.unwrap();
+    rig.wait_for_count("events", 2).await;
+}
+
+async fn turns_are_sent_again_when_the_clock_has_been_set_back(rig: Rig) {
+    let lost = rig.create(move_and_turn_of(ABSENT)).await;
+    let leased = rig.create(move_and_turn_of(ABSENT)).await;
+    rig.wait_for_turns_of(&[&lost, &leased]).await;
+    let claim = Action::Claim { ticket: leased.turn.ticket, lease: Ticket(Uuid::new_v4()) };
+    accepted(rig.client.change(id(&leased), claim).await);
+    let not_due_yet = NextTurn { due: Some(Due::In(HOUR as u32)), ..NextTurn::of(ABSENT) };
+    let paced = rig.create(events(&["MOVE"], Next::Turn(not_due_yet))).await;
+
+    for game in [&lost, &leased, &paced] {
+        rig.move_timer(game, HOUR).await;
+    }
+    rig.wait_for_turns_of(&[&lost, &leased, &paced]).await;
+}
+
+async fn an_import_is_unseen_until_it_is_whole(rig: Rig) {
+    let (manifest, chain) = rig.move_out().await;
+    let chain_id = rig.upload_events(&manifest, &chain).await;
+    assert_eq!(rig.list().await, []);
+
+    assert_eq!(rig.client.finish_import(manifest.clone(), chain_id).await, Ok(Arrival::Added));
+    assert_eq!(rig.client.finish_import(manifest.clone(), chain_id).await, Ok(Arrival::Unchanged));
+    assert_eq!(rig.events(EventQuery::new(manifest.summary.game_id, 0, 100)).await.0, chain);
+    assert_eq!(rig.list().await, [manifest.summary]);
+    assert_eq!(rig.count("loose_chains").await, 0);
+}
+
+async fn an_abandoned_import_is_cleaned_up(rig: Rig) {
+    let (manifest, chain) = rig.move_out().await;
+    let chain_id = rig.upload_events(&manifest, &chain).await;
+    assert_eq!(rig.count("events").await, 3);
+
+    rig.sql(format!("UPDATE loose_chains SET delete_after = delete_after - {}", 2 * HOUR)).await;
+    rig.wait_for_count("loose_chains", 0).await;
+    assert_eq!(rig.count("events").await, 0);
+    assert!(rig.client.finish_import(manifest, chain_id).await.unwrap_err().detail.contains("no longer there"));
+}
+
+async fn a_manifest_past_its_bounds_is_refused(rig: Rig) {
+    let (manifest, chain) = rig.move_out().await;
+    let chain_id = rig.upload_events(&manifest, &chain).await;
+    let with_summary = |summary| GameManifest { summary, ..manifest.clone() };
+    let summary = || manifest.summary.clone();
+    let key = |_| IdempotencyKey { id: Uuid::new_v4(), fingerprint: "0".repeat(64) };
+    let nested = (0..100).fold(json!(0), |inner, _| json!([inner]));
+    let running = with_summary(GameSummary { status: Status::Running, ..summary() });
+    for (forged, fault) in [
+        (with_summary(GameSummary { reason: Some("x".repeat(1 << 20)), ..summary() }), "`reason`"),
+        (with_summary(GameSummary { result: nested, ..summary() }), "nested"),
+        (GameManifest { state: json!("x".repeat(1 << 20)), ..manifest.clone() }, "state"),
+        (GameManifest { keys: (0..16_385).map(key).collect(), ..manifest.clone() }, "`keys`"),
+        (GameManifest { turn: Some(NextTurn::of("finished")), ..running.clone() }, "is a status"),
+        (running, "`turn`"),
+    ] {
+        let refusal = rig.client.finish_import(forged, chain_id).await.unwrap_err();
+        assert_eq!(refusal.kind, ProblemKind::BadInput, "{refusal}");
+        assert!(refusal.detail.contains(fault), "{refusal}");
+    }
+    assert_eq!(rig.list().await, []);
+}
+
+/// Release 0.1.0 left a tombstone when retention took the default game.
+async fn an_upgrade_removes_the_tombstone_of_the_default_game(url: String) {
+    let database = connect(&url).await;
+    let sql = std::fs::read_to_string(repository("services/ledger/migrations/0001_ledger.sql")).unwrap();
+    let released = Migration::new(1, "ledger".into(), MigrationType::Simple, AssertSqlSafe(sql).into_sql_str(), false);
+    Migrator::with_migrations(vec![released]).run(&database).await.unwrap();
+    let other_game = Uuid::new_v4();
+    for game_id in [DEFAULT_GAME, other_game] {
+        let tombstone = sqlx::query(
+            "INSERT INTO games (id, game, status, created_at, updated_at) VALUES ($1, '', 'deleted', 0, 0)",
+        );
+        tombstone.bind(game_id.to_string()).execute(&database).await.unwrap();
+    }
+
+    let rig = Rig::start(url, None).await;
+    accepted(rig.propose(GameId(DEFAULT_GAME), proposal(None, one_move())).await);
+    assert!(matches!(rig.propose(GameId(other_game), proposal(None, one_move())).await, Ok(Verdict::Deleted)));
+}
+
+mod an_upgrade_removes_the_tombstone_of_the_default_game {
+    #[tokio::test]
+    async fn sqlite() {
+        let folder = tempfile::tempdir().unwrap();
+        super::an_upgrade_removes_the_tombstone_of_the_default_game(super::new_sqlite_database(&folder)).await;
+    }
+
+    #[tokio::test]
+    #[ignore = "needs PostgreSQL: run ./scripts/test"]
+    async fn postgres() {
+        super::an_upgrade_removes_the_tombstone_of_the_default_game(super::new_postgres_database().await).await;
+    }
 }
 
 #[tokio::test]

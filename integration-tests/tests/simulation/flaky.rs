@@ -10,10 +10,13 @@ use futures::stream::BoxStream;
 use parking_lot::Mutex;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
+use warren_api::classic;
 use warren_bus::{Bus, BusError, Delivery, Depth, MemoryBus, Message, Queue, Route, Settle, Subscription};
-use warren_events::ledger::{Action, Change};
-use warren_service::{Client, Node};
+use warren_events::Problem;
+use warren_messaging::{json_message, topology};
+use warren_protocol::{Action, Change, GameRecord, LedgerRequest};
 
 /// The chance of each fault, for each message.
 #[derive(Clone, Copy, Default)]
@@ -34,20 +37,48 @@ impl Weather {
         Self { drop: 0.03, repeat: 0.1, delay: 0.15, lose_ack: 0.05, defeats_the_comparison: false };
 }
 
-const LONGEST_DELAY_MS: u64 = 30;
+const LONGEST_DELAY_MS: u64 = 300;
+
+/// What all services share.
+pub struct Network {
+    bus: MemoryBus,
+    weather: Weather,
+    began: Instant,
+    /// A line for each message that has been sent.
+    pub trace: Mutex<Vec<String>>,
+}
+
+impl Network {
+    pub fn new(weather: Weather) -> Self {
+        Self { bus: MemoryBus::default(), weather, began: Instant::now(), trace: Mutex::default() }
+    }
+
+    /// Rewrites a proposal to name its game's present head.
+    async fn with_present_head(&self, message: &Message) -> Option<Message> {
+        let Change { game_id, action: Action::Append(mut proposal) } = serde_json::from_slice(&message.body).ok()?
+        else {
+            return None;
+        };
+        let request = json_message("request", game_id, &LedgerRequest::Game { game_id });
+        let answer = self.bus.request(&topology::ledger_requests().name, request, Duration::from_secs(1)).await.ok()?;
+        let record: Result<GameRecord, Problem> = serde_json::from_slice(&answer.body).unwrap();
+        proposal.after = Some(record.ok()?.head());
+        Some(json_message("change", game_id, &Change { game_id, action: Action::Append(proposal) }))
+    }
+}
 
 #[derive(Clone)]
 pub struct FlakyBus {
-    inner: Arc<MemoryBus>,
-    weather: Weather,
+    sender: &'static str,
+    network: Arc<Network>,
     dice: Arc<Mutex<Xoshiro256PlusPlus>>,
     pub crashed: CancellationToken,
 }
 
 impl FlakyBus {
-    pub fn new(inner: Arc<MemoryBus>, weather: Weather, seed: u64) -> Self {
+    pub fn new(sender: &'static str, network: Arc<Network>, seed: u64) -> Self {
         let dice = Arc::new(Mutex::new(Xoshiro256PlusPlus::seed_from_u64(seed)));
-        Self { inner, weather, dice, crashed: CancellationToken::new() }
+        Self { sender, network, dice, crashed: CancellationToken::new() }
     }
 
     fn happens(&self, chance: f64) -> bool {
@@ -58,28 +89,52 @@ impl FlakyBus {
         if self.crashed.is_cancelled() { Err(BusError::Unavailable("crashed".into())) } else { Ok(()) }
     }
 
+    /// The bus's own ids of messages are left out: they only match replies to requests.
+    fn trace(&self, to: &str, message: &Message) {
+        let time = self.network.began.elapsed();
+        let Message { kind, headers, body, .. } = message;
+        let body = String::from_utf8_lossy(body);
+        self.network.trace.lock().push(format!("{time:?} {} to {to}: {kind} {headers:?} {body}", self.sender));
+    }
+
     /// When each copy of a message arrives.
-    fn arrivals(&self) -> Vec<Duration> {
-        let copies = usize::from(!self.happens(self.weather.drop)) + usize::from(self.happens(self.weather.repeat));
-        let lateness = |copy| match copy > 0 || self.happens(self.weather.delay) {
+    fn arrivals(&self, to: &str) -> Vec<Duration> {
+        // The classic queue keeps no receipts and is not swept. It counts on the broker, which does not copy a request
+        // unmarked, and neither loses nor reorders what it has confirmed.
+        if to == classic::REQUESTS || to == topology::classic_states().name {
+            return vec![Duration::ZERO];
+        }
+        let weather = self.network.weather;
+        let copies = usize::from(!self.happens(weather.drop)) + usize::from(self.happens(weather.repeat));
+        let lateness = |copy| match copy > 0 || self.happens(weather.delay) {
             true => Duration::from_millis(self.dice.lock().random_range(1..LONGEST_DELAY_MS)),
             false => Duration::ZERO,
         };
         (0..copies).map(lateness).collect()
     }
 
+    /// The same delivery, which goes back to its queue if its acknowledgement is lost or its holder crashes.
+    fn doubtful(&self, delivery: Delivery) -> Delivery {
+        let message = delivery.message.clone();
+        let redelivered = delivery.redelivered;
+        let delivery = Arc::new(Mutex::new(Some(delivery)));
+        let settled = self.crashed.child_token();
+        let (settled_or_crashed, held) = (settled.clone(), delivery.clone());
+        tokio::spawn(async move {
+            settled_or_crashed.cancelled().await;
+            held.lock().take();
+        });
+        Delivery::new(message, redelivered, Doubtful { bus: self.clone(), delivery, _settled: settled.drop_guard() })
+    }
+
     async fn deliver(self, route: Route, mut message: Message, lateness: Duration) {
         if !lateness.is_zero() {
             tokio::time::sleep(lateness).await;
         }
-        if self.weather.defeats_the_comparison
-            && let Ok(Change { game_id, action: Action::Append(mut proposal) }) = serde_json::from_slice(&message.body)
-            && let Ok(record) = Client::new(Node::new(self.inner.clone())).game(game_id).await
-        {
-            proposal.after = Some(record.head());
-            message.body = serde_json::to_vec(&Change { game_id, action: Action::Append(proposal) }).unwrap().into();
+        if self.network.weather.defeats_the_comparison {
+            message = self.network.with_present_head(&message).await.unwrap_or(message);
         }
-        self.inner.publish(&route, message).await.unwrap();
+        self.network.bus.publish(&route, message).await.unwrap();
     }
 }
 
@@ -92,7 +147,7 @@ struct Doubtful {
 
 impl Settle for Doubtful {
     fn ack(self: Box<Self>) -> BoxFuture<'static, ()> {
-        let arrives = self.bus.alive().is_ok() && !self.bus.happens(self.bus.weather.lose_ack);
+        let arrives = self.bus.alive().is_ok() && !self.bus.happens(self.bus.network.weather.lose_ack);
         let delivery = self.delivery.lock().take().filter(|_| arrives);
         Box::pin(async move {
             if let Some(delivery) = delivery {
@@ -110,12 +165,14 @@ impl Settle for Doubtful {
 impl Bus for FlakyBus {
     async fn declare(&self, queue: &Queue) -> Result<Depth, BusError> {
         self.alive()?;
-        self.inner.declare(queue).await
+        self.network.bus.declare(queue).await
     }
 
     async fn publish(&self, route: &Route, message: Message) -> Result<(), BusError> {
         self.alive()?;
-        for lateness in self.arrivals() {
+        let (Route::Queue(to) | Route::Topic(to)) = route;
+        self.trace(to, &message);
+        for lateness in self.arrivals(to) {
             tokio::spawn(self.clone().deliver(route.clone(), message.clone(), lateness));
         }
         Ok(())
@@ -123,22 +180,15 @@ impl Bus for FlakyBus {
 
     fn consume(&self, queue: &Queue, prefetch: u16) -> BoxStream<'static, Delivery> {
         let bus = self.clone();
-        let doubt = move |delivery: Delivery| {
-            let (message, redelivered) = (delivery.message.clone(), delivery.redelivered);
-            let (delivery, settled) = (Arc::new(Mutex::new(Some(delivery))), bus.crashed.child_token());
-            let (on_crash, held) = (settled.clone(), delivery.clone());
-            tokio::spawn(async move {
-                on_crash.cancelled().await;
-                held.lock().take();
-            });
-            Delivery::new(message, redelivered, Doubtful { bus: bus.clone(), delivery, _settled: settled.drop_guard() })
-        };
-        self.inner.consume(queue, prefetch).take_until(self.crashed.clone().cancelled_owned()).map(doubt).boxed()
+        let doubt = move |delivery| bus.doubtful(delivery);
+        self.network.bus.consume(queue, prefetch).take_until(self.crashed.clone().cancelled_owned()).map(doubt).boxed()
     }
 
     async fn request(&self, queue: &str, message: Message, timeout: Duration) -> Result<Message, BusError> {
         self.alive()?;
-        let mut arrivals = self.arrivals().into_iter();
+        // The address of a conversation is a message's id, and has no dot.
+        self.trace(if queue.contains('.') { queue } else { "the other side" }, &message);
+        let mut arrivals = self.arrivals(queue).into_iter();
         let Some(first) = arrivals.next() else { return Err(BusError::NoAnswer) };
         for lateness in arrivals {
             tokio::spawn(self.clone().deliver(Route::Queue(queue.into()), message.clone(), lateness));
@@ -146,26 +196,29 @@ impl Bus for FlakyBus {
         if !first.is_zero() {
             tokio::time::sleep(first).await;
         }
-        let answer = self.inner.request(queue, message, timeout).await?;
+        let answer = self.network.bus.request(queue, message, timeout).await?;
         self.alive()?;
-        if self.happens(self.weather.drop) { Err(BusError::NoAnswer) } else { Ok(answer) }
+        if self.happens(self.network.weather.drop) { Err(BusError::NoAnswer) } else { Ok(answer) }
     }
 
     async fn reply(&self, request: &Message, answer: Message) -> Result<(), BusError> {
         self.alive()?;
-        self.inner.reply(request, answer).await
+        self.trace("the caller", &answer);
+        self.network.bus.reply(request, answer).await
     }
 
     async fn take(&self, queue: &str) -> Result<Option<Delivery>, BusError> {
-        self.inner.take(queue).await
+        self.alive()?;
+        Ok(self.network.bus.take(queue).await?.map(|delivery| self.doubtful(delivery)))
     }
 
     async fn purge(&self, queue: &str) -> Result<(), BusError> {
-        self.inner.purge(queue).await
+        self.alive()?;
+        self.network.bus.purge(queue).await
     }
 
     fn subscribe(&self) -> (Box<dyn Subscription>, BoxStream<'static, Message>) {
-        self.inner.subscribe()
+        self.network.bus.subscribe()
     }
 
     fn outage(&self) -> Option<BusError> {

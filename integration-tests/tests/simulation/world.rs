@@ -1,190 +1,174 @@
-//! Every service in one test, on a fast clock, and a client that keeps trying as a careful user's would.
+//! Every service on one thread and one simulated clock. A service that crashes is started again.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use clap::Parser;
+use futures::future::try_join_all;
 use parking_lot::Mutex;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
-use serde_json::Value;
-use tempfile::TempDir;
-use tokio_util::task::TaskTracker;
-use uuid::Uuid;
-use warren_bus::MemoryBus;
-use warren_events::ledger::{Action, GamePage, GameQuery, Receipt, Request};
-use warren_events::service::{Command, Query, Question};
-use warren_events::{Problem, Status, Summary, Verification, time};
-use warren_service::worker::WorkerArgs;
-use warren_service::{Client, Node, Timing};
+use tokio::runtime::{Builder, Runtime};
+use tokio_util::sync::CancellationToken;
+use warren_events::time::Millis;
+use warren_host::{Clock, Host, MIB, Random, Simulation};
+use warren_messaging::{Client, ServiceContext};
 use warren_three::Player;
+use warren_worker::WorkerArgs;
 
-use crate::flaky::{FlakyBus, Weather};
+use crate::counting::{self, Counting, Observer};
+use crate::flaky::{FlakyBus, Network, Weather};
+use crate::user::User;
 
-const SERVICES: [&str; 6] = ["ledger", "player1", "player2", "life-worker", "life-worker#2", "alien-sim"];
+/// 2030-01-01. Far from the real time, so that code which reads the system's clock shows up.
+const START_TIME: Millis = 1_893_456_000_000;
+/// In simulated time.
+const TIME_LIMIT: Duration = Duration::from_secs(900);
+const RESTART_TIME: Duration = Duration::from_millis(100);
+
+/// The database driver's tasks need a real clock.
+static DATABASE_RUNTIME: LazyLock<Runtime> =
+    LazyLock::new(|| Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap());
 
 #[derive(Clone, Parser)]
-pub struct Settings {
+struct Args {
     #[command(flatten)]
     ledger: warren_ledger::LedgerArgs,
     #[command(flatten)]
-    pub worker: WorkerArgs,
+    worker: WorkerArgs,
     #[command(flatten)]
     life: warren_life_worker::LifeArgs,
     #[command(flatten)]
     aliens: warren_alien_sim::AlienArgs,
 }
 
-pub struct World {
-    bus: Arc<MemoryBus>,
-    weather: Weather,
-    timing: Timing,
-    pub settings: Settings,
-    pub client: Client,
-    dice: Mutex<Xoshiro256PlusPlus>,
-    running: Mutex<HashMap<&'static str, (Node, FlakyBus)>>,
-    pub tasks: TaskTracker,
-    _folder: TempDir,
+#[derive(Clone, Copy)]
+pub struct Setup {
+    pub seed: u64,
+    pub weather: Weather,
+    /// A second replica of a service has `#2` after its name.
+    pub services: &'static [&'static str],
+    pub computation_time: Duration,
 }
 
-impl World {
-    pub fn start(seed: u64, weather: Weather) -> Self {
+pub struct World {
+    setup: Setup,
+    args: Args,
+    network: Arc<Network>,
+    random: Random,
+    pub clock: Clock,
+    pub observer: Arc<Observer>,
+    /// Cancelling one of these crashes that service.
+    crash_signals: Mutex<BTreeMap<&'static str, CancellationToken>>,
+    stop: CancellationToken,
+}
+
+pub struct Run<T> {
+    pub outcome: Result<T, String>,
+    /// Every message, with its time.
+    pub trace: Vec<String>,
+}
+
+impl Setup {
+    /// With a bus that has no faults.
+    pub fn calm(services: &'static [&'static str]) -> Self {
+        Self { seed: 1, weather: Weather::default(), services, computation_time: Duration::from_millis(1) }
+    }
+
+    /// Starts the services, plays the story, and stops them.
+    pub fn run<T>(self, story: impl AsyncFnOnce(&World, &User) -> Result<T, String>) -> Run<T> {
         // Syncing to a real disk would only make it slow.
         let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
         let database = format!("--database-url=sqlite://{}", folder.path().join("warren.db").display());
-        let ms = Duration::from_millis;
-        let timing = Timing {
-            // With no time at all, turns take the long road.
-            short_turn: ms(if seed % 3 == 1 { 0 } else { 1_000 }),
-            renewal: ms(40),
-            lease: ms(200),
-            overdue: ms(50),
-            sweep: ms(25),
-            ledger_answer: ms(500),
-            retry: ms(10),
-        };
-        let bus = Arc::new(MemoryBus::default());
-        let world = Self {
-            client: Client::new(Node::new(Arc::new(FlakyBus::new(bus.clone(), weather, seed))).with_timing(timing)),
-            bus,
-            weather,
-            timing,
-            settings: Settings::parse_from(["simulation", &database]),
-            dice: Mutex::new(Xoshiro256PlusPlus::seed_from_u64(seed)),
-            running: Mutex::default(),
-            tasks: TaskTracker::new(),
-            _folder: folder,
-        };
-        SERVICES.into_iter().for_each(|service| world.restart(service));
-        world
+        let args = Args::parse_from(["simulation", &database, "--threads=1", "--default-interval-ms=100"]);
+        let runtime = Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
+        runtime.block_on(async {
+            let world = Arc::new(World::new(self, args));
+            let services = self.services.iter();
+            let supervisors: Vec<_> = services.map(|service| tokio::spawn(world.clone().supervise(service))).collect();
+            let user = User::new(Client::new(world.new_context("user").0));
+            let outcome = tokio::time::timeout(TIME_LIMIT, story(&world, &user)).await;
+            world.stop.cancel();
+            tokio::time::timeout(TIME_LIMIT, try_join_all(supervisors)).await.expect("a service did not stop").unwrap();
+            let trace = std::mem::take(&mut *world.network.trace.lock());
+            Run { outcome: outcome.unwrap_or_else(|_| Err("a game is stuck".into())), trace }
+        })
     }
 
-    /// Crashes the service if it is running, and gives the node and bus for its successor.
-    pub fn replace(&self, service: &'static str) -> (Node, FlakyBus) {
-        let bus = FlakyBus::new(self.bus.clone(), self.weather, self.dice.lock().random());
-        let node = Node::new(Arc::new(bus.clone())).with_timing(self.timing);
-        if let Some((old_node, old_bus)) = self.running.lock().insert(service, (node.clone(), bus.clone())) {
-            // Cut off first, so that nothing that it does on the way out is heard.
-            old_bus.crashed.cancel();
-            old_node.stop.cancel();
+    /// Like [`run`](Self::run), for a story that makes its own assertions.
+    pub fn check(self, story: impl AsyncFnOnce(&World, &User) -> Result<(), String>) {
+        if let Err(reason) = self.run(story).outcome {
+            panic!("seed {}: {reason}", self.seed);
         }
-        (node, bus)
+    }
+}
+
+impl World {
+    fn new(setup: Setup, args: Args) -> Self {
+        Self {
+            setup,
+            args,
+            network: Arc::new(Network::new(setup.weather)),
+            random: Random::seeded(setup.seed),
+            clock: Clock::simulated(START_TIME),
+            observer: Arc::default(),
+            crash_signals: Mutex::default(),
+            stop: CancellationToken::new(),
+        }
     }
 
-    fn restart(&self, service: &'static str) {
-        let ((node, _), Settings { ledger, worker, life, aliens }) = (self.replace(service), self.settings.clone());
-        self.tasks.spawn(async move {
-            match service {
-                // Two that create the file at the same moment collide, and a supervisor starts the loser again.
-                "ledger" => while warren_ledger::run(node.clone(), &ledger).await.is_err() && node.pause().await {},
-                "player1" => warren_player::run(node, Player::One, &worker).await,
-                "player2" => warren_player::run(node, Player::Two, &worker).await,
-                "alien-sim" => warren_alien_sim::run(node, &aliens, &worker).await,
-                _ => warren_life_worker::run(node, &life, &worker).await.unwrap(),
-            }
-        });
+    /// The service is cut off from the bus at once, so nothing that it does on the way out is heard.
+    pub fn crash(&self, service: &str) {
+        self.crash_signals.lock()[service].cancel();
     }
 
-    pub async fn crash_now_and_then(&self, crashes: usize, longest_calm: Duration) {
+    pub async fn crash_now_and_then(&self, victims: &[&str], crashes: usize, longest_calm: Duration) {
         for _ in 0..crashes {
-            let (calm, victim) = {
-                let mut dice = self.dice.lock();
-                (longest_calm.mul_f64(dice.random()), SERVICES[dice.random_range(0..SERVICES.len())])
-            };
-            tokio::time::sleep(calm).await;
-            self.restart(victim);
+            tokio::time::sleep(longest_calm.mul_f64(self.random.value())).await;
+            self.crash(victims[self.random.below(victims.len() as u32) as usize]);
         }
     }
 
-    pub async fn stop(self) {
-        self.running.lock().values().for_each(|(node, _)| node.stop.cancel());
-        self.tasks.close();
-        self.tasks.wait().await;
+    /// For a new process. Beside it is the signal that cuts the process off.
+    fn new_context(&self, name: &'static str) -> (ServiceContext, CancellationToken) {
+        let bus = FlakyBus::new(name, self.network.clone(), self.random.value());
+        let crashed = bus.crashed.clone();
+        let host = Host::simulated(Simulation {
+            seed: self.random.value(),
+            clock: self.clock.clone(),
+            memory_bytes: 4_096 * MIB,
+            computation_time: self.setup.computation_time,
+            database_runtime: DATABASE_RUNTIME.handle().clone(),
+        });
+        (ServiceContext::on_host(Arc::new(bus), host), crashed)
     }
 
-    /// Asks again for as long as the trouble is passing, and does not wait long for an answer that was lost.
-    async fn insist<T>(&self, ask: impl AsyncFn() -> Result<T, Problem>) -> Result<T, String> {
-        let mut patience = self.timing.ledger_answer;
-        loop {
-            match tokio::time::timeout(patience, ask()).await {
-                Ok(Ok(answer)) => return Ok(answer),
-                Ok(Err(problem)) if !problem.is_passing() => return Err(problem.detail),
-                Ok(Err(_)) => tokio::time::sleep(self.timing.retry).await,
-                Err(_) => patience *= 2,
+    async fn supervise(self: Arc<Self>, service: &'static str) {
+        let mut processes = Vec::new();
+        while !self.stop.is_cancelled() {
+            let (context, crashed) = self.new_context(service);
+            self.crash_signals.lock().insert(service, crashed.clone());
+            let stop_process = context.stop.clone();
+            processes.push(tokio::spawn(self.clone().serve(service, context, crashed.clone())));
+            self.stop.run_until_cancelled(crashed.cancelled()).await;
+            stop_process.cancel();
+            tokio::time::sleep(RESTART_TIME).await;
+        }
+        try_join_all(processes).await.unwrap();
+    }
+
+    async fn serve(self: Arc<Self>, service: &'static str, context: ServiceContext, crash: CancellationToken) {
+        let Args { ledger, worker, life, aliens } = &self.args;
+        match service.trim_end_matches("#2") {
+            "ledger" => warren_ledger::run(context, ledger).await.unwrap(),
+            "player1" => warren_player::run(context, Player::One, worker).await,
+            "player2" => warren_player::run(context, Player::Two, worker).await,
+            "life-worker" => warren_life_worker::run(context, life, worker).await.unwrap(),
+            "alien-sim" => warren_alien_sim::run(context, aliens, worker).await,
+            counting::SERVICE => {
+                let rules = Counting { observer: self.observer.clone(), crash };
+                warren_worker::run(context, rules, counting::SERVICE, worker).await;
             }
+            other => panic!("there is no service {other}"),
         }
-    }
-
-    async fn send(&self, service: &str, game_id: Uuid, new_game: bool, body: Value) -> Result<Summary, String> {
-        let deadline = time::after(time::now(), warren_integration_tests::PATIENCE);
-        let command =
-            Command { game_id, new_game, receipt: Receipt { id: Uuid::now_v7(), deadline, fingerprint: None }, body };
-        self.insist(async || self.client.command(service, &command).await).await
-    }
-
-    pub async fn create(&self, service: &str, body: Value) -> Result<Summary, String> {
-        self.send(service, Uuid::now_v7(), true, body).await
-    }
-
-    pub async fn command(&self, service: &str, game: &Summary, body: Value) -> Result<Summary, String> {
-        self.send(service, game.game_id, false, body).await
-    }
-
-    pub async fn summary(&self, game: &Summary) -> Result<Summary, String> {
-        self.insist(async || Ok(self.client.game(game.game_id).await?.summary)).await
-    }
-
-    pub async fn at_rest(&self, game: &Summary) -> Result<Summary, String> {
-        loop {
-            match self.summary(game).await? {
-                Summary { status: Status::Running, .. } => tokio::time::sleep(self.timing.sweep).await,
-                at_rest => return Ok(at_rest),
-            }
-        }
-    }
-
-    pub async fn retry(&self, game: &Summary) -> Result<(), String> {
-        self.insist(async || self.client.change(game.game_id, Action::Retry).await).await.map(drop)
-    }
-
-    /// The game once it has finished and its chain has been verified.
-    pub async fn finish(&self, game: Summary) -> Result<Summary, String> {
-        let game = self.at_rest(&game).await?;
-        let deadline = time::after(time::now(), warren_integration_tests::PATIENCE);
-        let query = Query { deadline, question: Question::Verify { game_id: game.game_id } };
-        let answer = self
-            .insist(async || self.client.unpack(self.client.query(&game.game, &query).await?.content).await)
-            .await?;
-        match serde_json::from_slice::<Verification>(&answer).unwrap().flaw {
-            Some(flaw) => Err(format!("a chain of {} is not valid: {flaw:?}", game.game)),
-            None if game.status != Status::Finished => Err(format!("a game did not finish: {game:?}")),
-            None => Ok(game),
-        }
-    }
-
-    pub async fn count_games(&self) -> Result<usize, String> {
-        let all = || Request::Games(GameQuery { game: None, status: None, cursor: None, limit: 100 });
-        Ok(self.insist(async || self.client.read::<GamePage>(all()).await).await?.games.len())
     }
 }
