@@ -3,13 +3,18 @@
 mod access;
 mod aliens;
 mod classic;
+mod connections;
 mod games;
+mod imports;
 mod life;
 mod limits;
 mod manual;
 mod moving;
+mod raw_http;
 mod replicas;
+mod requests;
 mod services;
+mod strain;
 mod three;
 
 use serde_json::Value;

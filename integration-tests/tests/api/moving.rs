@@ -30,8 +30,8 @@ async fn a_running_game_plays_on_and_keeps_its_key(old: &Api, new: &Api) {
     };
     let game = create(old).await;
     old.until(&game, |game| game["sequence"] != 0).await;
-    // As if the old host's clock were far ahead.
-    let saved = export(old, &game).await.replace(r#""dueAt":"#, r#""dueAt":1"#);
+    // Release 0.1.0 exported the time at which a turn was due. Here the old host's clock was far ahead.
+    let saved = export(old, &game).await.replacen(r#""turn":{"#, r#""turn":{"dueAt":11798191000000,"#, 1);
     assert!(saved.contains("dueAt"));
     assert_eq!(import(new, &saved).await.status, 201);
 

@@ -9,29 +9,12 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
-use clap::Args;
 use subtle::ConstantTimeEq;
 use tower_http::cors::{AllowHeaders, AllowMethods, CorsLayer, ExposeHeaders};
 use warren_events::excerpt;
 
+use crate::args::AccessArgs;
 use crate::failure::Failure;
-use crate::gateway::Gateway;
-
-#[derive(Args, Clone)]
-pub struct AccessArgs {
-    /// Require `Authorization: Bearer TOKEN` on every route that reads or changes games
-    #[arg(long, env = "WARREN_TOKEN", hide_env_values = true)]
-    token: Option<String>,
-    /// Without a token: host names to answer to, beside localhost and IP addresses
-    #[arg(long, env = "WARREN_ALLOW_HOSTS", value_delimiter = ',', value_name = "NAMES")]
-    allow_hosts: Vec<String>,
-    /// Other sites whose pages may use the API, such as https://example.org
-    #[arg(long, env = "WARREN_ALLOW_ORIGINS", value_delimiter = ',', value_name = "ORIGINS")]
-    allow_origins: Vec<String>,
-    /// Do not warn of listening beyond loopback without a token: something else keeps strangers out
-    #[arg(long, env = "WARREN_PRIVATE_NETWORK")]
-    private_network: bool,
-}
 
 impl AccessArgs {
     /// An empty variable, as Compose passes for one that is not set, is no token.
@@ -115,7 +98,7 @@ fn check_token(token: &str, authorization: Option<&str>) -> Result<(), Failure> 
     Err(Failure::new(StatusCode::UNAUTHORIZED, detail))
 }
 
-pub async fn guard(State(gateway): State<Arc<Gateway>>, request: Request, next: Next) -> Result<Response, Failure> {
-    gateway.args.access.check(request.headers())?;
+pub async fn guard(State(access): State<Arc<AccessArgs>>, request: Request, next: Next) -> Result<Response, Failure> {
+    access.check(request.headers())?;
     Ok(next.run(request).await)
 }

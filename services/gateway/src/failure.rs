@@ -1,11 +1,11 @@
 //! Every error that leaves the gateway, as an RFC 9457 problem document.
 
-use axum::http::{StatusCode, header};
+use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
-use warren_events::{Problem, ProblemKind};
+use warren_events::{Problem, ProblemKind, excerpt};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 const RETRY_AFTER_SECONDS: &str = "1";
@@ -29,6 +29,11 @@ impl Failure {
     pub fn new(status: StatusCode, detail: impl Into<String>) -> Self {
         let title = status.canonical_reason().unwrap_or_default();
         Self { kind: "about:blank", title, status: status.as_u16(), detail: detail.into(), game_id: None }
+    }
+
+    pub fn wrong_method(method: &Method, uri: &Uri) -> Self {
+        let path = excerpt(uri.path(), 100);
+        Self::new(StatusCode::METHOD_NOT_ALLOWED, format!("{path} does not take {method}; see /docs"))
     }
 }
 

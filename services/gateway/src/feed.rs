@@ -3,45 +3,54 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::StreamExt;
 use parking_lot::Mutex;
 use tokio::sync::broadcast;
-use uuid::Uuid;
 use warren_bus::{Message, Subscription};
-use warren_service::{Node, topology};
+use warren_messaging::{ServiceContext, topology};
+use warren_protocol::GameId;
+
+/// After this much silence on a feed, a listener reads the ledger, in case a message was lost.
+pub const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Feed {
     subscription: Box<dyn Subscription>,
-    listeners: Mutex<HashMap<Uuid, broadcast::Sender<Message>>>,
+    listeners: Mutex<HashMap<GameId, broadcast::Sender<Message>>>,
     /// A listener that falls this far behind skips ahead, and so holds up nobody.
     capacity: usize,
     /// The games whose topics are bound. Absent if the feed has fixed topics instead.
-    bound: Option<tokio::sync::Mutex<HashSet<Uuid>>>,
+    bound: Option<tokio::sync::Mutex<HashSet<GameId>>>,
 }
 
 impl Feed {
     /// Every event, of those games that someone listens to.
-    pub fn of_events(node: &Node) -> Arc<Self> {
-        Self::start(node, 128, Some(tokio::sync::Mutex::default()))
+    pub fn of_events(context: &ServiceContext) -> Arc<Self> {
+        Self::start(context, 128, Some(tokio::sync::Mutex::default()))
     }
 
-    /// The events with which any game comes to rest. Waiting for one then costs the broker no binding.
-    pub async fn of_comings_to_rest(node: &Node) -> Arc<Self> {
-        let feed = Self::start(node, 1, None);
-        for topic in topology::comings_to_rest() {
+    /// The events that stop any game. With these always bound, waiting for a game costs the broker no new binding.
+    pub async fn of_stopped_games(context: &ServiceContext) -> Arc<Self> {
+        let feed = Self::start(context, 1, None);
+        for topic in topology::stopped_event_keys() {
             feed.subscription.bind(&topic).await;
         }
         feed
     }
 
-    fn start(node: &Node, capacity: usize, bound: Option<tokio::sync::Mutex<HashSet<Uuid>>>) -> Arc<Self> {
-        let (subscription, messages) = node.bus.subscribe();
+    fn start(
+        context: &ServiceContext,
+        capacity: usize,
+        bound: Option<tokio::sync::Mutex<HashSet<GameId>>>,
+    ) -> Arc<Self> {
+        let (subscription, messages) = context.bus.subscribe();
         let feed = Arc::new(Self { subscription, listeners: Mutex::default(), capacity, bound });
         let shared = feed.clone();
-        tokio::spawn(messages.take_until(node.stop.clone().cancelled_owned()).for_each(move |message| {
+        tokio::spawn(messages.take_until(context.stop.clone().cancelled_owned()).for_each(move |message| {
             let listeners = shared.listeners.lock();
-            if let Some(sender) = message.correlation_id.parse().ok().and_then(|game_id: Uuid| listeners.get(&game_id))
+            if let Some(sender) =
+                message.correlation_id.parse().ok().and_then(|game_id: GameId| listeners.get(&game_id))
             {
                 sender.send(message).ok();
             }
@@ -50,30 +59,33 @@ impl Feed {
         feed
     }
 
-    pub async fn listen(self: &Arc<Self>, game_id: Uuid) -> Listener {
+    pub async fn listen(self: &Arc<Self>, game_id: GameId) -> Listener {
         let new = || broadcast::Sender::new(self.capacity);
         let receiver = self.listeners.lock().entry(game_id).or_insert_with(new).subscribe();
         let listener = Listener { feed: self.clone(), game_id, receiver: Some(receiver) };
-        self.clone().align_binding(game_id).await;
+        self.clone().update_binding(game_id).await;
         listener
     }
 
-    /// Looks at who listens now, not at who asked, so that a leaver and a newcomer can call in either order.
-    async fn align_binding(self: Arc<Self>, game_id: Uuid) {
+    /// Binds the game's topic if it has listeners now, and unbinds it if not. So the order of calls does not matter.
+    async fn update_binding(self: Arc<Self>, game_id: GameId) {
         let Some(bound) = &self.bound else { return };
         let mut bound = bound.lock().await;
         let wanted = self.listeners.lock().contains_key(&game_id);
-        if wanted && bound.insert(game_id) {
-            self.subscription.bind(&topology::events_of(game_id)).await;
-        } else if !wanted && bound.remove(&game_id) {
-            self.subscription.unbind(&topology::events_of(game_id)).await;
+        let is_bound = bound.contains(&game_id);
+        if wanted && !is_bound {
+            bound.insert(game_id);
+            self.subscription.bind(&topology::game_event_keys(game_id)).await;
+        } else if !wanted && is_bound {
+            bound.remove(&game_id);
+            self.subscription.unbind(&topology::game_event_keys(game_id)).await;
         }
     }
 }
 
 pub struct Listener {
     feed: Arc<Feed>,
-    game_id: Uuid,
+    game_id: GameId,
     /// Absent only while being dropped.
     receiver: Option<broadcast::Receiver<Message>>,
 }
@@ -92,7 +104,7 @@ impl Drop for Listener {
         if listeners.get(&self.game_id).is_some_and(|sender| sender.receiver_count() == 0) {
             listeners.remove(&self.game_id);
             if self.feed.bound.is_some() {
-                tokio::spawn(self.feed.clone().align_binding(self.game_id));
+                tokio::spawn(self.feed.clone().update_binding(self.game_id));
             }
         }
     }

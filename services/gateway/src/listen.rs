@@ -7,11 +7,11 @@ use anyhow::bail;
 use tokio::net::TcpListener;
 use tracing::{info, warn};
 
-use crate::GatewayArgs;
+use crate::args::GatewayArgs;
 
-const USUAL: &str = "8080";
-/// Where the original Game of Three had its players.
-const WHEN_FREE: [u16; 2] = [10001, 10002];
+const DEFAULT_PORT: &str = "8080";
+/// Where the original Game of Three had its players. They are used if they are free.
+const PLAYER_PORTS: [u16; 2] = [10001, 10002];
 
 pub struct Listeners(Vec<(TcpListener, SocketAddr)>);
 
@@ -20,11 +20,15 @@ impl Listeners {
         let wanted: Vec<&str> =
             args.listen.iter().map(|address| address.trim()).filter(|address| !address.is_empty()).collect();
         let mut listeners = Vec::new();
-        for address in if wanted.is_empty() { &[USUAL] } else { &wanted[..] } {
+        for address in if wanted.is_empty() { &[DEFAULT_PORT] } else { &wanted[..] } {
             listeners.push(bind(address).await?);
         }
-        for port in WHEN_FREE.into_iter().filter(|_| wanted.is_empty()) {
-            listeners.extend(TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await);
+        if wanted.is_empty() {
+            for port in PLAYER_PORTS {
+                if let Ok(listener) = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await {
+                    listeners.push(listener);
+                }
+            }
         }
         let mut bound = Vec::new();
         for listener in listeners {

@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use warren_gateway::{GatewayArgs, Listeners};
-use warren_service::ServiceArgs;
+use warren_process::ServiceArgs;
 
 /// Warren's HTTP gateway: turns requests into messages, and serves the web page.
 #[derive(Parser)]
@@ -16,7 +16,7 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    warren_service::launch("gateway", cli.service, async |node| {
-        warren_gateway::run(node, Listeners::bind(&cli.gateway).await?, &cli.gateway).await
+    warren_process::launch("gateway", cli.service, async |context| {
+        warren_gateway::run(context, Listeners::bind(&cli.gateway).await?, &cli.gateway).await
     })
 }

@@ -1,7 +1,7 @@
 //! The web page, built into the binary, and the headers that keep users' text from ever running as code.
 
 use axum::extract::Request;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use rust_embed::Embed;
@@ -20,7 +20,7 @@ const DOCS_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'sel
 struct Web;
 
 /// Answers whatever no route does.
-pub async fn file(uri: Uri, headers: HeaderMap) -> Result<Response, Failure> {
+pub async fn file(method: Method, uri: Uri, headers: HeaderMap) -> Result<Response, Failure> {
     let name = if uri.path() == "/" { Some("index.html") } else { uri.path().strip_prefix("/web/") };
     let Some(file) = name.and_then(Web::get) else {
         return Err(Failure::new(
@@ -28,6 +28,9 @@ pub async fn file(uri: Uri, headers: HeaderMap) -> Result<Response, Failure> {
             format!("there is no route {}; see /docs", excerpt(uri.path(), 100)),
         ));
     };
+    if method != Method::GET && method != Method::HEAD {
+        return Ok(([(header::ALLOW, "GET,HEAD")], Failure::wrong_method(&method, &uri)).into_response());
+    }
     let tag = format!("\"{}\"", BlobId::of(&file.metadata.sha256_hash()));
     if headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == *tag) {
         return Ok(StatusCode::NOT_MODIFIED.into_response());

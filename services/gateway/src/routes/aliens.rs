@@ -4,20 +4,21 @@ use axum::Json;
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
-use uuid::Uuid;
-use warren_api::Decimal;
-use warren_api::aliens::{Command, FightsPage, GAME, MovesPage, NewInvasion, NewMap, Query, SERVICE};
-use warren_events::{Problem, Summary};
+use warren_api::aliens::{AliensApi, Command, FightsPage, GAME, MovesPage, NewInvasion, NewMap, Query};
+use warren_api::{Decimal, Page};
+use warren_events::Problem;
+use warren_protocol::{GameId, GameSummary, Question};
 
-use super::{DEFAULT_PAGE, GameServices, Routes, Shared, next_page, page_limit};
+use super::paging::{DEFAULT_PAGE, next_page, page_limit};
+use super::responses::{SummaryResult, created};
+use crate::commands::{self, CreateOptions};
+use crate::extract::{BodyIs, Creation, GameInPath, IdempotencyKey, NoSettings, OrdinaryGame, Settings, Wait};
 use crate::failure::Failure;
-use crate::gateway::Gateway;
-use crate::input::{GameId, IdempotencyKey, Input, NoSettings, Wait};
-
-pub const SERVICES: GameServices = GameServices { game: GAME, services: &[SERVICE], has_long_turns: true };
+use crate::gateway::{Gateway, GatewayState, Routes};
+use crate::queries;
 
 const LARGEST_PAGE: u32 = 100_000;
 
@@ -35,41 +36,47 @@ pub fn routes() -> Routes {
 /// Invade a map
 ///
 /// Send JSON settings, or the map itself with the settings in the query.
-#[utoipa::path(post, path = "/api/v1/aliens", tag = "aliens", params(NewInvasion, Wait, IdempotencyKey),
-    request_body(content((NewInvasion = "application/json"), (String = "text/plain"))), responses((status = 201, body = Summary)))]
-async fn create_invasion(State(gateway): Shared, mut input: Input) -> Result<Response, Failure> {
-    let (settings, file) = input.settings_and_file("map", &gateway).await?;
-    gateway.created(SERVICE, Command::Create { settings, file }, &input).await
+#[utoipa::path(post, path = "/api/v1/aliens", tag = "aliens", params(NewInvasion, BodyIs, Wait, IdempotencyKey),
+    request_body(content((NewInvasion = "application/json"), (String = "text/plain"))), responses((status = 201, body = GameSummary)))]
+async fn create_invasion(
+    State(gateway): GatewayState,
+    Wait(wait): Wait,
+    IdempotencyKey(idempotency_key): IdempotencyKey,
+    Creation { settings, file }: Creation<NewInvasion>,
+) -> Result<Response, Failure> {
+    let command = |file| Command::Create { settings, file };
+    Ok(created(commands::create::<AliensApi>(&gateway, file, command, CreateOptions { idempotency_key, wait }).await?))
 }
 
 /// End an invasion at its last recorded round
-#[utoipa::path(post, path = "/api/v1/aliens/{id}/cancel", tag = "aliens", params(GameId), responses((status = 200, body = Summary)))]
-async fn cancel_invasion(State(gateway): Shared, GameId(id): GameId, input: Input) -> Result<Json<Summary>, Failure> {
-    let NoSettings {} = input.settings()?;
-    gateway.command(SERVICE, id, Command::Cancel, input.wait).await
+#[utoipa::path(post, path = "/api/v1/aliens/{id}/cancel", tag = "aliens", params(GameInPath), responses((status = 200, body = GameSummary)))]
+async fn cancel_invasion(
+    State(gateway): GatewayState,
+    OrdinaryGame(id): OrdinaryGame,
+    _: Settings<NoSettings>,
+) -> SummaryResult {
+    Ok(Json(commands::stop::<AliensApi>(&gateway, id, Command::Cancel).await?))
 }
 
 /// The cities still standing, as a map
-#[utoipa::path(get, path = "/api/v1/aliens/{id}/map", tag = "aliens", params(GameId), responses((status = 200, body = String)))]
-async fn get_map(State(gateway): Shared, GameId(id): GameId) -> Result<Response, Failure> {
-    gateway.query(GAME, Some(id), Query::Map).await
+#[utoipa::path(get, path = "/api/v1/aliens/{id}/map", tag = "aliens", params(GameInPath), responses((status = 200, body = String)))]
+async fn get_map(State(gateway): GatewayState, GameInPath(id): GameInPath) -> Result<Response, Failure> {
+    Ok(queries::ask::<AliensApi>(&gateway, Some(id), Query::Map).await?)
 }
 
 /// Where to draw each city of the map as it was before the landing
-#[utoipa::path(get, path = "/api/v1/aliens/{id}/layout", tag = "aliens", params(GameId), responses((
+#[utoipa::path(get, path = "/api/v1/aliens/{id}/layout", tag = "aliens", params(GameInPath), responses((
     status = 200, body = Object,
     description = "`width`, `height`, and `cities`: each with `name`, `x`, `y`, and its `roads` north, east, south and west as indexes",
 )))]
-async fn get_layout(State(gateway): Shared, GameId(id): GameId) -> Result<Response, Failure> {
-    gateway.query(GAME, Some(id), Query::Layout).await
+async fn get_layout(State(gateway): GatewayState, GameInPath(id): GameInPath) -> Result<Response, Failure> {
+    Ok(queries::ask::<AliensApi>(&gateway, Some(id), Query::Layout).await?)
 }
 
-/// Takes a list that has one more than `limit` if there is a next page, and gives the page and that one.
-async fn page(gateway: &Gateway, id: Uuid, query: Query, limit: u32) -> Result<(Vec<Value>, Option<Value>), Problem> {
-    let list = gateway.client.unpack(gateway.ask(GAME, Some(id), query).await?.content).await?;
-    let mut items: Vec<Value> = serde_json::from_slice(&list).map_err(Problem::internal)?;
-    let next = if items.len() > limit as usize { items.pop() } else { None };
-    Ok((items, next))
+/// The items are passed on as the service wrote them.
+async fn read_page(gateway: &Gateway, id: GameId, body: Query) -> Result<Page<Box<RawValue>>, Problem> {
+    let _slot = gateway.admission.game(GAME).take().await?;
+    queries::read_answer(gateway, GAME, Question::Ask { game_id: Some(id), body }, gateway.deadline()).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -83,15 +90,20 @@ struct FightRange {
 }
 
 /// The fights so far, oldest first
-#[utoipa::path(get, path = "/api/v1/aliens/{id}/fights", tag = "aliens", params(GameId, FightRange), responses((
+#[utoipa::path(get, path = "/api/v1/aliens/{id}/fights", tag = "aliens", params(GameInPath, FightRange), responses((
     status = 200, body = Vec<Object>, description = "Each has `round`, `city` and `aliens`. A `Link` header points to the next page",
 )))]
-async fn list_fights(State(gateway): Shared, GameId(id): GameId, input: Input) -> Result<Response, Failure> {
-    let range: FightRange = input.settings()?;
-    let (offset, limit) = (range.offset.unwrap_or(0), page_limit(range.limit, DEFAULT_PAGE, LARGEST_PAGE)?);
-    let (fights, next) = page(&gateway, id, Query::Fights(FightsPage { offset, limit: limit + 1 }), limit).await?;
-    let next = next.map(|_| format!("/api/v1/aliens/{id}/fights?offset={}&limit={limit}", offset + u64::from(limit)));
-    Ok((next_page(next), Json(fights)).into_response())
+async fn list_fights(
+    State(gateway): GatewayState,
+    GameInPath(id): GameInPath,
+    Settings(range): Settings<FightRange>,
+) -> Result<Response, Failure> {
+    let offset = range.offset.unwrap_or(0);
+    let limit = page_limit(range.limit, DEFAULT_PAGE, LARGEST_PAGE)?;
+    let page = read_page(&gateway, id, Query::Fights(FightsPage { offset, limit })).await?;
+    let next_offset = offset.saturating_add(page.items.len() as u64);
+    let next = page.next.map(|_| format!("/api/v1/aliens/{id}/fights?offset={next_offset}&limit={limit}"));
+    Ok((next_page(next), queries::json_response(&gateway, page.items).await?).into_response())
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -107,24 +119,35 @@ struct MoveRange {
 }
 
 /// The moves so far, by round and then by alien
-#[utoipa::path(get, path = "/api/v1/aliens/{id}/moves", tag = "aliens", params(GameId, MoveRange), responses((
+#[utoipa::path(get, path = "/api/v1/aliens/{id}/moves", tag = "aliens", params(GameInPath, MoveRange), responses((
     status = 200, body = Vec<Object>,
     description = "Each has `round`, `alien`, `from` (null: a landing) and `to` (null: trapped). A `Link` header points to the next page",
 )))]
-async fn list_moves(State(gateway): Shared, GameId(id): GameId, input: Input) -> Result<Response, Failure> {
-    let range: MoveRange = input.settings()?;
+async fn list_moves(
+    State(gateway): GatewayState,
+    GameInPath(id): GameInPath,
+    Settings(range): Settings<MoveRange>,
+) -> Result<Response, Failure> {
+    #[derive(Deserialize)]
+    struct Position {
+        round: u32,
+        alien: u32,
+    }
+
     let limit = page_limit(range.limit, DEFAULT_PAGE, LARGEST_PAGE)?;
-    let wanted = MovesPage { round: range.round.unwrap_or(0), alien: range.alien.unwrap_or(0), limit: limit + 1 };
-    let (moves, next) = page(&gateway, id, Query::Moves(wanted), limit).await?;
-    let next = next
-        .map(|next| format!("/api/v1/aliens/{id}/moves?round={}&alien={}&limit={limit}", next["round"], next["alien"]));
-    Ok((next_page(next), Json(moves)).into_response())
+    let wanted = MovesPage { round: range.round.unwrap_or(0), alien: range.alien.unwrap_or(0), limit };
+    let page = read_page(&gateway, id, Query::Moves(wanted)).await?;
+    let next = page.next.map(|next| serde_json::from_str(next.get())).transpose().map_err(Problem::internal)?;
+    let next = next.map(|Position { round, alien }| {
+        format!("/api/v1/aliens/{id}/moves?round={round}&alien={alien}&limit={limit}")
+    });
+    Ok((next_page(next), queries::json_response(&gateway, page.items).await?).into_response())
 }
 
 /// Generate a square map
 #[utoipa::path(post, path = "/api/v1/maps", tag = "aliens", request_body = NewMap, responses((status = 200, body = String)))]
-async fn generate_map(State(gateway): Shared, input: Input) -> Result<Response, Failure> {
-    let mut recipe: NewMap = input.settings()?;
-    let Decimal(seed) = *recipe.seed.get_or_insert_with(|| Decimal(rand::random()));
-    Ok(([("warren-seed", seed.to_string())], gateway.query(GAME, None, Query::Generate(recipe)).await?).into_response())
+async fn generate_map(State(gateway): GatewayState, Settings(recipe): Settings<NewMap>) -> Result<Response, Failure> {
+    let seed = recipe.seed.unwrap_or_else(|| Decimal(gateway.host().random.value()));
+    let map = queries::ask::<AliensApi>(&gateway, None, Query::Generate(NewMap { seed: Some(seed), ..recipe })).await?;
+    Ok(([("warren-seed", seed.0.to_string())], map).into_response())
 }

@@ -10,16 +10,16 @@ use serde::Deserialize;
 use tokio::sync::{Mutex, MutexGuard};
 use utoipa::IntoParams;
 use utoipa_axum::routes;
-use warren_api::classic;
 use warren_api::dead_letters::{DeadLetter, DeadLetters, Dropped, Replayed};
-use warren_bus::{Bus, BusError, Delivery, Message, Queue};
-use warren_events::{BlobId, Problem, ProblemKind, excerpt};
-use warren_service::topology;
+use warren_bus::{Bus, BusError, Delivery, Message};
+use warren_events::{BlobId, Problem, excerpt};
+use warren_messaging::topology;
 
-use super::{Routes, Shared, page_limit, system};
+use super::paging::page_limit;
+use crate::extract::{NoSettings, Settings};
 use crate::failure::Failure;
-use crate::gateway::Gateway;
-use crate::input::{Input, NoSettings};
+use crate::gateway::{Gateway, GatewayState, Routes};
+use crate::system;
 
 /// Enough of a text to recognise it by.
 const SHOWN_CHARS: usize = 1_000;
@@ -29,7 +29,7 @@ const RETURN_TIME: Duration = Duration::from_secs(2);
 const RETURN_POLL: Duration = Duration::from_millis(5);
 
 /// Letters that one request holds are hidden from another, so requests take turns.
-static TURN: Mutex<()> = Mutex::const_new(());
+static QUEUE_LOCK: Mutex<()> = Mutex::const_new(());
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -49,38 +49,39 @@ struct LetterRange {
 
 /// Malformed messages, oldest first, each with its queue and the reason. They stay where they are
 #[utoipa::path(get, path = "/api/v1/dead-letters", tag = "system", params(LetterRange), responses((status = 200, body = DeadLetters)))]
-async fn list_dead_letters(State(gateway): Shared, input: Input) -> Result<Json<DeadLetters>, Failure> {
-    let limit = page_limit(input.settings::<LetterRange>()?.limit, 100, 10_000)?;
-    let pile = Pile::take(&gateway, limit).await.map_err(Problem::unavailable)?;
-    let letters = pile.letters.iter().map(|letter| describe(&letter.message)).collect();
-    let total = pile.total;
-    pile.put_back().await;
+async fn list_dead_letters(
+    State(gateway): GatewayState,
+    Settings(range): Settings<LetterRange>,
+) -> Result<Json<DeadLetters>, Failure> {
+    let limit = page_limit(range.limit, 100, 10_000)?;
+    let held = HeldLetters::take(&gateway, limit).await.map_err(Problem::unavailable)?;
+    let letters = held.letters.iter().map(|letter| describe(&letter.message)).collect();
+    let total = held.total;
+    held.put_back().await;
     Ok(Json(DeadLetters { total, letters }))
 }
 
 /// Send every dead letter back to its queue
 #[utoipa::path(post, path = "/api/v1/dead-letters/replay", tag = "system", responses((status = 200, body = Replayed)))]
-async fn replay_dead_letters(State(gateway): Shared, input: Input) -> Result<Json<Replayed>, Failure> {
-    let NoSettings {} = input.settings()?;
+async fn replay_dead_letters(State(gateway): GatewayState, _: Settings<NoSettings>) -> Result<Json<Replayed>, Failure> {
     Ok(Json(replay(&gateway, None).await?))
 }
 
 /// Send one dead letter back to its queue
 #[utoipa::path(post, path = "/api/v1/dead-letters/{id}/replay", tag = "system", params(("id" = String, Path)), responses((status = 200, body = Replayed)))]
-async fn replay_dead_letter(State(gateway): Shared, Path(id): Path<String>) -> Result<Json<Replayed>, Failure> {
+async fn replay_dead_letter(State(gateway): GatewayState, Path(id): Path<String>) -> Result<Json<Replayed>, Failure> {
     Ok(Json(replay(&gateway, Some(&id)).await?))
 }
 
 /// Drop every dead letter
 #[utoipa::path(delete, path = "/api/v1/dead-letters", tag = "system", responses((status = 200, body = Dropped)))]
-async fn drop_dead_letters(State(gateway): Shared, input: Input) -> Result<Json<Dropped>, Failure> {
-    let NoSettings {} = input.settings()?;
+async fn drop_dead_letters(State(gateway): GatewayState, _: Settings<NoSettings>) -> Result<Json<Dropped>, Failure> {
     Ok(Json(Dropped { dropped: remove(&gateway, None, |_| async { Ok(true) }).await?.removed }))
 }
 
 /// Drop one dead letter
 #[utoipa::path(delete, path = "/api/v1/dead-letters/{id}", tag = "system", params(("id" = String, Path)), responses((status = 200, body = Dropped)))]
-async fn drop_dead_letter(State(gateway): Shared, Path(id): Path<String>) -> Result<Json<Dropped>, Failure> {
+async fn drop_dead_letter(State(gateway): GatewayState, Path(id): Path<String>) -> Result<Json<Dropped>, Failure> {
     Ok(Json(Dropped { dropped: remove(&gateway, Some(&id), |_| async { Ok(true) }).await?.removed }))
 }
 
@@ -99,7 +100,7 @@ fn describe(letter: &Message) -> DeadLetter {
 }
 
 async fn replay(gateway: &Gateway, id: Option<&str>) -> Result<Replayed, Problem> {
-    let count = remove(gateway, id, |letter| send_back(&*gateway.client.node.bus, letter)).await?;
+    let count = remove(gateway, id, |letter| send_back(&*gateway.context().bus, letter)).await?;
     Ok(Replayed { replayed: count.removed, kept: count.kept })
 }
 
@@ -107,7 +108,7 @@ async fn replay(gateway: &Gateway, id: Option<&str>) -> Result<Replayed, Problem
 async fn send_back(bus: &dyn Bus, mut letter: Message) -> Result<bool, BusError> {
     letter.headers.remove("reason");
     let name = letter.headers.remove("queue");
-    let mut own = system::queues().into_iter().chain([Queue::named(classic::REQUESTS)]);
+    let mut own = system::queues().into_iter();
     let Some(queue) = own.find(|queue| Some(&queue.name) == name.as_ref() && *queue != topology::dead_letters()) else {
         return Ok(false);
     };
@@ -131,40 +132,42 @@ async fn remove<Disposing: Future<Output = Result<bool, BusError>>>(
     dispose: impl Fn(Message) -> Disposing,
 ) -> Result<Count, Problem> {
     // All are taken first, so that one which is replayed and set aside again is not met twice.
-    let mut pile = Pile::take(gateway, u32::MAX).await.map_err(Problem::unavailable)?;
+    let mut held = HeldLetters::take(gateway, u32::MAX).await.map_err(Problem::unavailable)?;
     let is_wanted = |letter: &mut Delivery| id.is_none_or(|id| id == id_of(&letter.message));
-    let wanted: Vec<Delivery> = pile.letters.extract_if(.., is_wanted).collect();
+    let wanted: Vec<Delivery> = held.letters.extract_if(.., is_wanted).collect();
     let mut count = Count::default();
     for letter in wanted {
         if dispose(letter.message.clone()).await.map_err(Problem::unavailable)? {
             letter.ack().await;
             count.removed += 1;
         } else {
-            pile.letters.push(letter);
+            held.letters.push(letter);
             count.kept += 1;
         }
     }
-    pile.put_back().await;
+    held.put_back().await;
     match id {
         Some(id) if count.removed + count.kept == 0 => {
-            Err(Problem::new(ProblemKind::NotFound, format!("there is no dead letter `{}`", excerpt(id, 40))))
+            Err(Problem::not_found(format!("there is no dead letter `{}`", excerpt(id, 40))))
         }
         _ => Ok(count),
     }
 }
 
-/// Letters in hand. Dropping it returns them too, but without waiting until they are back.
-struct Pile<'a> {
+/// Letters that have been taken but not acknowledged. Dropping this returns them, without waiting until they are back.
+struct HeldLetters<'a> {
     bus: &'a dyn Bus,
     letters: Vec<Delivery>,
     /// In the queue before any were taken.
     total: u32,
-    _turn: MutexGuard<'static, ()>,
+    _lock: MutexGuard<'static, ()>,
 }
 
-impl<'a> Pile<'a> {
+impl<'a> HeldLetters<'a> {
     async fn take(gateway: &'a Gateway, most: u32) -> Result<Self, BusError> {
-        let (bus, queue, _turn) = (&*gateway.client.node.bus, topology::dead_letters(), TURN.lock().await);
+        let _lock = QUEUE_LOCK.lock().await;
+        let bus = &*gateway.context().bus;
+        let queue = topology::dead_letters();
         let total = bus.declare(&queue).await?.waiting;
         let mut letters = Vec::new();
         while letters.len() < total.min(most) as usize
@@ -172,7 +175,7 @@ impl<'a> Pile<'a> {
         {
             letters.push(letter);
         }
-        Ok(Self { bus, letters, total, _turn })
+        Ok(Self { bus, letters, total, _lock })
     }
 
     async fn put_back(mut self) {

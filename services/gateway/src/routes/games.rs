@@ -7,15 +7,18 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
-use warren_api::classic::DEFAULT_GAME;
-use warren_events::ledger::{Action, EventQuery, GamePage, GameQuery, Request, Verdict};
-use warren_events::service::{Query, Question};
-use warren_events::{GameEvent, Problem, Status, Summary, Verification, excerpt};
+use warren_api::GAMES;
+use warren_events::{GameEvent, Problem, Status, Verification, excerpt};
+use warren_protocol::{Action, EventQuery, GamePage, GameQuery, GameSummary, Question, Verdict};
 
-use super::{DEFAULT_PAGE, GAMES, Routes, Shared, next_page, page_limit};
+use super::paging::{DEFAULT_PAGE, next_page, page_limit};
+use super::responses::SummaryResult;
+use crate::extract::{Accept, GameInPath, LastEventId, NoSettings, OrdinaryGame, Settings, Wait};
 use crate::failure::Failure;
 use crate::follow::{Follow, as_sse, follow};
-use crate::input::{GameId, Input, NoSettings, Wait};
+use crate::gateway::{GatewayState, Routes};
+use crate::queries;
+use crate::waiting::Waiter;
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -42,31 +45,38 @@ struct GameFilter {
 
 /// List games, newest first
 #[utoipa::path(get, path = "/api/v1/games", tag = "games", params(GameFilter), responses((status = 200, body = GamePage)))]
-async fn list_games(State(gateway): Shared, input: Input) -> Result<Json<GamePage>, Failure> {
-    let GameFilter { game, status, cursor, limit } = input.settings()?;
-    let known = GAMES.map(|known| known.game);
+async fn list_games(State(gateway): GatewayState, Settings(filter): Settings<GameFilter>) -> Result<Response, Failure> {
+    let GameFilter { game, status, cursor, limit } = filter;
+    let known = GAMES.map(|known| known.name);
     if let Some(game) = game.as_deref().filter(|game| !known.contains(game)) {
-        return Err(
-            Problem::bad_input(format!("`game` is one of {}, not `{}`", known.join(", "), excerpt(game, 40))).into()
-        );
+        let detail = format!("`game` is one of {}, not `{}`", known.join(", "), excerpt(game, 40));
+        return Err(Problem::bad_input(detail).into());
     }
     let query = GameQuery { game, status, cursor, limit: page_limit(limit, 50, 500)? };
-    Ok(Json(gateway.client.read(Request::Games(query)).await?))
+    let _slot = gateway.admission.ledger.take().await?;
+    let page = gateway.client.games(query).await?;
+    Ok(queries::json_response(&gateway, page).await?)
 }
 
 /// A game's summary
-#[utoipa::path(get, path = "/api/v1/games/{id}", tag = "games", params(GameId, Wait), responses((status = 200, body = Summary)))]
-async fn get_game(State(gateway): Shared, GameId(id): GameId, input: Input) -> Result<Json<Summary>, Failure> {
-    let NoSettings {} = input.settings()?;
-    Ok(Json(gateway.wait(id, input.wait, async { Ok(gateway.client.game(id).await?.summary) }).await?))
+#[utoipa::path(get, path = "/api/v1/games/{id}", tag = "games", params(GameInPath, Wait), responses((status = 200, body = GameSummary)))]
+async fn get_game(
+    State(gateway): GatewayState,
+    GameInPath(id): GameInPath,
+    Wait(wait): Wait,
+    _: Settings<NoSettings>,
+) -> SummaryResult {
+    let slot = gateway.admission.ledger.take().await?;
+    let waiter = Waiter::new(&gateway, id, wait).await;
+    let summary = gateway.client.game(id).await?.summary;
+    drop(slot);
+    Ok(Json(waiter.until_stopped(summary).await?))
 }
 
 /// Delete a game, and all that only it uses
-#[utoipa::path(delete, path = "/api/v1/games/{id}", tag = "games", params(GameId), responses((status = 204)))]
-async fn delete_game(State(gateway): Shared, GameId(id): GameId) -> Result<StatusCode, Failure> {
-    if id == DEFAULT_GAME {
-        return Err(Problem::conflict("the default game cannot be deleted; POST /reset starts it afresh").into());
-    }
+#[utoipa::path(delete, path = "/api/v1/games/{id}", tag = "games", params(GameInPath), responses((status = 204)))]
+async fn delete_game(State(gateway): GatewayState, OrdinaryGame(id): OrdinaryGame) -> Result<StatusCode, Failure> {
+    let _slot = gateway.admission.ledger.take().await?;
     gateway.client.change(id, Action::Delete).await?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -84,46 +94,53 @@ struct EventRange {
 }
 
 /// A game's events: a page, or with `Accept: text/event-stream`, live
-#[utoipa::path(get, path = "/api/v1/games/{id}/events", tag = "games", params(GameId, EventRange), responses(
+#[utoipa::path(get, path = "/api/v1/games/{id}/events", tag = "games", params(GameInPath, EventRange), responses(
     (status = 200, description = "A `Link` header points to the next page, if there is one",
      content((Vec<GameEvent> = "application/json"), (String = "text/event-stream"))),
     (status = 204, description = "For a stream: the game has ended and all has been sent"),
 ))]
-async fn list_events(State(gateway): Shared, GameId(id): GameId, input: Input) -> Result<Response, Failure> {
-    let range: EventRange = input.settings()?;
-    let resumed = input.headers.get("last-event-id").filter(|last| !last.is_empty()).map(|last| {
-        let sequence = last.to_str().ok().and_then(|last| last.trim().parse::<u64>().ok());
-        sequence.ok_or_else(|| Problem::bad_input("Last-Event-ID is the sequence of an event"))
-    });
-    let from = resumed.transpose()?.or(range.after).map_or(0, |after| after.saturating_add(1));
-    if input.accepts("text/event-stream") {
+async fn list_events(
+    State(gateway): GatewayState,
+    GameInPath(id): GameInPath,
+    LastEventId(last_event): LastEventId,
+    accept: Accept,
+    Settings(range): Settings<EventRange>,
+) -> Result<Response, Failure> {
+    let from = last_event.or(range.after).map_or(0, |after| after.saturating_add(1));
+    if accept.names("text/event-stream") {
         let events = follow(gateway, Follow { game_id: id, from, past_the_end: range.follow.unwrap_or(false) }).await?;
         // 204 is what tells a browser's EventSource to stop reconnecting.
         return Ok(events.map_or_else(|| StatusCode::NO_CONTENT.into_response(), as_sse));
     }
     let limit = page_limit(range.limit, DEFAULT_PAGE, 10_000)?;
-    let page = gateway.client.events(EventQuery { game_id: id, from, limit, except: None }).await?;
+    let _slot = gateway.admission.ledger.take().await?;
+    let page = gateway.client.events(EventQuery::new(id, from, limit)).await?;
     let next = page.next.map(|next| format!("/api/v1/games/{id}/events?after={}&limit={limit}", next - 1));
-    Ok((next_page(next), Json(page.events)).into_response())
+    Ok((next_page(next), queries::json_response(&gateway, page.events).await?).into_response())
 }
 
 /// Check a chain's links and hashes, and replay its rules
-#[utoipa::path(get, path = "/api/v1/games/{id}/verify", tag = "games", params(GameId), responses((status = 200, body = Verification)))]
-async fn verify_game(State(gateway): Shared, GameId(id): GameId) -> Result<Response, Failure> {
+#[utoipa::path(get, path = "/api/v1/games/{id}/verify", tag = "games", params(GameInPath), responses((status = 200, body = Verification)))]
+async fn verify_game(State(gateway): GatewayState, GameInPath(id): GameInPath) -> Result<Response, Failure> {
+    let slot = gateway.admission.ledger.take().await?;
     let game = gateway.client.game(id).await?.summary.game;
-    let query = Query { deadline: gateway.deadline(), question: Question::Verify { game_id: id } };
-    gateway.send_on(gateway.client.query(&game, &query).await?).await
+    drop(slot);
+    Ok(queries::stream_answer(&gateway, &game, Question::<()>::Verify { game_id: id }).await?)
 }
 
 /// Try a failed game's turn again
-#[utoipa::path(post, path = "/api/v1/games/{id}/retry", tag = "games", params(GameId, Wait), responses((status = 200, body = Summary)))]
-async fn retry_game(State(gateway): Shared, GameId(id): GameId, input: Input) -> Result<Json<Summary>, Failure> {
-    let NoSettings {} = input.settings()?;
-    let retrying = async {
-        match gateway.client.change(id, Action::Retry).await? {
-            Verdict::Accepted(record) => Ok(record.summary),
-            Verdict::Stale | Verdict::Deleted => Err(Problem::no_game(id)),
-        }
+#[utoipa::path(post, path = "/api/v1/games/{id}/retry", tag = "games", params(GameInPath, Wait), responses((status = 200, body = GameSummary)))]
+async fn retry_game(
+    State(gateway): GatewayState,
+    GameInPath(id): GameInPath,
+    Wait(wait): Wait,
+    _: Settings<NoSettings>,
+) -> SummaryResult {
+    let slot = gateway.admission.ledger.take().await?;
+    let waiter = Waiter::new(&gateway, id, wait).await;
+    let Verdict::Accepted(record) = gateway.client.change(id, Action::Retry).await? else {
+        return Err(Problem::no_game(id.0).into());
     };
-    Ok(Json(gateway.wait(id, input.wait, retrying).await?))
+    drop(slot);
+    Ok(Json(waiter.until_stopped(record.summary).await?))
 }

@@ -11,22 +11,26 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use futures::{StreamExt, stream};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
 use utoipa::IntoParams;
 use utoipa_axum::routes;
-use uuid::Uuid;
-use warren_api::three::{Command, GAME, NewThree, PLAYER_1, PLAYER_2, Query, Seat};
-use warren_events::ledger::EventQuery;
-use warren_events::{GameEvent, Problem, ProblemKind, Status, Summary, from_value};
+use warren_api::three::{Command, NewThree, PLAYER_1, PLAYER_2, Query, Score, Seat, ThreeApi};
+use warren_events::{GameEvent, Problem, ProblemKind, Status};
+use warren_protocol::{EventQuery, GameId, GameSummary};
 
-use super::{DEFAULT_PAGE, Routes, Shared, with_aliases};
+use super::openapi::with_aliases;
+use super::paging::DEFAULT_PAGE;
+use super::responses::NotHead;
+use crate::commands::{self, CreateOptions};
+use crate::extract::{Accept, IdempotencyKey, NoSettings, Settings, Wait, refuse_default_game};
 use crate::failure::Failure;
 use crate::follow::{Follow, as_sse, follow};
-use crate::gateway::Gateway;
-use crate::input::{Input, NoSettings, Wait};
+use crate::gateway::{Gateway, GatewayState, Routes};
+use crate::queries;
 
 /// How long `play` waits for the players, unless `wait` says otherwise.
-const PATIENCE: Duration = Duration::from_secs(10);
+const DEFAULT_WAIT: Duration = Duration::from_secs(10);
 const JSON_LINES: [&str; 3] = ["application/x-ndjson", "application/jsonl", "application/stream+json"];
 
 pub fn routes() -> Routes {
@@ -50,51 +54,78 @@ async fn create(
     gateway: &Gateway,
     start: StartInPath,
     seat: Seat,
-    input: &Input,
-    wait: Duration,
-) -> Result<Summary, Problem> {
-    let NoSettings {} = input.settings()?;
+    options: CreateOptions,
+) -> Result<GameSummary, Problem> {
     let Path(Start { value }) = start.map_err(|_| Problem::bad_input("the start is not a number"))?;
     let settings = NewThree { value: value.map(Value::from), player1: Some(seat), player2: Some(seat) };
-    gateway.create(PLAYER_1, Command::Create(settings), input.idempotency_key()?, wait).await
+    commands::create::<ThreeApi>(gateway, None, |_| Command::Create(settings), options).await
 }
 
-async fn events(gateway: &Gateway, game_id: Uuid) -> Result<Vec<Value>, Problem> {
-    let page = gateway.client.events(EventQuery { game_id, from: 0, limit: DEFAULT_PAGE, except: None }).await;
-    Ok(page.map_err(|problem| Problem { game_id: Some(game_id), ..problem })?.events)
+async fn events(gateway: &Gateway, game_id: GameId) -> Result<Vec<Box<RawValue>>, Problem> {
+    let page = gateway.client.events(EventQuery::new(game_id, 0, DEFAULT_PAGE)).await;
+    Ok(page.map_err(|problem| naming_the_game(problem, game_id))?.events)
+}
+
+/// For a problem that arises once the game exists, so that the caller can still find it.
+fn naming_the_game(problem: Problem, game_id: GameId) -> Problem {
+    Problem { game_id: Some(game_id.0), ..problem }
+}
+
+fn why_unfinished(summary: &GameSummary) -> Problem {
+    if let Some(reason) = &summary.reason {
+        return Problem::internal(reason);
+    }
+    let awaited = summary.result_as::<Score>().ok().and_then(|score| score.turn);
+    // Spelt as in events and results, such as `PLAYER_2`.
+    let awaited = json!(awaited);
+    let awaited = awaited.as_str().unwrap_or("a player");
+    let detail = format!("{awaited} has not moved in time. The game goes on: see /api/v1/games/{}", summary.game_id);
+    Problem::new(ProblemKind::Interrupted, detail)
 }
 
 /// Have both players play through the broker, and answer with all the events
 #[utoipa::path(get, path = "/player1/play/{value}", tag = "three", params(Start, Wait), responses((status = 200, body = Vec<GameEvent>)))]
-async fn play(State(gateway): Shared, start: StartInPath, input: Input) -> Result<Json<Vec<Value>>, Failure> {
-    let wait = if input.wait.is_zero() { PATIENCE } else { input.wait };
-    let Summary { game_id, status, result, reason, .. } = create(&gateway, start, Seat::Auto, &input, wait).await?;
-    if status == Status::Finished {
-        return Ok(Json(events(&gateway, game_id).await?));
+async fn play(
+    State(gateway): GatewayState,
+    _: NotHead,
+    start: StartInPath,
+    IdempotencyKey(idempotency_key): IdempotencyKey,
+    Wait(wait): Wait,
+    _: Settings<NoSettings>,
+) -> Result<Json<Vec<Box<RawValue>>>, Failure> {
+    let wait = if wait.is_zero() { DEFAULT_WAIT } else { wait };
+    let summary = create(&gateway, start, Seat::Auto, CreateOptions { idempotency_key, wait }).await?;
+    if summary.status != Status::Finished {
+        return Err(naming_the_game(why_unfinished(&summary), summary.game_id).into());
     }
-    let awaited = result["turn"].as_str().unwrap_or_default();
-    let late = || format!("{awaited} has not moved in time. The game goes on: see /api/v1/games/{game_id}");
-    let problem = reason.map_or_else(|| Problem::new(ProblemKind::Interrupted, late()), Problem::internal);
-    Err(Problem { game_id: Some(game_id), ..problem }.into())
+    Ok(Json(events(&gateway, summary.game_id).await?))
 }
 
 /// The same, streamed as it happens: a JSON array, or SSE or JSON lines by `Accept`
 #[utoipa::path(get, path = "/player1/async/play/{value}", tag = "three", params(Start), responses((status = 200, content(
     (Vec<GameEvent> = "application/json"), (String = "text/event-stream"), (String = "application/x-ndjson"),
 ))))]
-async fn play_streamed(State(gateway): Shared, start: StartInPath, input: Input) -> Result<Response, Failure> {
-    let game_id = create(&gateway, start, Seat::Auto, &input, Duration::ZERO).await?.game_id;
+async fn play_streamed(
+    State(gateway): GatewayState,
+    _: NotHead,
+    start: StartInPath,
+    IdempotencyKey(idempotency_key): IdempotencyKey,
+    accept: Accept,
+    _: Settings<NoSettings>,
+) -> Result<Response, Failure> {
+    let options = CreateOptions { idempotency_key, wait: Duration::ZERO };
+    let game_id = create(&gateway, start, Seat::Auto, options).await?.game_id;
     let events = follow(gateway, Follow { game_id, from: 0, past_the_end: false }).await;
-    let events = stream::iter(events.map_err(|problem| Problem { game_id: Some(game_id), ..problem })?).flatten();
-    if input.accepts("text/event-stream") {
+    let events = stream::iter(events.map_err(|problem| naming_the_game(problem, game_id))?).flatten();
+    if accept.names("text/event-stream") {
         return Ok(as_sse(events));
     }
-    let (media_type, text) = match JSON_LINES.into_iter().find(|lines| input.accepts(lines)) {
-        Some(lines) => (lines, events.map(|event| format!("{event}\n")).boxed()),
+    let (media_type, text) = match JSON_LINES.into_iter().find(|lines| accept.names(lines)) {
+        Some(lines) => (lines, events.map(|event| format!("{}\n", event.json)).boxed()),
         None => {
-            let items =
-                events.enumerate().map(|(index, event)| format!("{}{event}\n", if index == 0 { '[' } else { ',' }));
-            ("application/json", items.chain(stream::iter(["]\n".into()])).boxed())
+            // Each item is sent as it happens, so no serializer can write this array.
+            let items = events.map(|event| format!("{}{}\n", if event.sequence == 0 { "" } else { "," }, event.json));
+            ("application/json", stream::iter(["[".into()]).chain(items).chain(stream::iter(["]\n".into()])).boxed())
         }
     };
     Ok(([(header::CONTENT_TYPE, media_type)], Body::from_stream(text.map(Ok::<_, Infallible>))).into_response())
@@ -102,8 +133,15 @@ async fn play_streamed(State(gateway): Shared, start: StartInPath, input: Input)
 
 /// Open a game in which nobody moves until asked
 #[utoipa::path(get, path = "/player1/start/{value}", tag = "three", params(Start), responses((status = 200, body = GameEvent)))]
-async fn open_game(State(gateway): Shared, start: StartInPath, input: Input) -> Result<Json<Option<Value>>, Failure> {
-    let game_id = create(&gateway, start, Seat::Asked, &input, Duration::ZERO).await?.game_id;
+async fn open_game(
+    State(gateway): GatewayState,
+    _: NotHead,
+    start: StartInPath,
+    IdempotencyKey(idempotency_key): IdempotencyKey,
+    _: Settings<NoSettings>,
+) -> Result<Json<Option<Box<RawValue>>>, Failure> {
+    let options = CreateOptions { idempotency_key, wait: Duration::ZERO };
+    let game_id = create(&gateway, start, Seat::Asked, options).await?.game_id;
     Ok(Json(events(&gateway, game_id).await?.into_iter().next()))
 }
 
@@ -111,28 +149,28 @@ async fn open_game(State(gateway): Shared, start: StartInPath, input: Input) -> 
 ///
 /// An event of your own needs only `gameId`, `player`, `type` and `moveValue`.
 #[utoipa::path(post, path = "/player1", tag = "three", request_body = Object, responses((status = 200, body = GameEvent)))]
-async fn ask_player1(State(gateway): Shared, input: Input) -> Result<Response, Failure> {
-    ask(&gateway, PLAYER_1, input.settings()?).await
+async fn ask_player1(State(gateway): GatewayState, Settings(event): Settings<Value>) -> Result<Response, Failure> {
+    ask(&gateway, PLAYER_1, event).await
 }
 
 /// Post player 1's event, and get player 2's move
 ///
 /// An event of your own needs only `gameId`, `player`, `type` and `moveValue`.
 #[utoipa::path(post, path = "/player2", tag = "three", request_body = Object, responses((status = 200, body = GameEvent)))]
-async fn ask_player2(State(gateway): Shared, input: Input) -> Result<Response, Failure> {
-    ask(&gateway, PLAYER_2, input.settings()?).await
+async fn ask_player2(State(gateway): GatewayState, Settings(event): Settings<Value>) -> Result<Response, Failure> {
+    ask(&gateway, PLAYER_2, event).await
 }
 
 async fn ask(gateway: &Gateway, player: &str, event: Value) -> Result<Response, Failure> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Addressed {
-        game_id: Uuid,
+        game_id: GameId,
     }
-    let Addressed { game_id } = from_value(event.clone())?;
-    if game_id == warren_api::classic::DEFAULT_GAME {
-        return Err(Problem::conflict("that `gameId` belongs to the default game of Life").into());
-    }
-    let _recorded = gateway.command(player, game_id, Command::Reply(event.clone()), Duration::ZERO).await?;
-    gateway.query(GAME, Some(game_id), Query::ReplyTo(event)).await
+
+    let Addressed { game_id } = warren_events::deserialize(&event)?;
+    refuse_default_game(game_id)?;
+    commands::change_through::<ThreeApi>(gateway, player, game_id, Command::Reply(event.clone()), Duration::ZERO)
+        .await?;
+    Ok(queries::ask::<ThreeApi>(gateway, Some(game_id), Query::ReplyTo(event)).await?)
 }
