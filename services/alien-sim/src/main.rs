@@ -2,8 +2,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use warren_alien_sim::AlienArgs;
-use warren_service::ServiceArgs;
-use warren_service::worker::WorkerArgs;
+use warren_process::ServiceArgs;
+use warren_worker::WorkerArgs;
 
 /// Plays alien invasions: takes turns, commands and queries from its queues.
 #[derive(Parser)]
@@ -19,8 +19,8 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    warren_service::launch("alien-sim", cli.service, async |node| {
-        warren_alien_sim::run(node, &cli.aliens, &cli.worker).await;
+    warren_process::launch("alien-sim", cli.service, async |context| {
+        warren_alien_sim::run(context, &cli.aliens, &cli.worker).await;
         Ok(())
     })
 }

@@ -1,71 +1,131 @@
-//! Maps, fights and moves.
+//! Answers queries for maps, layouts, fights and moves. Nothing here is stored.
 
-use warren_aliens::{Generator, Invasion, Move};
+use std::io;
+
+use serde_json::value::RawValue;
+use warren_aliens::{Fight, Generator, Move};
+use warren_api::Page;
 use warren_api::aliens::{FightsPage, MovesPage, NewMap, Query};
-use warren_events::Problem;
-use warren_service::{Answer, Context};
+use warren_events::{BlobId, Problem};
+use warren_game::{Answer, AnswerWriter, Context, Game};
 
-use crate::{Aliens, State, cancelled, problem};
+use crate::load::{LoadedInvasion, Loader, play_until};
+use crate::model::Aliens;
+use crate::state::End;
+use crate::{error, reports};
 
 const TEXT: &str = "text/plain; charset=utf-8";
+/// Beside the map itself.
+const LAYOUT_BYTES_PER_CITY: u64 = 100;
+/// A move between two cities with the longest names.
+const BYTES_PER_MOVE: u64 = 600;
 
-pub fn answer(aliens: &Aliens, query: Query, state: Option<State>, context: &Context) -> Result<Answer, Problem> {
+pub async fn answer(
+    aliens: &Aliens,
+    query: Query,
+    game: Option<&Game<Aliens>>,
+    context: &Context,
+) -> Result<Answer, Problem> {
+    let loader = Loader { threads: aliens.threads, context };
     match query {
-        Query::Generate(recipe) => generate(aliens, &recipe),
-        Query::Layout => Ok(Answer::json(&aliens.map(&context.existing(state)?.map, context)?.layout())),
-        Query::Fights(page) => fights(aliens, &context.existing(state)?, page, context),
-        Query::Moves(page) => moves(aliens, &context.existing(state)?, page, context),
-        Query::Map => match context.existing(state)? {
-            State { reports: Some(reports), .. } => Ok(Answer::Stored { media_type: TEXT, blob: reports.map }),
-            state => Ok(Answer::new(TEXT, map_text(&aliens.as_told(&state, context)?)?)),
-        },
+        Query::Generate(recipe) => generate(aliens, &recipe, context).await,
+        Query::Map => surviving_map(context.existing(game)?, loader).await,
+        Query::Layout => layout(context.existing(game)?, loader).await,
+        Query::Fights(page) => fights(context.existing(game)?, page, loader).await,
+        Query::Moves(page) => moves(context.existing(game)?, page, loader).await,
     }
 }
 
-pub fn map_text(invasion: &Invasion) -> Result<Vec<u8>, Problem> {
-    let mut text = Vec::new();
-    invasion.write_map(&mut text).map_err(Problem::internal)?;
-    Ok(text)
+async fn generate(aliens: &Aliens, recipe: &NewMap, context: &Context) -> Result<Answer, Problem> {
+    let problem = |error| error::from_engine(error, &context.cancel);
+    let seed = recipe.seed.unwrap_or_default().0;
+    let generator = Generator::new(recipe.side.0, seed, &aliens.limits).map_err(problem)?;
+    let generator = generator.partial(recipe.partial).missing(recipe.missing).map_err(problem)?;
+    text_answer(context, |writer| generator.write(writer)).await
 }
 
-pub fn fight_lines(invasion: &Invasion) -> Vec<u8> {
-    let mut lines = Vec::new();
-    for fight in invasion.fights_after(0) {
-        serde_json::to_writer(&mut lines, &fight).expect("a fight is JSON");
-        lines.push(b'\n');
+async fn surviving_map(game: &Game<Aliens>, loader: Loader<'_>) -> Result<Answer, Problem> {
+    if let Some(End::PlayedOut { map }) = &game.state.ending {
+        return Ok(Answer::Stored { media_type: TEXT, blob: map.clone() });
     }
-    lines
+    let loaded = invasion_as_told(game, loader).await?;
+    text_answer(loader.context, |writer| loaded.invasion.write_map(writer)).await
 }
 
-fn fights(aliens: &Aliens, state: &State, page: FightsPage, context: &Context) -> Result<Answer, Problem> {
-    let lines = match &state.reports {
-        Some(reports) => context.archive.load(&reports.fights)?,
-        None => fight_lines(&aliens.as_told(state, context)?).into(),
+async fn layout(game: &Game<Aliens>, loader: Loader<'_>) -> Result<Answer, Problem> {
+    let context = loader.context;
+    let loaded = loader.stored_map(&game.state.map).await?;
+    let _memory = context.reserve(LAYOUT_BYTES_PER_CITY * u64::from(loaded.map.cities())).await?;
+    let write_layout = || {
+        let layout = loaded.map.layout_cancellable(context.cancel.flag()).map_err(|_| context.cancel.problem())?;
+        AnswerWriter::new(context).json(&layout)
     };
-    let offset = usize::try_from(page.offset).unwrap_or(usize::MAX);
-    let wanted: Vec<&[u8]> =
-        lines.split_inclusive(|&byte| byte == b'\n').skip(offset).take(page.limit as usize).collect();
-    Ok(Answer::new("application/json", [b"[", &wanted.join(&b',')[..], b"]"].concat()))
+    context.compute(write_layout).await
+}
+
+async fn fights(game: &Game<Aliens>, page: FightsPage, loader: Loader<'_>) -> Result<Answer, Problem> {
+    let context = loader.context;
+    // No invasion has that many fights, so a larger offset gives the same empty page.
+    let offset = u32::try_from(page.offset).unwrap_or(u32::MAX);
+    if let Some(file) = &game.checkpoint.fights {
+        return stored_fights(file, offset, page.limit, context).await;
+    }
+    let loaded = invasion_as_told(game, loader).await?;
+    let write_page = || {
+        let fights: Vec<Fight> = loaded.invasion.fights_after(offset).take(items_to_read(page.limit)).collect();
+        AnswerWriter::new(context).json(&Page::new(fights, page.limit))
+    };
+    context.compute(write_page).await
+}
+
+async fn stored_fights(file: &BlobId, offset: u32, limit: u32, context: &Context) -> Result<Answer, Problem> {
+    let file = context.load(file).await?;
+    let write_page = || {
+        let lines = reports::split_lines(&file).skip(offset as usize).take(items_to_read(limit));
+        let fights: Result<Vec<&RawValue>, _> = lines.map(serde_json::from_slice).collect();
+        let damaged = |cause| Problem::conflict(format!("the fights of game {} are damaged: {cause}", context.game_id));
+        AnswerWriter::new(context).json(&Page::new(fights.map_err(damaged)?, limit))
+    };
+    context.compute(write_page).await
 }
 
 /// Moves are never stored: there can be billions, and playing them again is quicker than reading them would be.
-fn moves(aliens: &Aliens, state: &State, page: MovesPage, context: &Context) -> Result<Answer, Problem> {
-    let mut invasion = aliens.before_landing(&state.map, state.settings, context)?;
-    let is_earlier = |made: &Move| made.round == page.round && made.alien < page.alien;
-    let moves = invasion.moves(page.round..state.rounds_told, &context.cancel);
-    let wanted = moves.skip_while(|made| made.as_ref().is_ok_and(is_earlier)).take(page.limit as usize);
-    Ok(Answer::json(&wanted.collect::<Result<Vec<Move>, _>>().map_err(cancelled)?))
+async fn moves(game: &Game<Aliens>, page: MovesPage, loader: Loader<'_>) -> Result<Answer, Problem> {
+    let context = loader.context;
+    let count = items_to_read(page.limit);
+    let _memory = context.reserve(BYTES_PER_MOVE * count as u64).await?;
+    let mut loaded = loader.at_or_before(page.round, &game.state, game.checkpoint.saved.as_ref()).await?;
+    let write_page = || {
+        let is_before_page = |played: &Move| played.round == page.round && played.alien < page.alien;
+        let moves = loaded.invasion.moves(page.round..game.state.rounds_told, context.cancel.flag());
+        let moves = moves.skip_while(|played| played.as_ref().is_ok_and(is_before_page));
+        let moves: Vec<Move> = moves.take(count).collect::<Result<_, _>>().map_err(|_| context.cancel.problem())?;
+        AnswerWriter::new(context).json(&Page::new(moves, page.limit))
+    };
+    context.compute(write_page).await
 }
 
-fn generate(aliens: &Aliens, recipe: &NewMap) -> Result<Answer, Problem> {
-    let generator =
-        Generator::new(recipe.side.0, recipe.seed.unwrap_or_default().0, &aliens.limits).map_err(problem)?;
-    let mut text = Vec::new();
-    generator
-        .partial(recipe.partial)
-        .missing(recipe.missing)
-        .map_err(problem)?
-        .write(&mut text)
-        .map_err(Problem::internal)?;
-    Ok(Answer::new(TEXT, text))
+/// The invasion as far as its events have told.
+async fn invasion_as_told(game: &Game<Aliens>, loader: Loader<'_>) -> Result<LoadedInvasion, Problem> {
+    let context = loader.context;
+    let round = game.state.rounds_told;
+    let mut loaded = loader.at_or_before(round, &game.state, game.checkpoint.saved.as_ref()).await?;
+    context.compute(|| play_until(&mut loaded.invasion, round, &context.cancel)).await?;
+    Ok(loaded)
+}
+
+async fn text_answer(
+    context: &Context,
+    write: impl FnOnce(&mut AnswerWriter) -> io::Result<()>,
+) -> Result<Answer, Problem> {
+    let mut writer = AnswerWriter::new(context);
+    let written = context.compute(|| write(&mut writer)).await;
+    writer.check()?;
+    written.map_err(Problem::internal)?;
+    Ok(writer.finish(TEXT))
+}
+
+/// A page's own items, and the first of the next page.
+fn items_to_read(limit: u32) -> usize {
+    (limit as usize).saturating_add(1)
 }

@@ -3,11 +3,12 @@
 use serde::Deserialize;
 use serde_json::Value;
 use uuid::Uuid;
-use warren_events::{Draft, GameEvent, Problem, from_value, hash_of};
+use warren_api::three::ThreeEvent;
+use warren_events::{GameEvent, Problem, from_value, hash_of};
 use warren_three::{Kind, Move, Player};
 
-pub struct Posted {
-    pub made: Move,
+pub struct PostedEvent {
+    pub played: Move,
     event_id: Option<Uuid>,
 }
 
@@ -23,24 +24,27 @@ struct Fields {
     event_id: Option<Uuid>,
 }
 
-impl Posted {
+impl PostedEvent {
     pub fn read(mut event: Value) -> Result<Self, Problem> {
-        let hash = event.as_object_mut().and_then(|fields| fields.remove("hash")).filter(|hash| !hash.is_null());
-        if hash.is_some_and(|hash| hash != hash_of(&event)) {
+        let hash = match event.as_object_mut() {
+            Some(fields) => fields.remove("hash"),
+            None => None,
+        };
+        if hash.is_some_and(|hash| !hash.is_null() && hash != hash_of(&event)) {
             return Err(Problem::bad_input(
                 "the event differs from its `hash`; leave the hash out of an event of your own",
             ));
         }
         let Fields { kind, player, move_value, previous_move_value, event_id } = from_value(event)?;
         Ok(Self {
-            made: Move { kind, previous_move_value: previous_move_value.unwrap_or(0), player, move_value },
+            played: Move { kind, previous_move_value: previous_move_value.unwrap_or(0), player, move_value },
             event_id,
         })
     }
 
     /// Values fall with every move, so a player and a value name one move of a game.
-    pub fn place_in(&self, events: &[GameEvent]) -> Option<usize> {
-        let is_this = |made: Move| (made.player, made.move_value) == (self.made.player, self.made.move_value);
+    pub fn position_in(&self, events: &[GameEvent]) -> Option<usize> {
+        let is_this = |played: Move| (played.player, played.move_value) == (self.played.player, self.played.move_value);
         events.iter().position(|event| event.body().is_ok_and(is_this))
     }
 
@@ -51,7 +55,8 @@ impl Posted {
         }
     }
 
-    pub fn draft(&self, made: Move) -> Draft {
-        Draft { event_id: self.event_id, ..Draft::of(&made) }
+    /// `played` is the posted move with anything that the client left out filled in.
+    pub fn to_event(&self, played: Move) -> ThreeEvent {
+        ThreeEvent { played, seats: None, event_id: self.event_id }
     }
 }

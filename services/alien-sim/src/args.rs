@@ -1,0 +1,13 @@
+//! The flags and variables of this service alone.
+
+use clap::Args;
+
+#[derive(Args, Clone)]
+pub struct AlienArgs {
+    /// The most cities on a map, read or generated
+    #[arg(long, env = "WARREN_MAX_CITIES", default_value_t = 10_000_000, value_name = "CITIES")]
+    pub max_cities: u32,
+    /// The most aliens in an invasion
+    #[arg(long, env = "WARREN_MAX_ALIENS", default_value_t = 10_000_000, value_name = "ALIENS")]
+    pub max_aliens: u32,
+}

@@ -1,0 +1,10 @@
+//! The decisions of the alien invasion's service, with no process, bus or clock.
+
+mod budget;
+mod commands;
+mod export;
+mod format_1;
+mod helpers;
+mod play;
+mod queries;
+mod verification;
