@@ -9,7 +9,8 @@
 //!    └──────────────────────── stop ───────────────────────┘
 //! ```
 //!
-//! A short turn is played straight from `Queued`, which saves a round trip. This module knows nothing of events.
+//! A short turn is played straight from `Queued`, which saves a round trip, so `Queued` also leads to `Idle` and to
+//! `Failed`. This module knows nothing of events.
 
 use std::time::Duration;
 
@@ -147,7 +148,13 @@ impl Schedule {
     }
 
     pub fn give_back(&mut self, ticket: Ticket, reason: GiveBackReason, inputs: &Inputs) -> Result<GivenBack, Stale> {
-        if !matches!(reason, GiveBackReason::Crashed { .. }) {
+        let ends_an_attempt = match reason {
+            GiveBackReason::Crashed { .. } => false,
+            // A suspect turn is put off without being claimed. Its ticket is still that of the worker that died.
+            GiveBackReason::Busy { .. } => self.ticket != ticket || matches!(self.state, TurnState::Leased { .. }),
+            _ => true,
+        };
+        if ends_an_attempt {
             // The worker is alive, so its attempt does not count, even if it has lost its lease since.
             self.attempts.retain(|&attempt| attempt != ticket);
         }

@@ -115,6 +115,17 @@ fn given_a_busy_worker_when_it_gives_a_turn_back_then_the_game_says_what_it_wait
 }
 
 #[test]
+fn given_a_suspect_turn_when_it_is_put_off_unclaimed_then_it_stays_a_suspect() {
+    let mut schedule = queued_at(0);
+    let dead = [1, 2].map(|round| claim_and_die(&mut schedule, round).unwrap());
+
+    let reason = GiveBackReason::Busy { waiting_for: "another suspect".into() };
+    schedule.give_back(schedule.ticket, reason, &at(HOUR)).unwrap();
+
+    assert_eq!(schedule.attempts, dead);
+}
+
+#[test]
 fn given_a_paced_game_when_its_turns_take_time_then_it_keeps_its_pace_but_does_not_rush() {
     let mut schedule = queued_at(0);
     schedule.queue(paced(Due::AfterPrevious(100)), &at(30));
