@@ -14,6 +14,8 @@ const EVENTS_PER_READ: u32 = 1_000;
 const MEMORY_GROWTH: u64 = 4;
 
 /// Where a game's past is kept: the ledger for a service, a file for the command line.
+///
+/// If the archive itself fails, it must give a retryable problem. Verification takes any other as a flaw of the game.
 #[async_trait]
 pub trait Archive: Send + Sync {
     async fn load(&self, id: &BlobId, purpose: Purpose) -> Result<Bytes, Problem>;

@@ -35,7 +35,7 @@ id_type!(
 );
 id_type!(
     /// The right to change a game next. It is replaced whenever the game changes hands, which makes any older copy of
-    /// the game's turn useless.
+    /// the game's turn useless. A ticket that is held for a limited time is called a lease.
     Ticket
 );
 id_type!(

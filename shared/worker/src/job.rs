@@ -17,6 +17,8 @@ use crate::slice_size::SliceSize;
 const CHECKPOINT_SHARE: u32 = 20;
 /// Setting a job up and putting it away take at most one part in this many of a turn.
 const CHANGEOVER_SHARE: u32 = 10;
+/// RabbitMQ closes a channel that holds a message for 30 minutes, so even a job with no rival ends its turn after this.
+const LONGEST_TURN: Duration = Duration::from_secs(10 * 60);
 
 /// A job, and what the worker has learnt about it.
 pub(crate) struct RunningJob<J> {
@@ -24,9 +26,8 @@ pub(crate) struct RunningJob<J> {
     slice_size: SliceSize,
     /// What the last checkpoint took. Before the first, it is taken to cost what setting up the job did.
     checkpoint_time: Duration,
-    /// A job that has yet to save anything does not make way, or it might never get anywhere.
     has_saved: bool,
-    /// Whether the next turn has to win back what an engine had learnt in earlier turns.
+    /// True in the job's first turn in this process, when its engine's caches are empty.
     is_cold: bool,
 }
 
@@ -81,7 +82,10 @@ impl<J> RunningJob<J> {
 
             let can_save = slice != Slice::NothingToSave;
             let has_had_its_time = began.elapsed() >= shortest_turn.max(CHANGEOVER_SHARE * self.checkpoint_time);
-            if has_had_its_time && (can_save || self.has_saved) && turn.others_are_waiting().await {
+            // A job that leaves with nothing saved might start from the beginning in every turn, and never finish.
+            let leaves_a_checkpoint = can_save || self.has_saved;
+            let makes_way = has_had_its_time && leaves_a_checkpoint && turn.others_are_waiting().await;
+            if makes_way || began.elapsed() >= LONGEST_TURN {
                 let mut update = self.checkpoint(game, &context).await?;
                 if let Next::Turn(next) = &mut update.next {
                     next.long = true;
