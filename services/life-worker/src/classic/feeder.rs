@@ -10,13 +10,15 @@ use tracing::warn;
 use warren_api::Decimal;
 use warren_api::life::{self, BoardQuery, GAME};
 use warren_events::{Problem, ProblemKind, Status};
-use warren_life::Outcome;
+use warren_host::{Cancel, Lane};
+use warren_life::{GameState, Limits, Options, Outcome, Pattern};
 use warren_messaging::{Client, topology};
 use warren_protocol::{Action, GiveBackReason, Query, Question, Ticket};
 
 use super::cursor::{Position, Tag};
 use super::default_game::GAME_ID;
 use super::queue;
+use crate::error::problem;
 
 const BOARD_TIMEOUT: Duration = Duration::from_secs(10);
 const FULL_QUEUE_WAIT: Duration = Duration::from_secs(1);
@@ -103,11 +105,22 @@ impl Feeder {
             return Err(Problem::unavailable("the default game has been reset"));
         }
 
+        if position.next > latest {
+            return Ok(Fed::Everything);
+        }
+        self.feed_from(&position, latest).await
+    }
+
+    /// Asks for one board and computes the rest, since a past board costs the service far more than a step does.
+    async fn feed_from(&self, position: &Position, latest: u64) -> Result<Fed, Problem> {
+        let context = self.client.context();
+        let mut pattern = self.board_at(position.next).await?;
         let mut next = position.next;
         let mut fed = Fed::Everything;
         while next <= latest && fed == Fed::Everything {
-            let tag = Tag { epoch: position.epoch, generation: next };
-            match queue::put(self.client.context(), self.state_at(next).await?, Some(tag)).await {
+            let work = || state_at(&mut pattern, next);
+            let state = context.host.threads.compute(Lane::Turn, &Cancel::default(), work).await?;
+            match queue::put(context, state, Some(Tag { epoch: position.epoch, generation: next })).await {
                 Ok(()) => next += 1,
                 Err(problem) if problem.kind == ProblemKind::Overloaded => fed = Fed::QueueIsFull,
                 Err(problem) => return Err(problem),
@@ -124,13 +137,22 @@ impl Feeder {
         Ok(fed)
     }
 
-    async fn state_at(&self, generation: u64) -> Result<Bytes, Problem> {
+    async fn board_at(&self, generation: u64) -> Result<Pattern, Problem> {
         let host = &self.client.context().host;
         let generation = Some(Decimal(generation.into()));
-        let body = life::Query::Board(BoardQuery { format: Some("json".into()), generation, ..BoardQuery::default() });
+        let body = life::Query::Board(BoardQuery { generation, ..BoardQuery::default() });
         let question = Question::Ask { game_id: Some(GAME_ID), body };
         let query = Query { deadline: host.clock.after(BOARD_TIMEOUT), question };
-        let (_, json) = self.client.query(GAME, &query).collect(&host.memory).await?;
-        Ok(Bytes::copy_from_slice(json.trim_ascii()))
+        let (_, rle) = self.client.query(GAME, &query).collect(&host.memory).await?;
+        warren_life::read(&rle[..], None, &Limits::default()).map_err(problem)
     }
+}
+
+/// Advances `pattern` to `generation`, and gives it as a classic game state.
+fn state_at(pattern: &mut Pattern, generation: u64) -> Result<Bytes, Problem> {
+    let generations = u128::from(generation).saturating_sub(pattern.generation);
+    let one_thread = Options { threads: 1, ..Options::default() };
+    *pattern = warren_life::jump(pattern, generations, &one_thread, &mut |_| ()).map_err(problem)?;
+    let state = GameState::of(pattern, &Limits::default()).map_err(problem)?;
+    Ok(serde_json::to_vec(&state).map_err(Problem::internal)?.into())
 }

@@ -1,5 +1,7 @@
 //! Taking states out of the queue. They are acknowledged only after the caller has confirmed that it has them, so on
-//! any failure they go back.
+//! any failure they go back. A crash just after that confirmation gives a state twice, which is better than never.
+
+use std::time::Duration;
 
 use bytes::Bytes;
 use serde::de::IgnoredAny;
@@ -10,6 +12,9 @@ use warren_messaging::{Client, topology};
 
 use super::cursor::{Position, Tag};
 use super::queue::tag_of;
+
+/// Other takes wait meanwhile.
+const RECORDING_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// States that are out of the queue for now. Dropping this puts them back.
 pub struct Taken {
@@ -67,18 +72,23 @@ impl Taken {
     pub async fn acknowledge(self, client: &Client) {
         let tags: Vec<Tag> = self.deliveries.iter().filter_map(tag_of).collect();
         if !tags.is_empty() {
-            let take_all = |position: &mut Position| {
-                for &tag in &tags {
-                    position.take(tag);
-                }
-            };
-            // If this fails, the worst that can follow is that a repeat is not recognised.
-            Position::update(client, take_all).await.ok();
+            // If time runs out, the worst that can follow is that a repeat is not recognised.
+            tokio::time::timeout(RECORDING_TIMEOUT, record(client, &tags)).await.ok();
         }
         for delivery in self.deliveries {
             delivery.ack().await;
         }
     }
+}
+
+/// Tries until the ledger has noted the states as taken, or the service stops.
+async fn record(client: &Client, tags: &[Tag]) {
+    let take_all = |position: &mut Position| {
+        for &tag in tags {
+            position.take(tag);
+        }
+    };
+    while Position::update(client, take_all).await.is_err() && client.context().wait_to_retry().await {}
 }
 
 /// Reads the position only for a tagged state, so that posted states can be taken while the ledger is down.
