@@ -69,7 +69,8 @@ pub async fn finish(ledger: &Ledger, manifest: &GameManifest, chain_id: ChainId)
         }
     }
 
-    // Events are deleted from the first one on, so if that is there now, they all are, for as long again.
+    // An empty batch puts off the upload's deletion. The cleanup deletes from the first event on, so if that one is
+    // still there afterwards, they all are.
     ledger.database(ledger.store.put_loose_events(chain_id, Vec::new(), ledger.now() + IMPORT_TIMEOUT)).await?;
     let first_event = read_events(ledger, chain_id, 0, 1).await?.pop().filter(|event| event.sequence == 0);
     let first_event = first_event.ok_or_else(|| Problem::unavailable("the upload is no longer there; try again"))?;

@@ -34,7 +34,7 @@ pub struct Ledger {
     pub args: LedgerArgs,
     /// Counted by each sweep and raised by each start in between, so that a commit need not count.
     pub running_games: AtomicU64,
-    /// For each queue: when the latest turn that a worker took from it had been sent. Queues are first in, first out,
+    /// For each queue, the sending time of the latest turn that a worker took from it. Queues are first in, first out,
     /// so the sweep knows that a turn which was sent before that is no longer in the queue.
     pub taken_up_to: Mutex<HashMap<String, Millis>>,
     announcer: mpsc::UnboundedSender<Announcement>,

@@ -38,7 +38,7 @@ pub struct Schedule {
     pub ticket: Ticket,
     /// How often the holder of the ticket has recorded progress.
     pub reports: u64,
-    /// The tickets under which the turn was taken and not given back, since the game last made progress.
+    /// The tickets under which the turn crashed, or was taken and not given back, since the game last made progress.
     pub attempts: Vec<Ticket>,
     pub state: TurnState,
 }
@@ -136,8 +136,8 @@ impl Schedule {
         self.extend_lease(inputs);
     }
 
-    /// Also takes a lease on a short turn that was not claimed, and wins back one that has run out if nobody has
-    /// claimed the copy that the sweep sent.
+    /// Extends a lease. It also leases a `Queued` turn to the holder of its ticket: a short turn that was not claimed,
+    /// or one whose lease ran out, if nobody has claimed the copy that the sweep sent.
     pub fn renew(&mut self, lease: Ticket, inputs: &Inputs) -> Result<(), Stale> {
         self.check_ticket(lease)?;
         if matches!(self.state, TurnState::Queued { .. }) {
@@ -150,7 +150,8 @@ impl Schedule {
     pub fn give_back(&mut self, ticket: Ticket, reason: GiveBackReason, inputs: &Inputs) -> Result<GivenBack, Stale> {
         let ends_an_attempt = match reason {
             GiveBackReason::Crashed { .. } => false,
-            // A suspect turn is put off without being claimed. Its ticket is still that of the worker that died.
+            // A worker with no slot for a suspect gives it back unclaimed, so the turn is still `Queued`, under the
+            // ticket of the worker that died. That worker's attempt must go on counting.
             GiveBackReason::Busy { .. } => self.ticket != ticket || matches!(self.state, TurnState::Leased { .. }),
             _ => true,
         };
@@ -274,7 +275,7 @@ impl Schedule {
         }
     }
 
-    /// No result is later than `now` plus the turn's own delay, whatever the clock showed before.
+    /// When a turn is due. That is never later than `now` plus its own delay, even if the clock has been set back.
     fn time_of(&self, due: Option<Due>, now: Millis) -> Millis {
         let previous = match self.state {
             TurnState::Queued { due_at, .. } | TurnState::Leased { due_at, .. } => due_at,

@@ -76,8 +76,10 @@ impl Sweep<'_> {
         Ok(())
     }
 
-    /// Which of a queue's overdue turns are certainly no longer in it. Only those are sent again, so the queue of a
-    /// service that is down does not fill up with copies. No queue stands for the turns whose lease has run out.
+    /// An overdue turn that was sent before the time returned is no longer in `queue`. Only those are sent again, so
+    /// the queue of a service that is down does not fill up with copies. A result of `None` means "send none yet".
+    ///
+    /// A `queue` of `None` stands for the turns whose lease has run out, which are in no queue.
     async fn lost_if_sent_before(&self, queue: Option<&str>) -> Result<Option<Millis>, Problem> {
         let context = &self.ledger.context;
         let Some(queue) = queue else {

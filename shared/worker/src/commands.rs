@@ -51,7 +51,8 @@ impl CommandInHand<'_> {
             Err(refusal) if !refusal.is_retryable() && !self.command.new_game => refusal,
             outcome => return outcome,
         };
-        // A command that is delivered twice meets its own effect. A second move, say, is then out of turn.
+        // A command that is delivered twice may be refused only because its first copy was applied: a repeated move,
+        // say, is out of turn. Its receipt tells that from a real refusal.
         let client = &self.worker.client;
         if client.was_applied(self.command.receipt.id).await? {
             return Ok(client.game(self.command.game_id).await?.summary);

@@ -106,8 +106,8 @@ impl<J> RunningJob<J> {
         }
     }
 
-    /// How long the job keeps its slot even if others are waiting. A job that has lost its engine gets longer, so that
-    /// it is not for ever warming up.
+    /// How long the job keeps its slot even if others are waiting. A job that resumes from a checkpoint, with empty
+    /// caches, gets longer, so that it is not for ever warming up.
     fn shortest_turn(&mut self, earlier_turns: Duration, unit: Duration) -> Duration {
         let was_cold = std::mem::take(&mut self.is_cold);
         if was_cold { (earlier_turns / 4).clamp(2 * unit, 8 * unit) } else { 2 * unit }

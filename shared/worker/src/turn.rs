@@ -32,7 +32,7 @@ pub struct Turn {
     pub(crate) game: &'static str,
     pub(crate) service: &'static str,
     pub(crate) game_id: GameId,
-    /// With `header`: the game as it was last recorded.
+    /// The sequence of the game's last event. This and `header` are updated whenever the turn records progress.
     pub(crate) sequence: u64,
     pub(crate) header: TurnHeader,
     pub(crate) queue: TurnQueue,

@@ -109,7 +109,7 @@ impl Store {
     }
 }
 
-/// Deletes the blob's row with its last chunks. Returns whether that was all the work that one step should do.
+/// Deletes a few chunks, and the blob's row once none is left. Returns whether there may be more, which ends the step.
 async fn delete_some_chunks(connection: &mut AnyConnection, id: &str) -> sqlx::Result<bool> {
     let chunks = sqlx::query(
         "DELETE FROM blob_chunks WHERE blob_id = $1 \

@@ -1,4 +1,6 @@
 //! The tables `events` and `loose_chains`. The column `events.game_id` holds a chain's id.
+//!
+//! A chain is *loose* if no game has it: it is an unfinished import, or its game has been deleted or replaced.
 
 use futures::TryStreamExt;
 use sqlx::{AnyConnection, AssertSqlSafe, Row};
