@@ -1,18 +1,23 @@
 //! Which of the default game's generations have gone into the queue, and which have come out. The ledger keeps it.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use uuid::Uuid;
 use warren_api::Decimal;
 use warren_events::Problem;
+use warren_events::time::Millis;
 use warren_messaging::Client;
 use warren_protocol::Cursor;
 
 const NAME: &str = "classic";
 /// Gaps come only from clearing the queue, and the oldest are of no more use.
 const MOST_TAKEN_RANGES: usize = 64;
+/// A lock runs out after this, in case its holder has died.
+const LOCK_MS: u64 = 5_000;
+const LOCK_RETRY: Duration = Duration::from_millis(10);
 
 /// Marks a state that the default game put in the queue.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -27,8 +32,16 @@ pub struct Position {
     pub epoch: Uuid,
     /// The first generation that is not known to be in the queue.
     pub next: u64,
-    /// Ranges, not one mark, since two replicas can take their states in one order and record them in the other.
+    /// Ranges, not one mark, since a state that was put back can come out after later ones.
     taken: Vec<Range<u64>>,
+    lock: Option<Lock>,
+}
+
+/// Held by the replica that is taking states.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Lock {
+    replica: Uuid,
+    since: Millis,
 }
 
 impl Position {
@@ -37,15 +50,15 @@ impl Position {
         Ok(client.cursor(NAME).await?.map(|cursor| Self::from_json(&cursor.value)).unwrap_or_default())
     }
 
-    /// Calls `change` again if another replica has written the cursor in the meantime.
-    pub async fn update(client: &Client, change: impl Fn(&mut Self)) -> Result<(), Problem> {
+    /// Gives the position after the change. Calls `change` again if another replica has written in the meantime.
+    pub async fn update(client: &Client, change: impl Fn(&mut Self)) -> Result<Self, Problem> {
         loop {
-            let Cursor { version, value } =
-                client.cursor(NAME).await?.unwrap_or(Cursor { version: 0, value: json!({}) });
-            let mut position = Self::from_json(&value);
+            let cursor = client.cursor(NAME).await?.unwrap_or(Cursor { version: 0, value: Value::Null });
+            let mut position = Self::from_json(&cursor.value);
             change(&mut position);
-            if client.put_cursor(NAME, Cursor { version: version + 1, value: json!(position) }).await? {
-                return Ok(());
+            let value = json!(position);
+            if value == cursor.value || client.put_cursor(NAME, Cursor { version: cursor.version + 1, value }).await? {
+                return Ok(position);
             }
         }
     }
@@ -53,7 +66,31 @@ impl Position {
     /// Starts again from generation 0. Whatever the default game has put in the queue until now will be dropped.
     pub async fn start_new_epoch(client: &Client) -> Result<(), Problem> {
         let epoch = client.context().host.random.uuid();
-        Self::update(client, |position| *position = Self { epoch, ..Self::default() }).await
+        Self::update(client, |position| *position = Self { epoch, ..Self::default() }).await?;
+        Ok(())
+    }
+
+    /// Waits until no other replica is taking states, since two could each be holding a copy of the same one.
+    pub async fn lock(client: &Client, replica: Uuid) -> Result<Self, Problem> {
+        let clock = &client.context().host.clock;
+        let try_to_lock = |position: &mut Self| {
+            let now = clock.now();
+            // A lock from the far future was taken before the clock was set back.
+            if position.lock.is_none_or(|lock| lock.replica == replica || lock.since.abs_diff(now) > LOCK_MS) {
+                position.lock = Some(Lock { replica, since: now });
+            }
+        };
+        loop {
+            let position = Self::update(client, try_to_lock).await?;
+            if position.lock.is_some_and(|lock| lock.replica == replica) {
+                return Ok(position);
+            }
+            tokio::time::sleep(LOCK_RETRY).await;
+        }
+    }
+
+    pub fn unlock(&mut self, replica: Uuid) {
+        self.lock = self.lock.filter(|lock| lock.replica != replica);
     }
 
     /// Notes a state as taken. False for a repeat, and for a state from before a reset.
@@ -93,7 +130,7 @@ impl Position {
 
         let Feeding { epoch, queued, taken } = Feeding::deserialize(&row["state"]["feeding"]).ok()?;
         let generation = Decimal::<u64>::deserialize(&row["state"]["generation"]).ok()?.0;
-        Some(Self { epoch, next: generation.saturating_add(queued.into()), taken })
+        Some(Self { epoch, next: generation.saturating_add(queued.into()), taken, lock: None })
     }
 }
 

@@ -100,7 +100,7 @@ impl Feeder {
             return Ok(Fed::Everything);
         }
         if position.next > latest.saturating_add(1) {
-            // A reset was cut short before it had started its epoch.
+            // The game has gone back, so it was reset. That reset was cut short before it had started its epoch.
             Position::start_new_epoch(&self.client).await?;
             return Err(Problem::unavailable("the default game has been reset"));
         }

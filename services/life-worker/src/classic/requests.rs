@@ -3,16 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::Bytes;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use tracing::info;
+use uuid::Uuid;
 use warren_api::classic::{Operation, REQUESTS, Request};
 use warren_bus::Queue;
 use warren_events::time::Millis;
 use warren_events::{Payload, Problem};
 use warren_host::{Cancel, Lane, Purpose};
-use warren_messaging::{Caller, Client, Profile, topology};
+use warren_messaging::{Caller, CallerGone, Client, Profile, topology};
 
 use super::args::DefaultGameArgs;
 use super::default_game::DefaultGame;
@@ -28,6 +28,8 @@ struct Classic {
     client: Client,
     args: DefaultGameArgs,
     feeder: Feeder,
+    /// Tells this process from the other replicas.
+    replica: Uuid,
     /// A repeat is recognised only once the take before it has been recorded.
     one_take_at_a_time: Mutex<()>,
 }
@@ -37,7 +39,8 @@ pub async fn serve(client: Client, args: &DefaultGameArgs) {
     let context = client.context().clone();
     context.bus.declare(&topology::classic_states()).await.ok();
     let feeder = Feeder::new(client.clone());
-    let classic = Arc::new(Classic { client, args: args.clone(), feeder, one_take_at_a_time: Mutex::new(()) });
+    let replica = context.host.random.uuid();
+    let classic = Arc::new(Classic { client, args: args.clone(), feeder, replica, one_take_at_a_time: Mutex::new(()) });
     let shared = classic.clone();
     let handle = move |request, caller| {
         let classic = shared.clone();
@@ -117,27 +120,23 @@ impl Classic {
         self.feeder.catch_up().await;
         let take = async {
             let one_at_a_time = self.one_take_at_a_time.lock().await;
-            let (taken, answer) = self.take(amount).await?;
-            Ok((one_at_a_time, taken, answer))
+            let most = if amount == Amount::One { 1 } else { usize::MAX };
+            Ok((one_at_a_time, Taken::oldest(&self.client, self.replica, most).await?))
         };
         let time_left = self.client.context().host.clock.until(deadline);
-        match tokio::time::timeout(time_left, take).await.unwrap_or_else(|_| Err(Problem::interrupted())) {
-            Ok((_one_at_a_time, taken, answer)) => {
-                if caller.hand_over(&self.client, JSON, vec![answer]).await.is_ok() {
-                    taken.acknowledge(&self.client).await;
-                }
-            }
-            Err(problem) => refuse(caller, problem).await,
-        }
-    }
-
-    async fn take(&self, amount: Amount) -> Result<(Taken, Bytes), Problem> {
-        let taken = Taken::oldest(&self.client, if amount == Amount::One { 1 } else { usize::MAX }).await?;
-        let answer = match amount {
-            Amount::One => taken.first().ok_or_else(|| Problem::not_found("the queue is empty"))?,
-            Amount::All => taken.json_array(),
+        let outcome = tokio::time::timeout(time_left, take).await.unwrap_or_else(|_| Err(Problem::interrupted()));
+        let (_one_at_a_time, taken) = match outcome {
+            Ok(taken) => taken,
+            Err(problem) => return refuse(caller, problem).await,
         };
-        Ok((taken, answer))
+        let Some(answer) = (if amount == Amount::One { taken.first() } else { Some(taken.json_array()) }) else {
+            refuse(caller, Problem::not_found("the queue is empty")).await;
+            return taken.put_back(&self.client).await;
+        };
+        match caller.hand_over(&self.client, JSON, vec![answer]).await {
+            Ok(()) => taken.acknowledge(&self.client).await,
+            Err(CallerGone) => taken.put_back(&self.client).await,
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use serde::de::IgnoredAny;
+use uuid::Uuid;
 use warren_bus::Delivery;
 use warren_events::Problem;
 use warren_host::{Purpose, Reservation};
@@ -20,18 +21,20 @@ const RECORDING_TIMEOUT: Duration = Duration::from_secs(10);
 pub struct Taken {
     deliveries: Vec<Delivery>,
     reservation: Reservation,
+    replica: Uuid,
+    /// Present once this replica has locked it. Our states are noted in this copy as they are taken.
+    position: Option<Position>,
 }
 
 impl Taken {
     /// Up to `most` states, oldest first. Fewer if no more fit in memory.
-    pub async fn oldest(client: &Client, most: usize) -> Result<Self, Problem> {
+    pub async fn oldest(client: &Client, replica: Uuid, most: usize) -> Result<Self, Problem> {
         let context = client.context();
         let queue = topology::classic_states();
         // What arrives meanwhile is left for the next request, or a fast game could keep this one going for ever.
         let waiting = context.bus.declare(&queue).await.map_err(Problem::unavailable)?.waiting as usize;
         let reservation = context.host.memory.empty_reservation(Purpose::Request);
-        let mut taken = Self { deliveries: Vec::new(), reservation };
-        let mut position = None;
+        let mut taken = Self { deliveries: Vec::new(), reservation, replica, position: None };
         while taken.deliveries.len() < most.min(waiting.max(1))
             && let Some(delivery) = context.bus.take(&queue.name).await.map_err(Problem::unavailable)?
         {
@@ -43,7 +46,7 @@ impl Taken {
             }
             if let Err(error) = serde_json::from_slice::<IgnoredAny>(&delivery.message.body) {
                 context.dead_letter(&queue.name, delivery, &format!("not JSON: {error}")).await;
-            } else if is_new(client, &mut position, tag_of(&delivery)).await? {
+            } else if taken.is_new(client, tag_of(&delivery)).await? {
                 taken.deliveries.push(delivery);
             } else {
                 delivery.ack().await;
@@ -71,33 +74,46 @@ impl Taken {
     /// Removes the states for good.
     pub async fn acknowledge(self, client: &Client) {
         let tags: Vec<Tag> = self.deliveries.iter().filter_map(tag_of).collect();
-        if !tags.is_empty() {
-            // If time runs out, the worst that can follow is that a repeat is not recognised.
-            tokio::time::timeout(RECORDING_TIMEOUT, record(client, &tags)).await.ok();
-        }
+        self.record_and_unlock(client, &tags).await;
         for delivery in self.deliveries {
             delivery.ack().await;
         }
     }
-}
 
-/// Tries until the ledger has noted the states as taken, or the service stops.
-async fn record(client: &Client, tags: &[Tag]) {
-    let take_all = |position: &mut Position| {
-        for &tag in tags {
-            position.take(tag);
+    pub async fn put_back(mut self, client: &Client) {
+        self.deliveries.clear();
+        self.record_and_unlock(client, &[]).await;
+    }
+
+    /// Reads the position only for a tagged state, so that posted states can be taken while the ledger is down.
+    async fn is_new(&mut self, client: &Client, tag: Option<Tag>) -> Result<bool, Problem> {
+        let Some(tag) = tag else { return Ok(true) };
+        let epoch = self.position.as_ref().map(|position| position.epoch);
+        if epoch != Some(tag.epoch) {
+            // Either the tag or our position is from before a reset. Replace the position only in the second case,
+            // since it holds what this request has taken so far.
+            let position = Position::lock(client, self.replica).await?;
+            if epoch != Some(position.epoch) {
+                self.position = Some(position);
+            }
         }
-    };
-    while Position::update(client, take_all).await.is_err() && client.context().wait_to_retry().await {}
-}
+        Ok(self.position.as_mut().is_some_and(|position| position.take(tag)))
+    }
 
-/// Reads the position only for a tagged state, so that posted states can be taken while the ledger is down.
-async fn is_new(client: &Client, position: &mut Option<Position>, tag: Option<Tag>) -> Result<bool, Problem> {
-    let Some(tag) = tag else { return Ok(true) };
-    // Another epoch may be newer than the position that we have read.
-    let position = match position {
-        Some(position) if position.epoch == tag.epoch => position,
-        _ => position.insert(Position::read(client).await?),
-    };
-    Ok(position.take(tag))
+    /// If time runs out, the worst that can follow is that a repeat is not recognised.
+    async fn record_and_unlock(&self, client: &Client, tags: &[Tag]) {
+        if self.position.is_none() {
+            return;
+        }
+        let record = |position: &mut Position| {
+            for &tag in tags {
+                position.take(tag);
+            }
+            position.unlock(self.replica);
+        };
+        let keep_trying = async {
+            while Position::update(client, record).await.is_err() && client.context().wait_to_retry().await {}
+        };
+        tokio::time::timeout(RECORDING_TIMEOUT, keep_trying).await.ok();
+    }
 }
