@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use sqlx::{Connection as _, SqliteConnection};
 use warren_integration_tests::{Api, Reply, Warren, eventually};
 
-use crate::raw_http::Connection;
 use crate::GLIDER;
+use crate::raw_http::Connection;
 
 async fn database(warren: &Warren) -> SqliteConnection {
     SqliteConnection::connect(&warren.settings["WARREN_DATABASE_URL"]).await.unwrap()

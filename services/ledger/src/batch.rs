@@ -1,5 +1,6 @@
 //! A group of changes, applied in order to the rows that they name. Pure: the store fills it and writes it back.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use warren_events::time::Millis;
@@ -227,10 +228,8 @@ impl Batch {
 
     /// Does nothing if there is a receipt with that id.
     pub fn add_receipt(&mut self, game_id: GameId, receipt: Receipt) {
-        if !self.loaded.receipts.contains_key(&receipt.id) {
-            self.loaded
-                .receipts
-                .insert(receipt.id, StoredReceipt { game_id, fingerprint: receipt.fingerprint.clone() });
+        if let Entry::Vacant(entry) = self.loaded.receipts.entry(receipt.id) {
+            entry.insert(StoredReceipt { game_id, fingerprint: receipt.fingerprint.clone() });
             self.writes.receipts.push((game_id, receipt));
         }
     }

@@ -4,7 +4,7 @@ use clap::Args;
 
 #[derive(Args, Clone)]
 pub struct WorkerArgs {
-    /// Keep each game's last 1,000 events in a `recent.*` queue, to read in the RabbitMQ UI
+    /// Keep the last 1,000 events of each kind of game in a `recent.*` queue, to read in the RabbitMQ UI
     #[arg(long, env = "WARREN_RECENT_QUEUES")]
     pub recent_queues: bool,
     /// How many long jobs (jumps, flat-out runs, big invasions) to compute at once. Any others take turns with them

@@ -96,7 +96,8 @@ impl<J> RunningJob<J> {
             if can_save && saved_at.elapsed() >= CHECKPOINT_SHARE * self.checkpoint_time {
                 let saving_began = Instant::now();
                 turn.record(self.checkpoint(game, &context).await?, &context.cancel).await?;
-                self.checkpoint_time = saving_began.elapsed();
+                // A checkpoint that had to wait for the ledger must not put off the next ones for minutes.
+                self.checkpoint_time = saving_began.elapsed().min(2 * self.checkpoint_time + timing.short_turn);
                 saved_at = Instant::now();
             } else if let Some(report) = self.job.report(game) {
                 turn.record(apply(game, report)?, &context.cancel).await?;
