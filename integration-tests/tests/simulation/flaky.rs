@@ -55,7 +55,8 @@ impl Network {
 
     /// Rewrites a proposal to name its game's present head.
     async fn with_present_head(&self, message: &Message) -> Option<Message> {
-        let Change { game_id, action: Action::Append(mut proposal) } = serde_json::from_slice(&message.body).ok()?
+        let Change { game_id, action: Action::Append(mut proposal), .. } =
+            serde_json::from_slice(&message.body).ok()?
         else {
             return None;
         };
@@ -63,7 +64,7 @@ impl Network {
         let answer = self.bus.request(&topology::ledger_requests().name, request, Duration::from_secs(1)).await.ok()?;
         let record: Result<GameRecord, Problem> = serde_json::from_slice(&answer.body).unwrap();
         proposal.after = Some(record.ok()?.head());
-        Some(json_message("change", game_id, &Change { game_id, action: Action::Append(proposal) }))
+        Some(json_message("change", game_id, &Change::new(game_id, Action::Append(proposal))))
     }
 }
 

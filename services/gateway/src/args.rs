@@ -51,6 +51,12 @@ pub struct AccessArgs {
     /// The largest import [default: none, or --max-body-mb if that has been lowered]
     #[arg(long, env = "WARREN_MAX_IMPORT_MB", value_name = "MIB")]
     max_import_mb: Option<u32>,
+    /// RabbitMQ's management API, from which the System page gets every queue and its rates: http://USER@HOST:15672
+    #[arg(long, env = "WARREN_BROKER_API", hide_env_values = true, value_name = "URL")]
+    pub(crate) broker_api: Option<url::Url>,
+    /// The password for it [default: the one in its URL]
+    #[arg(long, env = "WARREN_BROKER_API_PASSWORD", hide_env_values = true, value_name = "PASSWORD")]
+    pub(crate) broker_api_password: Option<String>,
 }
 
 /// The most that a request's body may hold.

@@ -12,6 +12,7 @@ use warren_protocol::{Command, CommandId, GameId, GameSummary, Receipt};
 
 use crate::admission::Slot;
 use crate::gateway::Gateway;
+use crate::request_log;
 use crate::waiting::Waiter;
 
 /// What a request for a new game says beside the game's own settings.
@@ -90,6 +91,7 @@ async fn send_and_wait<Api: GameApi>(
 ) -> Result<GameSummary, Problem> {
     let waiter = Waiter::new(gateway, command.game_id, wait).await;
     let summary = gateway.client.command(service, &command).await?;
+    request_log::note_game(summary.game_id);
     drop(command);
     // A short game is played out during the wait, so that is the load to limit. A long one may be watched for an hour.
     if Api::INFO.has_long_turns {

@@ -1,25 +1,18 @@
 //! Joins the routes and what wraps them all. The router and the OpenAPI document come from the same registrations.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{MatchedPath, Request};
 use axum::http::{Method, Uri};
-use axum::middleware::{self, Next};
-use axum::response::Response;
-use prometheus::HistogramVec;
-use tokio::time::Instant;
+use axum::middleware;
 use utoipa_swagger_ui::{Config, SwaggerUi};
-use warren_messaging::metrics;
 
 use crate::failure::Failure;
 use crate::gateway::{Gateway, Routes};
-use crate::routes::{aliens, classic, dead_letters, export, games, import, life, openapi, players, system, three};
-use crate::{access, page};
-
-static REQUEST_SECONDS: LazyLock<HistogramVec> = LazyLock::new(|| {
-    metrics::seconds("warren_http_seconds", "Requests, and the time to their first byte", &["route", "status"])
-});
+use crate::routes::{
+    aliens, asyncapi, classic, dead_letters, export, games, import, life, openapi, players, system, three,
+};
+use crate::{access, page, request_log};
 
 pub fn router(gateway: Arc<Gateway>) -> anyhow::Result<Router> {
     let guarded =
@@ -28,8 +21,11 @@ pub fn router(gateway: Arc<Gateway>) -> anyhow::Result<Router> {
             .chain([export::routes(), import::routes(), dead_letters::routes()])
             .fold(system::guarded_routes(), Routes::merge)
             .route_layer(middleware::from_fn_with_state(Arc::new(gateway.args.access.clone()), access::guard));
-    let (router, description) =
-        Routes::with_openapi(openapi::start()).merge(guarded).merge(system::open_routes()).split_for_parts();
+    let (router, description) = Routes::with_openapi(openapi::start())
+        .merge(guarded)
+        .merge(system::open_routes())
+        .merge(asyncapi::routes())
+        .split_for_parts();
     // The validator would send the document to another site.
     let viewer = SwaggerUi::new("/docs")
         .url("/openapi.json", openapi::finish(description))
@@ -39,18 +35,9 @@ pub fn router(gateway: Arc<Gateway>) -> anyhow::Result<Router> {
         .fallback(page::file)
         .method_not_allowed_fallback(async |method: Method, uri: Uri| Failure::wrong_method(&method, &uri))
         .layer(middleware::from_fn(page::secure))
-        .layer(middleware::from_fn(measure));
+        .layer(middleware::from_fn_with_state(request_log::limit(), request_log::record));
     if let Some(cors) = gateway.args.access.cors()? {
         router = router.layer(cors);
     }
     Ok(router.with_state(gateway))
-}
-
-async fn measure(request: Request, next: Next) -> Response {
-    let began = Instant::now();
-    let route = request.extensions().get::<MatchedPath>().cloned();
-    let response = next.run(request).await;
-    let route = route.as_ref().map_or("other", MatchedPath::as_str);
-    REQUEST_SECONDS.with_label_values(&[route, response.status().as_str()]).observe(began.elapsed().as_secs_f64());
-    response
 }

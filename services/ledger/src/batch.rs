@@ -114,7 +114,7 @@ impl Batch {
         }
     }
 
-    pub fn apply(&mut self, Change { game_id, action }: Change) -> Result<Outcome, Problem> {
+    pub fn apply(&mut self, Change { game_id, action, .. }: Change) -> Result<Outcome, Problem> {
         let room = self.check_room();
         let (row, action) = match (self.loaded.games.get_mut(&game_id), action) {
             (_, Action::Append(proposal)) => return self.append(game_id, *proposal),

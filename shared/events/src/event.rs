@@ -32,12 +32,7 @@ pub type Fields = serde_json::Map<String, Value>;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct GameEvent {
-    pub game_id: Uuid,
-    /// When the ledger sealed it, in UTC. Never goes back along a chain.
-    pub created: String,
-    pub event_id: Uuid,
-    /// `EMPTY` in the first event.
-    pub previous_event_id: String,
+    // The fields are written in this order. What happened comes first, since the RabbitMQ UI cuts long lines off.
     #[serde(rename = "type")]
     pub kind: String,
     #[serde(flatten)]
@@ -45,6 +40,12 @@ pub struct GameEvent {
     pub fields: Fields,
     pub game: String,
     pub sequence: u64,
+    pub game_id: Uuid,
+    /// When the ledger sealed it, in UTC. Never goes back along a chain.
+    pub created: String,
+    pub event_id: Uuid,
+    /// `EMPTY` in the first event.
+    pub previous_event_id: String,
     pub previous_hash: String,
     /// SHA-256 of the event without `hash`, in RFC 8785 canonical JSON.
     #[serde(skip_serializing_if = "String::is_empty")]

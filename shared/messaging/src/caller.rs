@@ -9,12 +9,12 @@ use serde::Serialize;
 use warren_bus::{Bus, Delivery, Message};
 use warren_events::{Binary, Payload, Problem};
 use warren_host::{Cancel, CancelReason};
-use warren_protocol::Document;
+use warren_protocol::{Document, TraceParent};
 
-use crate::Client;
 use crate::blobs::CHUNK_BYTES;
 use crate::conversation::{CHUNK, CHUNK_INDEX_HEADER, CONVERSATION_HEADER, GO_ON, MEDIA_TYPE_HEADER, WORKING};
 use crate::message::reply_message;
+use crate::{Client, trace};
 
 const WORKING_INTERVAL: Duration = Duration::from_millis(250);
 /// A caller that is alive answers at once, so this only has to outlast a busy moment.
@@ -46,6 +46,11 @@ impl Caller {
     /// Whether another consumer has had the request, and may have acted on it.
     pub fn is_redelivered(&self) -> bool {
         self.delivery.as_ref().is_some_and(|delivery| delivery.redelivered)
+    }
+
+    /// The trace that the request belongs to. Ask before conversing, since later messages do not repeat it.
+    pub fn traceparent(&self) -> Option<TraceParent> {
+        trace::from_header(&self.latest)
     }
 
     /// Awaits `work`, which runs in a task of its own, and cancels it if the caller leaves.

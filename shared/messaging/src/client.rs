@@ -16,7 +16,7 @@ use warren_protocol::{
 use crate::blobs::Blobs;
 use crate::change_batcher::ChangeBatcher;
 use crate::requester::{Recipient, Requester, read_reply};
-use crate::{Conversation, ServiceContext, json_message, topology};
+use crate::{Conversation, ServiceContext, json_message, topology, trace};
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -93,18 +93,18 @@ impl Client {
 
     /// Makes a change and waits for the verdict.
     pub async fn change(&self, game_id: GameId, action: Action) -> Result<Verdict, Problem> {
-        let message = json_message("change", game_id, &Change { game_id, action });
+        let message = json_message("change", game_id, &traced_change(game_id, action));
         self.call("the ledger", topology::ledger_append(), message, self.context().timing.ledger_answer).await
     }
 
     /// Like [`change`](Self::change), but ahead of all the changes that are waiting.
     pub async fn change_urgently(&self, game_id: GameId, action: Action) -> Result<Verdict, Problem> {
-        self.ask_ledger(LedgerRequest::UrgentChange(Change { game_id, action })).await
+        self.ask_ledger(LedgerRequest::UrgentChange(traced_change(game_id, action))).await
     }
 
     /// Leaves a change in the ledger's queue, where it is safe whether or not the ledger is up.
     pub async fn post(&self, game_id: GameId, action: Action) -> Result<(), Problem> {
-        self.batcher.post(&*self.context().bus, &Change { game_id, action }).await
+        self.batcher.post(&*self.context().bus, &traced_change(game_id, action)).await
     }
 
     async fn ask_ledger<Reply: DeserializeOwned>(&self, request: LedgerRequest) -> Result<Reply, Problem> {
@@ -174,4 +174,8 @@ impl Client {
         let host = &self.context().host;
         host.random.uuid_at(host.clock.now())
     }
+}
+
+fn traced_change(game_id: GameId, action: Action) -> Change {
+    Change { game_id, action, traceparent: trace::current() }
 }

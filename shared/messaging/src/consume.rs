@@ -21,6 +21,8 @@ const HEADER_OVERHEAD_BYTES: usize = 6;
 
 static DEAD_LETTERS: LazyLock<IntCounterVec> =
     LazyLock::new(|| metrics::counter("warren_dead_letters_total", "Messages set aside as malformed", &["queue"]));
+static DELIVERIES: LazyLock<IntCounterVec> =
+    LazyLock::new(|| metrics::counter("warren_deliveries_total", "Messages taken from a queue", &["queue"]));
 static REDELIVERIES: LazyLock<IntCounterVec> = LazyLock::new(|| {
     metrics::counter("warren_redeliveries_total", "Messages that someone had held before", &["queue"])
 });
@@ -28,11 +30,13 @@ static REDELIVERIES: LazyLock<IntCounterVec> = LazyLock::new(|| {
 impl ServiceContext {
     /// The queue's messages, until the service stops.
     pub fn deliveries(&self, queue: &Queue, prefetch: u16) -> impl Stream<Item = Delivery> + use<> {
+        let deliveries = DELIVERIES.with_label_values(&[&queue.name]);
         let redeliveries = REDELIVERIES.with_label_values(&[&queue.name]);
-        self.bus
-            .consume(queue, prefetch)
-            .take_until(self.stop.clone().cancelled_owned())
-            .inspect(move |delivery| redeliveries.inc_by(delivery.redelivered.into()))
+        let count = move |delivery: &Delivery| {
+            deliveries.inc();
+            redeliveries.inc_by(delivery.redelivered.into());
+        };
+        self.bus.consume(queue, prefetch).take_until(self.stop.clone().cancelled_owned()).inspect(count)
     }
 
     /// Gives each message a task of its own, `prefetch` at a time. When the service stops, it waits for those tasks.

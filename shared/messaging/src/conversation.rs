@@ -22,6 +22,7 @@ use warren_protocol::Document;
 
 use crate::blobs::{Blobs, with_reservation};
 use crate::requester::{Recipient, Requester, read_reply};
+use crate::trace;
 
 /// A request has this header if its sender can take part in a conversation. Those of release 0.1.0 cannot.
 pub(crate) const CONVERSATION_HEADER: &str = "conversation";
@@ -66,6 +67,8 @@ impl Conversation {
     ) -> Self {
         let (sender, parts) = mpsc::channel(1);
         let request = request.with_header(CONVERSATION_HEADER, "true");
+        // The task below is outside the caller's span, so the trace is added here.
+        let request = trace::with_header(request, trace::current());
         let recipient = to.clone();
         // The task outlives a dropped `Conversation`, to give the service its `stop`.
         tokio::spawn(async move {

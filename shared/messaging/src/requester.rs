@@ -11,6 +11,7 @@ use warren_bus::{Bus, BusError, Message, Queue};
 use warren_events::Problem;
 
 use crate::message::check_size;
+use crate::trace;
 
 /// A queue that had a consumer this recently is taken to have one still, which saves asking the broker each time.
 const CONSUMER_CHECK_INTERVAL: Duration = Duration::from_millis(500);
@@ -43,6 +44,7 @@ impl Requester {
         if !self.has_consumer(&to.queue).await.map_err(Problem::unavailable)? {
             return Err(Problem::unavailable(format!("{} is not running", to.name)));
         }
+        let message = trace::with_header(message, trace::current());
         self.request_at(to, &to.queue.name, message, timeout).await
     }
 

@@ -46,6 +46,11 @@ pub fn queries(game: &str) -> Queue {
     Queue::named(format!("{game}.queries"))
 }
 
+/// Where other programs ask for a new game, with the JSON that its creation route takes.
+pub fn inbox(game: &str) -> Queue {
+    Queue::named(format!("{game}.inbox"))
+}
+
 pub fn recent(game: &str) -> Queue {
     let bound = Bound { messages: 1_000, bytes: 64 * MIB, when_full: WhenFull::DropOldest };
     Queue { name: format!("recent.{game}"), topic: Some(format!("{game}.#")), bound: Some(bound) }

@@ -7,13 +7,23 @@ use serde_json::Value;
 use warren_events::time::Millis;
 use warren_events::{BlobId, Draft, Status};
 
-use crate::{CommandId, GameId, GameRecord, Head, NextTurn, Progress, Ticket};
+use crate::{CommandId, GameId, GameRecord, Head, NextTurn, Progress, Ticket, TraceParent};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {
     pub game_id: GameId,
     pub action: Action,
+    /// The trace of whoever made the change. It is here and not in a header, since many changes may share a message.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub traceparent: Option<TraceParent>,
+}
+
+impl Change {
+    /// A change that belongs to no trace.
+    pub fn new(game_id: GameId, action: Action) -> Self {
+        Self { game_id, action, traceparent: None }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -11,6 +11,7 @@ mod released;
 mod request;
 mod service;
 mod summary;
+mod trace_parent;
 mod turn;
 
 pub use change::{Action, Change, GiveBackReason, Next, Proposal, Receipt, Update, Verdict};
@@ -19,4 +20,5 @@ pub use manifest::{GameManifest, ImportedChainCheck};
 pub use request::{BlobChunk, Cursor, EventPage, EventQuery, GamePage, GameQuery, LedgerRequest};
 pub use service::{Command, Document, Query, Question};
 pub use summary::{GameSummary, Progress};
+pub use trace_parent::TraceParent;
 pub use turn::{Due, GameRecord, Head, NextTurn, TurnHeader};

@@ -28,7 +28,7 @@ impl From<old::Change> for Change {
             old::Action::Watch => Action::Watch,
             old::Action::Delete => Action::Delete,
         };
-        Self { game_id: GameId(change.game_id), action }
+        Self::new(GameId(change.game_id), action)
     }
 }
 

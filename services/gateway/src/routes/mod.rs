@@ -1,6 +1,7 @@
 //! Every route, in groups.
 
 pub mod aliens;
+pub mod asyncapi;
 pub mod classic;
 pub mod dead_letters;
 pub mod export;

@@ -36,7 +36,7 @@ fn proposal(after: Option<Head>, events: usize, next: Next) -> Proposal {
 }
 
 fn apply(batch: &mut Batch, action: Action) -> Result<Outcome, Problem> {
-    batch.apply(check(Change { game_id: GAME, action })?)
+    batch.apply(check(Change::new(GAME, action))?)
 }
 
 fn append(batch: &mut Batch, proposal: Proposal) -> Outcome {
@@ -175,7 +175,7 @@ fn given_a_damaged_row_when_changes_arrive_then_only_its_own_fail_and_it_can_be_
 
     assert!(apply(&mut batch, Action::Watch).unwrap_err().detail.contains(&GAME.to_string()));
     assert_eq!(record(&batch).summary.status, Status::Failed);
-    let other = Change { game_id: OTHER_GAME, action: Action::Append(proposal(None, 1, Next::Wait).into()) };
+    let other = Change::new(OTHER_GAME, Action::Append(proposal(None, 1, Next::Wait).into()));
     assert_eq!(batch.apply(other), Ok(Outcome::Accepted(OTHER_GAME)));
     assert_eq!(apply(&mut batch, Action::Delete), Ok(Outcome::Deleted));
 }

@@ -1,0 +1,1 @@
+//! The inboxes, where other programs ask for games through RabbitMQ.
