@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 use warren_api::{FORMAT, GameApi, GameInfo};
 use warren_events::{Problem, Status};
 use warren_game::{
-    Answer, Context, Decision, Depth, Game, GameError, Job, Model, Replay, Rules, Slice, TurnPlan, TurnStart,
+    Answer, Context, Decision, Depth, Game, GameError, Job, Model, Pace, Replay, Rules, Slice, TurnPlan, TurnStart,
 };
 use warren_protocol::Progress;
 
@@ -102,7 +102,7 @@ impl Model for Counting {
 
     fn next_turn(settings: &Settings, _: &u64) -> TurnPlan {
         let interval_ms = matches!(settings.plan, Plan::Paced(_)).then_some(INTERVAL.as_millis() as u32);
-        TurnPlan { interval_ms, ..TurnPlan::of(SERVICE) }
+        TurnPlan { pace: interval_ms.map_or(Pace::AtOnce, Pace::Every), ..TurnPlan::of(SERVICE) }
     }
 
     fn progress(settings: &Settings, count: &u64) -> Option<Progress> {

@@ -14,6 +14,7 @@ mod format_1;
 mod job;
 mod listed_fights;
 mod load;
+mod log_line;
 mod model;
 mod queries;
 mod replay;

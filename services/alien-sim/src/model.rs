@@ -10,7 +10,7 @@ use warren_game::{Model, TurnPlan};
 use warren_protocol::{GameSummary, Progress};
 
 use crate::state::{Checkpoint, End, State};
-use crate::{error, format_1};
+use crate::{error, format_1, log_line};
 
 /// A map with more cities takes longer to read than a short turn may.
 const SHORT_TURN_CITIES: u32 = 100_000;
@@ -87,6 +87,10 @@ impl Model for Aliens {
 
     fn result(state: &State, _: &Checkpoint) -> InvasionResult {
         InvasionResult { counts: state.counts, cancelled: state.ending == Some(End::Cancelled) }
+    }
+
+    fn describe(event: &InvasionEvent) -> Option<String> {
+        log_line::of(event)
     }
 
     fn next_turn(state: &State, checkpoint: &Checkpoint) -> TurnPlan {

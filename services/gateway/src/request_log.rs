@@ -20,7 +20,7 @@ pub const TRACE_ID_HEADER: HeaderName = HeaderName::from_static("trace-id");
 const LOGGED_PATH_CHARS: usize = 200;
 
 /// Routes that machines and open pages call all the time. They are logged at the level `debug`, and start no trace.
-const ROUTINE_ROUTES: [&str; 4] = ["/healthz", "/readyz", "/metrics", "/api/v1/system"];
+const ROUTINE_ROUTES: [&str; 5] = ["/healthz", "/readyz", "/metrics", "/api/v1/system", "/api/v1/life/{id}/viewport"];
 
 static REQUEST_SECONDS: LazyLock<HistogramVec> = LazyLock::new(|| {
     metrics::seconds("warren_http_seconds", "Requests, and the time to their first byte", &["route", "status"])

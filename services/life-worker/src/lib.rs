@@ -13,6 +13,7 @@ mod error;
 mod flat_out;
 mod format_1;
 mod jump;
+mod log_line;
 mod model;
 mod past;
 mod queries;

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use warren_api::life::{LifeApi, LifeEvent, LifeSettings, SERVICE};
 use warren_events::{BlobId, Problem, Status};
-use warren_game::{Model, TurnPlan};
+use warren_game::{Model, Pace, TurnPlan};
 use warren_life::{Limits, Outcome};
 use warren_protocol::{GameSummary, Progress};
 
 use crate::checkpoint::Checkpoint;
-use crate::format_1;
 use crate::state::State;
+use crate::{format_1, log_line};
 
 #[derive(Clone)]
 pub struct Life {
@@ -58,10 +58,14 @@ impl Model for Life {
         checkpoint.outcome.clone()
     }
 
+    fn describe(event: &LifeEvent) -> Option<String> {
+        log_line::of(event)
+    }
+
     fn next_turn(state: &State, checkpoint: &Checkpoint) -> TurnPlan {
         if state.jump.is_none() && state.interval_ms > 0 {
             // However large its board, a paced game never waits behind long jobs.
-            return TurnPlan { interval_ms: Some(state.interval_ms), ..TurnPlan::of(SERVICE) };
+            return TurnPlan { pace: Pace::Every(state.interval_ms), ..TurnPlan::of(SERVICE) };
         }
         let long = checkpoint.board.bytes.blob().is_some() || checkpoint.jump_progress.is_some();
         TurnPlan { long, ..TurnPlan::of(SERVICE) }

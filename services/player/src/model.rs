@@ -1,9 +1,9 @@
 //! What the events of a game add up to.
 
 use serde_json::Value;
-use warren_api::three::{Score, Seat, Seats, ThreeApi, ThreeEvent, ThreeSettings, service_of};
+use warren_api::three::{Score, Seat, Setup, ThreeApi, ThreeEvent, ThreeSettings, service_of};
 use warren_events::{Problem, Status, deserialize};
-use warren_game::{Model, TurnPlan};
+use warren_game::{Model, Pace, TurnPlan};
 use warren_protocol::GameSummary;
 use warren_three::Player;
 
@@ -21,8 +21,9 @@ impl Model for Three {
 
     fn begin(first: &ThreeEvent) -> Result<(State, Status), Problem> {
         // The seats are unknown only when a chain of format 1 is checked without its summary, where they do not matter.
-        let seats = first.seats.map_or([Seat::Auto; 2], |seats| [seats.player1, seats.player2]);
-        let state = State { last: first.played, start: first.played.move_value, moves: 0, seats };
+        let seats = first.setup.map_or([Seat::Auto; 2], |setup| [setup.player1, setup.player2]);
+        let interval_ms = first.setup.and_then(|setup| setup.interval_ms);
+        let state = State { last: first.played, start: first.played.move_value, moves: 0, seats, interval_ms };
         let status = state.status();
         Ok((state, status))
     }
@@ -34,7 +35,8 @@ impl Model for Three {
     }
 
     fn settings(state: &State, (): &()) -> ThreeSettings {
-        ThreeSettings { value: state.start, player1: state.seat(Player::One), player2: state.seat(Player::Two) }
+        let [player1, player2] = state.seats;
+        ThreeSettings { value: state.start, player1, player2, interval_ms: state.interval_ms }
     }
 
     fn result(state: &State, (): &()) -> Score {
@@ -42,7 +44,12 @@ impl Model for Three {
     }
 
     fn next_turn(state: &State, (): &()) -> TurnPlan {
-        TurnPlan::of(service_of(state.last.player.opponent()))
+        let pace = state.interval_ms.map_or(Pace::AtOnce, Pace::AfterPause);
+        TurnPlan { pace, ..TurnPlan::of(service_of(state.last.player.opponent())) }
+    }
+
+    fn describe(event: &ThreeEvent) -> Option<String> {
+        Some(event.played.to_string())
     }
 
     fn read_format_1(state: &Value, _: &GameSummary) -> Result<(State, ()), Problem> {
@@ -52,7 +59,12 @@ impl Model for Three {
     fn complete_format_1(event: ThreeEvent, summary: &GameSummary) -> Vec<ThreeEvent> {
         // Settings that cannot be read give no seats. Verification then finds that they differ from the game's.
         let settings = summary.settings_as::<ThreeSettings>().ok();
-        let seats = settings.map(|ThreeSettings { player1, player2, .. }| Seats { format: 1, player1, player2 });
-        vec![ThreeEvent { seats, ..event }]
+        let setup = settings.map(|ThreeSettings { player1, player2, .. }| Setup {
+            format: 1,
+            player1,
+            player2,
+            interval_ms: None,
+        });
+        vec![ThreeEvent { setup, ..event }]
     }
 }

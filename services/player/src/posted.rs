@@ -57,6 +57,6 @@ impl PostedEvent {
 
     /// `played` is the posted move with anything that the client left out filled in.
     pub fn to_event(&self, played: Move) -> ThreeEvent {
-        ThreeEvent { played, seats: None, event_id: self.event_id }
+        ThreeEvent { played, setup: None, event_id: self.event_id }
     }
 }

@@ -7,6 +7,7 @@ use warren_events::Problem;
 use warren_game::{Context, Depth, Game, GameError, Replay};
 use warren_three::{Move, Refusal};
 
+use crate::commands::check_interval;
 use crate::model::Three;
 use crate::refusal::refused;
 
@@ -17,9 +18,10 @@ pub struct ThreeReplay {
 
 impl ThreeReplay {
     pub(crate) fn new(first: &ThreeEvent, depth: Depth) -> Result<Self, Problem> {
-        if first.seats.is_some_and(|seats| seats.format != FORMAT) {
+        if first.setup.is_some_and(|setup| setup.format != FORMAT) {
             return Err(Problem::bad_input(format!("`format` is not {FORMAT}, the latest that this Warren reads")));
         }
+        check_interval(first.setup.and_then(|setup| setup.interval_ms))?;
         if depth == Depth::Replay {
             first.played.check_alone().map_err(refused)?;
         }
@@ -30,7 +32,7 @@ impl ThreeReplay {
 #[async_trait]
 impl Replay<Three> for ThreeReplay {
     fn check_event(&mut self, event: &ThreeEvent) -> Result<(), GameError> {
-        if event.seats.is_some() {
+        if event.setup.is_some() {
             return Err(Problem::bad_input("only a game's first event names its seats").into());
         }
         if self.depth == Depth::Replay {

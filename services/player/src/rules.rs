@@ -1,7 +1,7 @@
 //! Hands each command, turn, query and replay to the code for it.
 
 use async_trait::async_trait;
-use warren_api::three::{Command, Query, ThreeEvent};
+use warren_api::three::{Query, ThreeCommand, ThreeEvent};
 use warren_events::Problem;
 use warren_game::{Answer, Context, Decision, Depth, Game, GameError, NoJob, Rules, TurnStart};
 
@@ -17,18 +17,19 @@ impl Rules for Three {
 
     async fn decide(
         &self,
-        command: Command,
+        command: ThreeCommand,
         game: Option<&Game<Self>>,
         context: &Context,
     ) -> Result<Option<Decision<Self>>, GameError> {
         let state = game.map(|game| &game.state);
         let events = match command {
-            Command::Create(_) if game.is_some() => {
+            ThreeCommand::Create(_) if game.is_some() => {
                 return Err(Problem::conflict(format!("game {} already exists", context.game_id)).into());
             }
-            Command::Create(settings) => commands::create(settings, context)?,
-            Command::Move(chosen) => vec![commands::persons_move(context.existing(state)?, chosen.add)?],
-            Command::Reply(event) => commands::reply(self.me, &PostedEvent::read(event)?, state, context).await?,
+            ThreeCommand::Create(settings) => commands::create(settings, context)?,
+            ThreeCommand::Move(chosen) => vec![commands::persons_move(context.existing(state)?, chosen.add)?],
+            ThreeCommand::Reply(event) => commands::reply(self.me, &PostedEvent::read(event)?, state, context).await?,
+            ThreeCommand::Post(event) => commands::post(self.me, &PostedEvent::read(event)?, state, context).await?,
         };
         if events.is_empty() {
             return Ok(None);

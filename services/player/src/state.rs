@@ -13,6 +13,9 @@ pub struct State {
     pub moves: u32,
     /// Player 1's, then player 2's.
     pub seats: [Seat; 2],
+    /// The pause before each automatic move.
+    #[serde(rename = "intervalMs", skip_serializing_if = "Option::is_none")]
+    pub interval_ms: Option<u32>,
 }
 
 impl State {

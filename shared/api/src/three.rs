@@ -7,16 +7,19 @@ use uuid::Uuid;
 use warren_three::{Move, Player};
 
 use crate::description::{GameApi, GameInfo};
+#[allow(deprecated)]
+pub use crate::released::three::{Command, NewThree};
 
 pub const GAME: &str = "three";
 pub const PLAYER_1: &str = "player1";
 pub const PLAYER_2: &str = "player2";
+pub const LONGEST_INTERVAL_MS: u32 = 60_000;
 
 pub struct ThreeApi;
 
 impl GameApi for ThreeApi {
     const INFO: GameInfo = GameInfo { name: GAME, services: &[PLAYER_1, PLAYER_2], has_long_turns: false };
-    type Command = Command;
+    type Command = ThreeCommand;
     type Query = Query;
     type Event = ThreeEvent;
     type Settings = ThreeSettings;
@@ -31,10 +34,11 @@ pub fn service_of(player: Player) -> &'static str {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema, IntoParams)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 #[into_params(parameter_in = Query)]
-#[schema(example = json!({"value": 56}))]
-pub struct NewThree {
+#[schema(as = NewThree, example = json!({"value": 56}))]
+#[non_exhaustive]
+pub struct NewGame {
     /// The start, from 1 to 2147483646: a number, or a string in decimal or hex. Random by default.
     #[schema(value_type = Option<String>)]
     #[param(value_type = Option<String>)]
@@ -43,6 +47,19 @@ pub struct NewThree {
     pub player1: Option<Seat>,
     #[param(inline)]
     pub player2: Option<Seat>,
+    /// A pause before each automatic move, in milliseconds. None by default.
+    // Left out if absent, so that an `Idempotency-Key` from release 0.1.0 still matches its request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(maximum = 60_000)]
+    #[param(maximum = 60_000)]
+    pub interval_ms: Option<u32>,
+}
+
+impl NewGame {
+    /// With no pause between moves.
+    pub fn new(value: Option<Value>, player1: Seat, player2: Seat) -> Self {
+        Self { value, player1: Some(player1), player2: Some(player2), interval_ms: None }
+    }
 }
 
 /// Who makes a player's moves.
@@ -67,11 +84,13 @@ pub struct PersonsMove {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Command {
-    Create(NewThree),
+pub enum ThreeCommand {
+    Create(NewGame),
     Move(PersonsMove),
     /// The opponent's event, as it was posted. The service that gets this replies to it.
     Reply(Value),
+    /// Like `Reply`, for a sender who does not wait for the reply. An `auto` seat makes it in a turn of its own.
+    Post(Value),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -88,25 +107,34 @@ pub struct ThreeEvent {
     pub played: Move,
     /// Only in a game's first event, and not in format 1.
     #[serde(flatten)]
-    pub seats: Option<Seats>,
+    pub setup: Option<Setup>,
     /// A client's own id for the event, which the ledger keeps.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub event_id: Option<Uuid>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Seats {
+/// How a game is to be played.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Setup {
     pub format: u32,
     pub player1: Seat,
     pub player2: Seat,
+    /// The pause before each automatic move, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interval_ms: Option<u32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct ThreeSettings {
     /// The start.
     pub value: u32,
     pub player1: Seat,
     pub player2: Seat,
+    /// The pause before each automatic move, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interval_ms: Option<u32>,
 }
 
 /// A game's `result`.

@@ -51,11 +51,26 @@ pub trait Bus: Send + Sync + 'static {
     /// A private, lossy feed of the topics that are later bound to it.
     fn subscribe(&self) -> (Box<dyn Subscription>, BoxStream<'static, Message>);
 
+    /// Like [`subscribe`](Self::subscribe). `purpose` goes in the name of the feed's queue, if it has one.
+    fn subscribe_for(&self, _purpose: &'static str) -> (Box<dyn Subscription>, BoxStream<'static, Message>) {
+        self.subscribe()
+    }
+
     /// Why the bus cannot be used just now, if it cannot.
     fn outage(&self) -> Option<BusError>;
 
     /// For people to read.
     fn name(&self) -> &'static str;
+
+    /// The broker's virtual host, if there is a broker.
+    fn virtual_host(&self) -> Option<String> {
+        None
+    }
+
+    /// Every queue that exists, without declaring any. Empty if the bus cannot list them, as AMQP cannot.
+    fn list_queues(&self) -> Vec<(Queue, Depth)> {
+        Vec::new()
+    }
 
     /// Says goodbye to the broker. What is unsettled goes back to its queue.
     async fn close(&self);

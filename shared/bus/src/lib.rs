@@ -7,7 +7,7 @@ mod memory;
 mod message;
 mod queue;
 
-pub use amqp::{AmqpBus, AmqpSettings};
+pub use amqp::{AmqpBus, AmqpOptions, AmqpSettings};
 use bus::FEED_CAPACITY;
 pub use bus::{Bus, BusError, Subscription};
 pub use memory::MemoryBus;

@@ -59,6 +59,11 @@ impl Contents {
 }
 
 impl MemoryQueue {
+    fn depth(&self) -> Depth {
+        let contents = self.contents.lock();
+        Depth { waiting: contents.waiting.len() as u32, consumers: contents.consumers }
+    }
+
     fn push(&self, message: Message, expires: Option<Instant>) -> Result<(), BusError> {
         let mut contents = self.contents.lock();
         while let Some(bound) = self.description.bound
@@ -170,9 +175,7 @@ impl MemoryBus {
 #[async_trait]
 impl Bus for MemoryBus {
     async fn declare(&self, queue: &Queue) -> Result<Depth, BusError> {
-        let queue = self.declared(queue);
-        let contents = queue.contents.lock();
-        Ok(Depth { waiting: contents.waiting.len() as u32, consumers: contents.consumers })
+        Ok(self.declared(queue).depth())
     }
 
     async fn publish(&self, route: &Route, message: Message) -> Result<(), BusError> {
@@ -246,6 +249,10 @@ impl Bus for MemoryBus {
 
     fn name(&self) -> &'static str {
         "embedded"
+    }
+
+    fn list_queues(&self) -> Vec<(Queue, Depth)> {
+        self.queues.lock().values().map(|queue| (queue.description.clone(), queue.depth())).collect()
     }
 
     async fn close(&self) {}

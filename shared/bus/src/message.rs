@@ -39,6 +39,11 @@ impl Message {
 pub trait Settle: Send + Sync {
     fn ack(self: Box<Self>) -> BoxFuture<'static, ()>;
     fn requeue(self: Box<Self>);
+
+    /// See [`Delivery::is_lost`].
+    fn is_lost(&self) -> bool {
+        false
+    }
 }
 
 /// Goes back to its queue if dropped without [`ack`](Self::ack), so that no early return or panic loses it.
@@ -52,6 +57,11 @@ pub struct Delivery {
 impl Delivery {
     pub fn new(message: Message, redelivered: bool, settle: impl Settle + 'static) -> Self {
         Self { message, redelivered, settle: Some(Box::new(settle)) }
+    }
+
+    /// Whether its channel has closed, so that the broker has put it back in its queue.
+    pub fn is_lost(&self) -> bool {
+        self.settle.as_ref().is_some_and(|settle| settle.is_lost())
     }
 
     /// Reports no failure: a lost acknowledgement is a redelivery, which every consumer expects.

@@ -8,7 +8,7 @@ use warren_api::FORMAT;
 use warren_events::{BlobId, Draft, Problem, Status, deserialize};
 use warren_protocol::{Due, GameSummary, Next, NextTurn, Update};
 
-use crate::{Event, Model};
+use crate::{Event, Model, Pace};
 
 pub struct Game<M: Model> {
     pub status: Status,
@@ -113,7 +113,11 @@ impl<M: Model> Game<M> {
         match self.status {
             Status::Running => {
                 let plan = M::next_turn(&self.state, &self.checkpoint);
-                let due = plan.interval_ms.map(Due::AsBeforeWithin);
+                let due = match plan.pace {
+                    Pace::AtOnce => None,
+                    Pace::Every(interval_ms) => Some(Due::AsBeforeWithin(interval_ms)),
+                    Pace::AfterPause(pause_ms) => Some(Due::In(pause_ms)),
+                };
                 Next::Turn(NextTurn { long: plan.long, due, ..NextTurn::of(plan.service) })
             }
             // Only the ledger fails a game.

@@ -20,7 +20,7 @@ mod verify;
 pub use answer::{Answer, AnswerWriter};
 pub use context::{Archive, Context, GameError};
 pub use game::{Decision, Game};
-pub use model::{Event, Model, TurnPlan};
+pub use model::{Event, Model, Pace, TurnPlan};
 pub use rules::{Depth, Job, NoJob, Replay, Rules, Slice, TurnStart};
 #[cfg(feature = "scenario")]
 pub use scenario::Scenario;

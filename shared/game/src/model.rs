@@ -38,6 +38,11 @@ pub trait Model: Sized + Send + Sync + 'static {
     /// Who moves next, if the game is running.
     fn next_turn(state: &Self::State, checkpoint: &Self::Checkpoint) -> TurnPlan;
 
+    /// The event as one line for the log, or `None` for routine progress, which is logged only at the level `debug`.
+    fn describe(_event: &Event<Self>) -> Option<String> {
+        None
+    }
+
     /// How far the game's job has got, if it has one.
     fn progress(_state: &Self::State, _checkpoint: &Self::Checkpoint) -> Option<Progress> {
         None
@@ -68,13 +73,22 @@ pub struct TurnPlan {
     pub service: &'static str,
     /// Known to be a long job, so not worth trying in the short queue.
     pub long: bool,
-    /// For a paced game: the time from the start of one turn to the start of the next.
-    pub interval_ms: Option<u32>,
+    pub pace: Pace,
+}
+
+/// When the next turn is due. Times are in milliseconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pace {
+    AtOnce,
+    /// This long from the start of one turn to the start of the next. The first turn is due at once.
+    Every(u32),
+    /// This long after the game's last change.
+    AfterPause(u32),
 }
 
 impl TurnPlan {
     /// A short turn that is due at once.
     pub fn of(service: &'static str) -> Self {
-        Self { service, long: false, interval_ms: None }
+        Self { service, long: false, pace: Pace::AtOnce }
     }
 }

@@ -103,7 +103,9 @@ impl ServiceContext {
             self.wait_to_retry().await;
             return;
         }
-        warn!(queue, reason, "moved a malformed message to dead-letters");
+        if self.dead_letter_log.allows_line() {
+            warn!(queue, reason, "moved a message to dead-letters");
+        }
         DEAD_LETTERS.with_label_values(&[queue]).inc();
         let refusal = Problem::internal(format!("{queue} got a malformed message: {reason}"));
         self.settle(delivery, Err::<(), _>(refusal)).await;

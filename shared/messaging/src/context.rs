@@ -8,8 +8,8 @@ use tokio_util::sync::CancellationToken;
 use warren_bus::Bus;
 use warren_host::Host;
 
-use crate::Timing;
 use crate::blob_cache::BlobCache;
+use crate::{LogLimit, Timing};
 
 /// Cheap to clone. All the services of a process get clones of one context, and so share its bus and its budget.
 #[derive(Clone)]
@@ -21,6 +21,7 @@ pub struct ServiceContext {
     pub profile: Profile,
     pub host: Host,
     pub(crate) blob_cache: BlobCache,
+    pub(crate) dead_letter_log: LogLimit,
     /// Why the service is not ready although the bus is. `/readyz` reads it.
     readiness_error: Arc<Mutex<Option<String>>>,
 }
@@ -52,6 +53,7 @@ impl ServiceContext {
             profile: Profile::default(),
             blob_cache: BlobCache::new(host.memory.cache_bytes()),
             host,
+            dead_letter_log: LogLimit::of_process("dead letters"),
             readiness_error: Arc::default(),
         }
     }

@@ -16,7 +16,7 @@ const LINES_PER_BUSY_PERIOD: u64 = 3;
 /// Cheap to clone, and clones share one count.
 #[derive(Clone)]
 pub struct LogLimit {
-    service: &'static str,
+    service: Option<&'static str>,
     /// What the lines are about, in the plural: "requests".
     subject: &'static str,
     period: Arc<Mutex<Period>>,
@@ -38,7 +38,12 @@ impl Period {
 
 impl LogLimit {
     pub fn new(service: &'static str, subject: &'static str) -> Self {
-        Self { service, subject, period: Arc::default() }
+        Self { service: Some(service), ..Self::of_process(subject) }
+    }
+
+    /// For lines that all the services in a process share.
+    pub(crate) fn of_process(subject: &'static str) -> Self {
+        Self { service: None, subject, period: Arc::default() }
     }
 
     /// Counts a line, and says whether to log it. At the level `debug`, every line is logged.

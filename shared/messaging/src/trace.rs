@@ -14,6 +14,7 @@ use tracing::Span;
 use tracing::field::display;
 use tracing_opentelemetry::OpenTelemetrySpanExt;
 use warren_bus::Message;
+use warren_events::Problem;
 use warren_protocol::TraceParent;
 
 /// The same in HTTP and in AMQP.
@@ -65,6 +66,15 @@ pub fn set_attribute(span: &Span, name: &'static str, value: impl Into<Value>) {
 
 pub fn set_failed(span: &Span, reason: String) {
     span.set_status(Status::error(reason));
+}
+
+/// Marks the span as failed if `outcome` is a problem.
+pub fn note_outcome<T>(span: &Span, outcome: &Result<T, Problem>) {
+    if is_on()
+        && let Err(problem) = outcome
+    {
+        set_failed(span, problem.to_string());
+    }
 }
 
 /// What to send along with work that `span` causes.

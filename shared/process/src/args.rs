@@ -5,8 +5,10 @@ use std::net::SocketAddr;
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use warren_bus::{AmqpBus, AmqpSettings, QueueType};
+use warren_bus::{AmqpBus, AmqpOptions, AmqpSettings, QueueType};
 use warren_messaging::Profile;
+
+use crate::replica::replica_name;
 
 #[derive(Args, Clone)]
 pub struct ProcessArgs {
@@ -33,6 +35,9 @@ pub struct QueueArgs {
     #[arg(value_parser = PossibleValuesParser::new(["classic", "quorum"])
         .map(|name| if name == "quorum" { QueueType::Quorum } else { QueueType::Classic }))]
     queue_type: QueueType,
+    /// RabbitMQ's password, which may be any text [default: the one in its URL]
+    #[arg(long, env = "WARREN_AMQP_PASSWORD", hide_env_values = true, value_name = "PASSWORD")]
+    amqp_password: Option<String>,
 }
 
 impl QueueArgs {
@@ -40,7 +45,11 @@ impl QueueArgs {
     pub fn connect(&self, urls: &str, client_name: &str) -> anyhow::Result<AmqpBus> {
         let urls = urls.split(',').map(String::from).collect();
         let settings = AmqpSettings { urls, client_name: client_name.into(), queue_type: self.queue_type };
-        AmqpBus::start(settings).map_err(anyhow::Error::msg).context("WARREN_AMQP_URL or --amqp-url is not valid")
+        let mut options = AmqpOptions::default();
+        options.password = self.amqp_password.clone().filter(|password| !password.is_empty());
+        options.replica = Some(replica_name());
+        let bus = AmqpBus::start_with_options(settings, &options);
+        bus.map_err(anyhow::Error::msg).context("WARREN_AMQP_URL or --amqp-url is not valid")
     }
 }
 

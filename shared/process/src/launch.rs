@@ -11,7 +11,9 @@ use warren_bus::{Bus, MemoryBus};
 use warren_host::{Host, MIB};
 use warren_messaging::{Profile, ServiceContext};
 
+use crate::replica::replica_name;
 use crate::signal::stop_signal;
+use crate::trace_export::TraceExport;
 use crate::{ProcessArgs, ServiceArgs, admin, logs};
 
 /// How long work in hand may take after a stop signal: less than the ten seconds that Docker allows.
@@ -48,7 +50,14 @@ pub fn run_process(
     amqp_url: Option<&str>,
     services: impl AsyncFnOnce(ServiceContext) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    logs::start(args)?;
+    // Every TLS client in the process uses this. It fails only if one is installed already, which is fine.
+    #[allow(
+        deprecated,
+        reason = "AMQP runs on ring too, and a second library of cryptography is not worth its weight"
+    )]
+    rustls::crypto::ring::default_provider().install_default().ok();
+    let traces = TraceExport::start(name, &replica_name())?;
+    logs::start(args, traces.as_ref())?;
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(async {
         let signal = stop_signal()?;
@@ -74,5 +83,8 @@ pub fn run_process(
     });
     // An engine that is slow to notice its cancel flag must not hold up the exit: its turn will be sent again.
     runtime.shutdown_background();
+    if let Some(traces) = traces {
+        traces.finish();
+    }
     outcome
 }

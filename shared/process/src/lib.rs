@@ -1,10 +1,12 @@
-//! A Warren process from start to end: its common settings, its logs, its health routes and its stop signal.
+//! A Warren process from start to end: its common settings, its logs and traces, its health routes and its stop signal.
 
 mod admin;
 mod args;
 mod launch;
 mod logs;
+mod replica;
 mod signal;
+mod trace_export;
 
 pub use args::{ProcessArgs, QueueArgs, ServiceArgs};
 pub use launch::{launch, run_process};

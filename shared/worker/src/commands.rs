@@ -7,10 +7,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tracing::{info, instrument};
+use tracing::field::Empty;
+use tracing::{Instrument, info_span};
 use warren_events::Problem;
 use warren_host::{Cancel, CancelReason};
-use warren_messaging::Caller;
+use warren_messaging::{Caller, trace};
 use warren_protocol::{Action, Command, GameRecord, GameSummary, GiveBackReason, Proposal, Ticket, Verdict};
 
 use crate::task;
@@ -39,9 +40,12 @@ struct CommandInHand<'a> {
     urgency: Urgency,
 }
 
-#[instrument(name = "command", skip_all, fields(service = worker.role.service, game_id = %command.game_id))]
 pub(crate) async fn handle(worker: Arc<Worker>, command: Command, mut caller: Caller, urgency: Urgency) {
-    let outcome = CommandInHand { worker: &worker, command, caller: &mut caller, urgency }.run().await;
+    let span = info_span!("command", service = worker.role.service, game_id = %command.game_id, trace_id = Empty);
+    trace::begin(&span, caller.traceparent().as_ref());
+    let in_hand = CommandInHand { worker: &worker, command, caller: &mut caller, urgency };
+    let outcome = in_hand.run().instrument(span.clone()).await;
+    trace::note_outcome(&span, &outcome);
     caller.reply(outcome).await;
 }
 
@@ -118,11 +122,14 @@ impl CommandInHand<'_> {
             return Ok(Attempt::Recorded(unchanged.into()));
         };
 
-        let first_event = update.events.first().map(|event| event.kind.clone()).unwrap_or_default();
+        let events = update.events.clone();
         let proposal = Proposal { game: self.worker.handler.game().into(), after, command: Some(receipt), update, pin };
         match self.change(Action::Append(proposal.into())).await? {
             Verdict::Accepted(record) => {
-                info!(event = first_event, "recorded");
+                // A repeated creation is answered with the game that it made the first time.
+                if record.summary.game_id == game_id {
+                    self.worker.log_events(&events);
+                }
                 Ok(Attempt::Recorded(record.summary.into()))
             }
             Verdict::Stale => Ok(Attempt::Stale),

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use serde_json::Value;
-use warren_events::{Problem, Verification};
+use warren_events::{Draft, Problem, Verification};
 use warren_game::{Answer, Context, Depth};
 use warren_protocol::{GameManifest, GameRecord, Update};
 
@@ -31,6 +31,11 @@ pub trait Handler: Send + Sync + 'static {
     async fn query(&self, body: Value, game: Option<GameRecord>, context: Context) -> Result<Answer, Problem>;
 
     async fn verify(&self, manifest: &GameManifest, depth: Depth, context: Context) -> Result<Verification, Problem>;
+
+    /// The event as one line for the log, or `None` for routine progress.
+    fn describe(&self, event: &Draft) -> Option<String> {
+        Some(event.kind.clone())
+    }
 
     /// Leaves out of a verified game whatever verification does not cover.
     fn prepare_import(&self, manifest: GameManifest) -> Result<GameManifest, Problem>;

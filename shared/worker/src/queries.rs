@@ -2,18 +2,26 @@
 
 use std::sync::Arc;
 
+use tracing::field::Empty;
+use tracing::{Instrument, info_span};
 use warren_events::time::Millis;
 use warren_events::{Payload, Problem};
 use warren_game::{Answer, Context, Depth};
 use warren_host::Cancel;
-use warren_messaging::Caller;
+use warren_messaging::{Caller, trace};
 use warren_protocol::{Document, GameId, Query, Question};
 
 use crate::ledger_archive::LedgerArchive;
 use crate::task;
 use crate::worker::Worker;
 
-pub(crate) async fn handle(worker: Arc<Worker>, query: Query, mut caller: Caller) {
+pub(crate) async fn handle(worker: Arc<Worker>, query: Query, caller: Caller) {
+    let span = info_span!("query", service = worker.role.service, trace_id = Empty);
+    trace::begin(&span, caller.traceparent().as_ref());
+    answer_caller(worker, query, caller).instrument(span).await;
+}
+
+async fn answer_caller(worker: Arc<Worker>, query: Query, mut caller: Caller) {
     let Query { deadline, question } = query;
     let cancel = Cancel::default();
     let answering =

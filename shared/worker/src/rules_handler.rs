@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::time::Instant;
 use warren_api::GameApi;
-use warren_events::{Problem, Verification, from_value};
+use warren_events::{Draft, Problem, Verification, from_value};
 use warren_game::{Answer, Context, Depth, Game, GameError, Job, Rules, TurnStart, verify};
 use warren_protocol::{GameManifest, GameRecord, Update};
 
@@ -61,6 +61,10 @@ impl<R: Rules> Handler for RulesHandler<R> {
 
     async fn verify(&self, manifest: &GameManifest, depth: Depth, context: Context) -> Result<Verification, Problem> {
         verify(&self.rules, Some(manifest), depth, &context).await
+    }
+
+    fn describe(&self, event: &Draft) -> Option<String> {
+        R::describe(&from_value(json!(event)).ok()?)
     }
 
     fn prepare_import(&self, mut manifest: GameManifest) -> Result<GameManifest, Problem> {

@@ -12,12 +12,13 @@ use std::sync::{Arc, LazyLock};
 use prometheus::HistogramVec;
 use serde::Deserialize;
 use tokio::time::Instant;
-use tracing::{Instrument, debug, info_span, warn};
+use tracing::field::Empty;
+use tracing::{Instrument, info_span, warn};
 use warren_bus::{Delivery, Message};
 use warren_events::{Problem, ProblemKind};
 use warren_game::Context;
 use warren_host::{Cancel, CancelReason, Lane};
-use warren_messaging::{metrics, topology};
+use warren_messaging::{metrics, topology, trace};
 use warren_protocol::{Action, GameId, GiveBackReason, Ticket, TurnHeader, Verdict};
 
 use crate::turn::TurnQueue;
@@ -47,7 +48,8 @@ pub(crate) async fn handle(worker: Arc<Worker>, delivery: Delivery, queue: TurnQ
             return worker.service().dead_letter(&queue.of(worker.role.service).name, delivery, &reason).await;
         }
     };
-    let span = info_span!("turn", service = worker.role.service, game_id = %event.game_id);
+    let span = info_span!("turn", service = worker.role.service, game_id = %event.game_id, trace_id = Empty);
+    trace::begin(&span, trace::from_header(&delivery.message).as_ref());
     let needs_claim = queue == TurnQueue::Long || delivery.redelivered || header.attempts > 0;
     let turn = Turn {
         client: worker.client.clone(),
@@ -114,10 +116,7 @@ async fn play(worker: &Worker, mut turn: Turn) -> Result<(), Stopping> {
     let handler = worker.handler.clone();
     let playing = task::spawn(worker.role.service, &cancel, async move {
         Ok(match handler.turn(&mut turn, context).await? {
-            TurnEnd::Played(update) => {
-                debug!(events = update.events.len(), "played");
-                turn.append(*update)
-            }
+            TurnEnd::Played(update) => turn.append(*update),
             TurnEnd::TooSlow => Action::GiveBack { ticket, reason: GiveBackReason::TooSlow },
         })
     });
@@ -126,6 +125,10 @@ async fn play(worker: &Worker, mut turn: Turn) -> Result<(), Stopping> {
     TURN_SECONDS.with_label_values(&[worker.role.service]).observe(began.elapsed().as_secs_f64());
     let action = outcome
         .unwrap_or_else(|problem| Action::GiveBack { ticket, reason: give_back_reason(problem, cancel.reason()) });
+    // The line comes before the proposal, so that the log never shows the next player's move first.
+    if let Action::Append(proposal) = &action {
+        worker.log_events(&proposal.update.events);
+    }
     tell_ledger(worker, game_id, ticket, action).await
 }
 

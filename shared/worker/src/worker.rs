@@ -5,13 +5,16 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use tokio::sync::{Mutex, OwnedMutexGuard, Semaphore};
-use warren_events::Problem;
+use tracing::{debug, info};
+use warren_events::{Draft, Problem, excerpt};
 use warren_game::Context;
-use warren_messaging::{Client, ServiceContext};
+use warren_messaging::{Client, LogLimit, ServiceContext};
 use warren_protocol::{GameId, GameRecord};
 
 use crate::ledger_archive::LedgerArchive;
 use crate::{Handler, Role, WorkerArgs};
+
+const LOG_LINE_CHARS: usize = 300;
 
 pub(crate) struct Worker {
     pub handler: Arc<dyn Handler>,
@@ -26,6 +29,7 @@ pub(crate) struct Worker {
     /// Commands for one game wait for each other here, so that they do not keep taking the game from each other.
     game_locks: parking_lot::Mutex<HashMap<GameId, Weak<Mutex<()>>>>,
     archive: Arc<LedgerArchive>,
+    log_limit: LogLimit,
 }
 
 impl Worker {
@@ -34,6 +38,7 @@ impl Worker {
         Self {
             handler,
             role,
+            log_limit: LogLimit::new(role.service, "events"),
             job_time_limit: Duration::from_secs(args.max_job_seconds.into()),
             long_slots: Semaphore::new(args.long_turns.into()),
             suspect_slot: Arc::new(Semaphore::new(1)),
@@ -49,6 +54,17 @@ impl Worker {
 
     pub fn game_context(&self, game_id: GameId) -> Context {
         Context::new(game_id, self.service().host.clone(), self.archive.clone())
+    }
+
+    /// Tells the game's story, one line for each event. The current span gives the lines their game's id.
+    pub fn log_events(&self, events: &[Draft]) {
+        for event in events {
+            match self.handler.describe(event) {
+                Some(line) if self.log_limit.allows_line() => info!("{}", excerpt(&line, LOG_LINE_CHARS)),
+                Some(_) => {}
+                None => debug!("{}", event.kind),
+            }
+        }
     }
 
     /// The game, if there is one. A game of another kind is an error.

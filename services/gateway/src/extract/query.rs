@@ -102,7 +102,7 @@ mod tests {
     use serde_json::{Value, json};
     use warren_api::aliens::NewMap;
     use warren_api::life::NewLife;
-    use warren_api::three::NewThree;
+    use warren_api::three::NewGame;
 
     use super::*;
 
@@ -122,8 +122,8 @@ mod tests {
     #[test]
     fn a_setting_s_type_decides_what_its_text_means() {
         assert_eq!(read::<NewLife>("rule=23", json!({})).unwrap()["rule"], "23");
-        assert_eq!(read::<NewThree>("value=56", json!({})).unwrap()["value"], 56);
-        assert_eq!(read::<NewThree>("value=0x38", json!({})).unwrap()["value"], "0x38");
+        assert_eq!(read::<NewGame>("value=56", json!({})).unwrap()["value"], 56);
+        assert_eq!(read::<NewGame>("value=0x38", json!({})).unwrap()["value"], "0x38");
     }
 
     #[test]

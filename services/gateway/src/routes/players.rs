@@ -15,7 +15,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use utoipa::IntoParams;
 use utoipa_axum::routes;
-use warren_api::three::{Command, NewThree, PLAYER_1, PLAYER_2, Query, Score, Seat, ThreeApi};
+use warren_api::three::{NewGame, PLAYER_1, PLAYER_2, Query, Score, Seat, ThreeApi, ThreeCommand};
 use warren_events::{GameEvent, Problem, ProblemKind, Status};
 use warren_protocol::{EventQuery, GameId, GameSummary};
 
@@ -57,8 +57,8 @@ async fn create(
     options: CreateOptions,
 ) -> Result<GameSummary, Problem> {
     let Path(Start { value }) = start.map_err(|_| Problem::bad_input("the start is not a number"))?;
-    let settings = NewThree { value: value.map(Value::from), player1: Some(seat), player2: Some(seat) };
-    commands::create::<ThreeApi>(gateway, None, |_| Command::Create(settings), options).await
+    let settings = NewGame::new(value.map(Value::from), seat, seat);
+    commands::create::<ThreeApi>(gateway, None, |_| ThreeCommand::Create(settings), options).await
 }
 
 async fn events(gateway: &Gateway, game_id: GameId) -> Result<Vec<Box<RawValue>>, Problem> {
@@ -170,7 +170,7 @@ async fn ask(gateway: &Gateway, player: &str, event: Value) -> Result<Response, 
 
     let Addressed { game_id } = warren_events::deserialize(&event)?;
     refuse_default_game(game_id)?;
-    commands::change_through::<ThreeApi>(gateway, player, game_id, Command::Reply(event.clone()), Duration::ZERO)
+    commands::change_through::<ThreeApi>(gateway, player, game_id, ThreeCommand::Reply(event.clone()), Duration::ZERO)
         .await?;
     Ok(queries::ask::<ThreeApi>(gateway, Some(game_id), Query::ReplyTo(event)).await?)
 }

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::response::Response;
 use utoipa_axum::routes;
-use warren_api::three::{Command, NewThree, PersonsMove, ThreeApi};
+use warren_api::three::{NewGame, PersonsMove, ThreeApi, ThreeCommand};
 use warren_protocol::GameSummary;
 
 use super::responses::{SummaryResult, created};
@@ -18,15 +18,15 @@ pub fn routes() -> Routes {
 }
 
 /// Start a game, with a service or a person in each seat
-#[utoipa::path(post, path = "/api/v1/three", tag = "three", params(Wait, IdempotencyKey), request_body = NewThree, responses((status = 201, body = GameSummary)))]
+#[utoipa::path(post, path = "/api/v1/three", tag = "three", params(Wait, IdempotencyKey), request_body = NewGame, responses((status = 201, body = GameSummary)))]
 async fn create_three(
     State(gateway): GatewayState,
     Wait(wait): Wait,
     IdempotencyKey(idempotency_key): IdempotencyKey,
-    Settings(settings): Settings<NewThree>,
+    Settings(settings): Settings<NewGame>,
 ) -> Result<Response, Failure> {
     let options = CreateOptions { idempotency_key, wait };
-    Ok(created(commands::create::<ThreeApi>(&gateway, None, |_| Command::Create(settings), options).await?))
+    Ok(created(commands::create::<ThreeApi>(&gateway, None, |_| ThreeCommand::Create(settings), options).await?))
 }
 
 /// Make a person's move
@@ -37,5 +37,5 @@ async fn make_move(
     Wait(wait): Wait,
     Settings(persons_move): Settings<PersonsMove>,
 ) -> SummaryResult {
-    Ok(Json(commands::change::<ThreeApi>(&gateway, id, Command::Move(persons_move), wait).await?))
+    Ok(Json(commands::change::<ThreeApi>(&gateway, id, ThreeCommand::Move(persons_move), wait).await?))
 }

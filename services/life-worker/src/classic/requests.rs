@@ -5,14 +5,16 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
-use tracing::info;
+use tracing::field::Empty;
+use tracing::{Instrument, info, info_span};
 use uuid::Uuid;
 use warren_api::classic::{Operation, REQUESTS, Request};
+use warren_api::life::SERVICE;
 use warren_bus::Queue;
 use warren_events::time::Millis;
 use warren_events::{Payload, Problem};
 use warren_host::{Cancel, Lane, Purpose};
-use warren_messaging::{Caller, CallerGone, Client, Profile, topology};
+use warren_messaging::{Caller, CallerGone, Client, Profile, topology, trace};
 
 use super::args::DefaultGameArgs;
 use super::default_game::DefaultGame;
@@ -42,9 +44,11 @@ pub async fn serve(client: Client, args: &DefaultGameArgs) {
     let replica = context.host.random.uuid();
     let classic = Arc::new(Classic { client, args: args.clone(), feeder, replica, one_take_at_a_time: Mutex::new(()) });
     let shared = classic.clone();
-    let handle = move |request, caller| {
+    let handle = move |request, caller: Caller| {
         let classic = shared.clone();
-        async move { classic.handle(request, caller).await }
+        let span = info_span!("classic", service = SERVICE, trace_id = Empty);
+        trace::begin(&span, caller.traceparent().as_ref());
+        async move { classic.handle(request, caller).await }.instrument(span)
     };
     let requests = Queue::named(REQUESTS);
     tokio::join!(

@@ -5,8 +5,9 @@ use warren_events::ProblemKind::{BadInput, Conflict, NotFound};
 use warren_events::Status;
 use warren_game::Depth;
 use warren_host::Random;
+use warren_protocol::Due;
 
-use crate::helpers::{assert_refused, created, flaw, no_game, play_on, status, values};
+use crate::helpers::{Game, assert_refused, created, flaw, no_game, play_on, status, values};
 
 #[tokio::test]
 async fn the_first_event_records_the_start_and_the_seats() {
@@ -97,4 +98,46 @@ async fn a_person_may_make_only_a_legal_move_in_their_own_turn() {
     assert_refused(automatic.command(add(1)).await, Conflict, "it is the turn of player 2, which moves by itself");
     play_on(&mut automatic).await;
     assert_refused(automatic.command(add(1)).await, Conflict, "the game has ended");
+}
+
+#[tokio::test]
+async fn every_automatic_move_waits_for_the_interval_and_so_does_the_first() {
+    let pause = |game: &Game| game.manifest().turn.as_ref().unwrap().due;
+    let mut game = created(json!({"value": 1700, "intervalMs": 200, "player1": "manual"})).await;
+    assert_eq!(game.manifest().summary.settings["intervalMs"], 200);
+    assert_eq!(pause(&game), Some(Due::In(200)));
+
+    play_on(&mut game).await;
+    game.command(json!({"move": {"add": 0}})).await.unwrap();
+
+    assert_eq!(pause(&game), Some(Due::In(200)));
+    assert_eq!(flaw(&game, Depth::Replay).await, None);
+    assert_eq!(pause(&created(json!({"value": 1700, "intervalMs": 0})).await), None);
+}
+
+#[tokio::test]
+async fn an_interval_of_over_a_minute_is_refused() {
+    let outcome = no_game().command(json!({"create": {"intervalMs": 60_001}})).await;
+
+    assert_refused(outcome, BadInput, "`intervalMs` is from 0 to 60000, not 60001");
+}
+
+#[tokio::test]
+async fn only_an_asked_seat_replies_at_once_to_a_move_from_the_inbox() {
+    for (seat, recorded, status_after) in [
+        ("auto", vec![6], Status::Running),
+        ("manual", vec![6], Status::Waiting),
+        ("asked", vec![6, 2], Status::Waiting),
+    ] {
+        let mut game = created(json!({"value": 56, "player1": "asked", "player2": seat})).await;
+        // Player 2 answers 19.
+        game.turn(1, 1).await.unwrap();
+        let game_id = game.context.game_id;
+
+        let posted = json!({"gameId": game_id, "player": "PLAYER_1", "type": "NEXT_MOVE", "moveValue": 6});
+        let events = game.command(json!({"post": posted})).await.unwrap();
+
+        assert_eq!(values(&events), recorded);
+        assert_eq!(status(&game), status_after);
+    }
 }

@@ -16,6 +16,9 @@ pub struct ServerArgs {
     /// A gateway's address. Without it, games are played right here, and other commands ask http://127.0.0.1:8080
     #[arg(long, env = "WARREN_SERVER", hide_env_values = true, value_name = "URL", global = true)]
     server: Option<String>,
+    /// The gateway for commands that need one, in place of http://127.0.0.1:8080. Games are still played right here
+    #[arg(long, env = "WARREN_DEFAULT_SERVER", hide_env_values = true, value_name = "URL", global = true)]
+    default_server: Option<String>,
     /// The server's token, if it has one
     #[arg(long, env = "WARREN_TOKEN", hide_env_values = true, global = true)]
     token: Option<String>,
@@ -31,9 +34,12 @@ impl ServerArgs {
     }
 
     pub fn named_or_default(&self) -> anyhow::Result<Server> {
+        let (text, setting) = match non_blank(&self.server) {
+            Some(named) => (named, "--server (or WARREN_SERVER)"),
+            None => (non_blank(&self.default_server).unwrap_or(DEFAULT_SERVER), "WARREN_DEFAULT_SERVER"),
+        };
         // The error does not quote the address, since that may hold a password.
-        let url = parse_url(non_blank(&self.server).unwrap_or(DEFAULT_SERVER))
-            .with_context(|| format!("--server (or WARREN_SERVER) takes an address such as {DEFAULT_SERVER}"))?;
+        let url = parse_url(text).with_context(|| format!("{setting} takes an address such as {DEFAULT_SERVER}"))?;
         let mut headers = HeaderMap::new();
         if let Some(token) = non_blank(&self.token) {
             let mut bearer = HeaderValue::try_from(format!("Bearer {token}"))

@@ -1,7 +1,7 @@
 //! The flags of `warren three`, and their help.
 
 use clap::{Args, Subcommand, ValueEnum};
-use warren_api::three as api;
+use warren_api::{FORMAT, three as api};
 use warren_three::parse_start;
 
 use crate::server::ServerArgs;
@@ -11,7 +11,7 @@ Examples:
   warren three play 56
   warren three play --player2 manual                Take a seat yourself
   warren three play 0x38 --events | warren verify -
-  warren three play --server http://127.0.0.1:8080";
+  warren three play --interval-ms 1000 --server http://127.0.0.1:8080";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -31,6 +31,10 @@ pub struct PlayArgs {
     /// Who makes the moves of player 2
     #[arg(long, value_name = "SEAT", default_value = "auto")]
     player2: Seat,
+    /// Milliseconds to pause before each automatic move
+    #[arg(long, value_name = "MS", default_value_t = 0, allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(api::LONGEST_INTERVAL_MS)))]
+    interval_ms: u32,
     /// Print the events, as JSON lines
     #[arg(long, conflicts_with = "json")]
     pub events: bool,
@@ -42,20 +46,14 @@ pub struct PlayArgs {
 }
 
 impl PlayArgs {
-    pub fn seats(&self) -> Seats {
-        Seats { player1: self.player1, player2: self.player2 }
+    pub fn setup(&self) -> api::Setup {
+        let interval_ms = (self.interval_ms > 0).then_some(self.interval_ms);
+        api::Setup { format: FORMAT, player1: self.player1.into(), player2: self.player2.into(), interval_ms }
     }
 }
 
-/// Who makes each player's moves.
-#[derive(Clone, Copy)]
-pub struct Seats {
-    pub player1: Seat,
-    pub player2: Seat,
-}
-
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Seat {
+enum Seat {
     /// The program
     Auto,
     /// You

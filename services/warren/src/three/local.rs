@@ -1,18 +1,18 @@
 //! A game of Three that is played in this process. Its events are sealed into a chain, as the ledger would seal them.
 
+use std::time::Duration;
+
 use uuid::Uuid;
-use warren_api::FORMAT;
-use warren_api::three::{self as api, GAME, ThreeEvent};
+use warren_api::three::{GAME, Seat, Setup, ThreeEvent};
 use warren_events::{Draft, GameEvent, time};
 use warren_three::{Move, Player};
 
-use super::arguments::{Seat, Seats};
 use super::source::{GameState, Score, ThreeSource};
 
 pub struct LocalThree {
     game_id: Uuid,
     start: u32,
-    seats: Seats,
+    setup: Setup,
     /// The latest move that has been made. `play` begins by recording it.
     latest_move: Move,
     last_event: Option<GameEvent>,
@@ -20,11 +20,11 @@ pub struct LocalThree {
 }
 
 impl LocalThree {
-    pub fn new(start: u32, seats: Seats) -> Self {
+    pub fn new(start: u32, setup: Setup) -> Self {
         Self {
             game_id: Uuid::now_v7(),
             start,
-            seats,
+            setup,
             latest_move: Move::opening(start),
             last_event: None,
             last_event_id: Uuid::nil(),
@@ -32,16 +32,14 @@ impl LocalThree {
     }
 
     fn latest_event(&self) -> ThreeEvent {
-        let Seats { player1, player2 } = self.seats;
-        let seats = api::Seats { format: FORMAT, player1: player1.into(), player2: player2.into() };
         let is_first = self.last_event.is_none();
-        ThreeEvent { played: self.latest_move, seats: is_first.then_some(seats), event_id: None }
+        ThreeEvent { played: self.latest_move, setup: is_first.then_some(self.setup), event_id: None }
     }
 
     fn needs_person(&self, player: Player) -> bool {
         let seat = match player {
-            Player::One => self.seats.player1,
-            Player::Two => self.seats.player2,
+            Player::One => self.setup.player1,
+            Player::Two => self.setup.player2,
         };
         // After a start of 1 there is nothing to choose.
         seat == Seat::Manual && self.latest_move.move_value > 1
@@ -64,6 +62,9 @@ impl ThreeSource for LocalThree {
             };
             if self.needs_person(reply.player) {
                 return Ok(GameState::WaitingForPerson);
+            }
+            if let Some(interval_ms) = self.setup.interval_ms {
+                std::thread::sleep(Duration::from_millis(interval_ms.into()));
             }
             self.latest_move = reply;
         }

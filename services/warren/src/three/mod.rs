@@ -17,11 +17,11 @@ use remote::RemoteThree;
 pub fn run(Command::Play(args): Command) -> anyhow::Result<ExitCode> {
     let start = args.value.unwrap_or_else(|| rand::random_range(RANDOM_STARTS));
     match args.server.named()? {
-        None => presenter::present(LocalThree::new(start, args.seats()), start, &args)?,
+        None => presenter::present(LocalThree::new(start, args.setup()), start, &args)?,
         Some(server) => {
-            let game = remote::create_game(&server, start, args.seats())?;
+            let game = remote::create_game(&server, start, args.setup())?;
             game.print_location();
-            presenter::present(RemoteThree::new(game), start, &args)?;
+            presenter::present(RemoteThree::new(game, args.setup()), start, &args)?;
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -23,6 +23,7 @@ fn three() {
     for (words, stdin, code) in [
         ("56", "", 0),
         ("0x7ffffffe --json", "", 0),
+        ("14 --interval-ms 300", "", 0),
         ("1 --player2 manual", "", 0),
         ("56 --player2 manual", "0\nx\n+1\n0\n", 0),
         ("14 --player1 manual --player2 manual --json", "1\n1\n1\n", 0),

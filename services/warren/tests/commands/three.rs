@@ -42,3 +42,11 @@ fn a_bad_start_is_refused_with_the_range() {
         warren(&format!("three play {start}"), "").says(2, "from 1 to 2147483646");
     }
 }
+
+#[test]
+fn an_interval_is_recorded_in_the_first_event_and_has_a_limit() {
+    let events = warren("three play 14 --interval-ms 1 --events", "").text();
+    assert_eq!(json_lines(&events)[0]["intervalMs"], 1);
+    warren("verify -", events).says(0, "is valid");
+    warren("three play --interval-ms 60001", "").says(2, "0..=60000");
+}

@@ -4,3 +4,4 @@
 pub mod classic;
 pub mod export;
 pub mod text;
+pub mod three;

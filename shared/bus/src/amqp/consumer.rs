@@ -56,9 +56,11 @@ pub fn consume(supervisor: Arc<Supervisor>, queue: Queue, prefetch: u16) -> BoxS
             session.declare(&queue).await?;
             let channel = session.consuming.create_channel().await?;
             channel.basic_qos(prefetch, BasicQosOptions::default()).await?;
-            let (name, options) = (wire::short(&queue.name), BasicConsumeOptions::default());
-            let consumer = channel.basic_consume(name, "".into(), options, FieldTable::default()).await?;
-            let tag = consumer.tag();
+            let name = wire::short(&queue.name);
+            // A tag need be unique only on its channel, and each consumer has its own.
+            let tag = wire::short(&session.names.replica);
+            let options = BasicConsumeOptions::default();
+            let consumer = channel.basic_consume(name, tag.clone(), options, FieldTable::default()).await?;
             let mut deliveries = std::pin::pin!(consumer.take_until(sender.closed()));
             while let Some(delivery) = deliveries.next().await {
                 sender.send(wire::delivery(delivery?, &channel)).await.ok();
@@ -77,13 +79,16 @@ struct Feed {
     queue: tokio::sync::Mutex<Option<(Arc<Session>, Channel, String)>>,
 }
 
-pub fn subscribe(supervisor: Arc<Supervisor>) -> (Box<dyn Subscription>, BoxStream<'static, Message>) {
+pub fn subscribe(
+    supervisor: Arc<Supervisor>,
+    purpose: &'static str,
+) -> (Box<dyn Subscription>, BoxStream<'static, Message>) {
     let feed = Arc::new(Feed::default());
     let subscription = Box::new(feed.clone());
     let messages = restart_in_each_session(supervisor, "feed".into(), FEED_CAPACITY, move |session, sender| {
         let feed = feed.clone();
         async move {
-            let mut messages = std::pin::pin!(feed.open(session).await?.take_until(sender.closed()));
+            let mut messages = std::pin::pin!(feed.open(session, purpose).await?.take_until(sender.closed()));
             while let Some(delivery) = messages.next().await {
                 let delivery = delivery?;
                 sender.try_send(wire::message(&delivery.properties, delivery.data)).ok();
@@ -95,10 +100,12 @@ pub fn subscribe(supervisor: Arc<Supervisor>) -> (Box<dyn Subscription>, BoxStre
 }
 
 impl Feed {
-    async fn open(&self, session: Arc<Session>) -> lapin::Result<lapin::Consumer> {
+    async fn open(&self, session: Arc<Session>, purpose: &str) -> lapin::Result<lapin::Consumer> {
         let mut current = self.queue.lock().await;
         let channel = session.consuming.create_channel().await?;
-        let name = format!("feed.{}", uuid::Uuid::new_v4().simple());
+        // The broker may still hold the queue of our last session, so each gets a random ending.
+        let (ending, ..) = uuid::Uuid::new_v4().as_fields();
+        let name = format!("feed.{purpose}.{}.{ending:08x}", session.names.replica);
         let private = QueueDeclareOptions { exclusive: true, auto_delete: true, ..Default::default() };
         let mut arguments = wire::of_type(QueueType::Classic);
         arguments.insert("x-max-length".into(), AMQPValue::LongLongInt(FEED_CAPACITY as i64));
@@ -108,7 +115,8 @@ impl Feed {
             session::bind(&channel, &name, pattern).await?;
         }
         let no_ack = BasicConsumeOptions { no_ack: true, ..Default::default() };
-        let consumer = channel.basic_consume(wire::short(&name), "".into(), no_ack, FieldTable::default()).await?;
+        let tag = wire::short(&session.names.replica);
+        let consumer = channel.basic_consume(wire::short(&name), tag, no_ack, FieldTable::default()).await?;
         *current = Some((session, channel, name));
         Ok(consumer)
     }

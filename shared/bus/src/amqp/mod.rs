@@ -18,7 +18,7 @@ use futures::stream::BoxStream;
 use lapin::options::{BasicGetOptions, QueueDeleteOptions, QueuePurgeOptions};
 use tokio::sync::oneshot;
 
-pub use self::settings::AmqpSettings;
+pub use self::settings::{AmqpOptions, AmqpSettings};
 use self::supervisor::Supervisor;
 use crate::{Bus, BusError, Delivery, Depth, Message, Queue, Route, Subscription};
 
@@ -29,7 +29,11 @@ pub struct AmqpBus {
 impl AmqpBus {
     /// Returns at once, and connects in the background.
     pub fn start(settings: AmqpSettings) -> Result<Self, String> {
-        Ok(Self { supervisor: Supervisor::start(settings)? })
+        Self::start_with_options(settings, &AmqpOptions::default())
+    }
+
+    pub fn start_with_options(settings: AmqpSettings, options: &AmqpOptions) -> Result<Self, String> {
+        Ok(Self { supervisor: Supervisor::start(settings, options)? })
     }
 
     /// Removes a queue with all that is in it. Drop its consumers first, or they will declare it again.
@@ -68,7 +72,8 @@ impl Bus for AmqpBus {
         let (sender, answer) = oneshot::channel();
         session.pending_replies.lock().insert(message.id.clone(), sender);
         let _forget = scopeguard::guard((), |()| drop(session.pending_replies.lock().remove(&message.id)));
-        let properties = wire::properties(&message)
+        let properties = session
+            .properties(&message)
             .with_reply_to(session::REPLY_TO.into())
             .with_expiration(timeout.as_millis().to_string().into());
         session.send_unconfirmed(queue, &message.body, properties).await?;
@@ -79,7 +84,8 @@ impl Bus for AmqpBus {
     async fn reply(&self, request: &Message, answer: Message) -> Result<(), BusError> {
         let Some(requester) = &request.reply_to else { return Ok(()) };
         let answer = Message { correlation_id: request.id.clone(), ..answer };
-        self.supervisor.session()?.send_unconfirmed(requester, &answer.body, wire::properties(&answer)).await
+        let session = self.supervisor.session()?;
+        session.send_unconfirmed(requester, &answer.body, session.properties(&answer)).await
     }
 
     async fn take(&self, queue: &str) -> Result<Option<Delivery>, BusError> {
@@ -96,7 +102,11 @@ impl Bus for AmqpBus {
     }
 
     fn subscribe(&self) -> (Box<dyn Subscription>, BoxStream<'static, Message>) {
-        consumer::subscribe(self.supervisor.clone())
+        self.subscribe_for("events")
+    }
+
+    fn subscribe_for(&self, purpose: &'static str) -> (Box<dyn Subscription>, BoxStream<'static, Message>) {
+        consumer::subscribe(self.supervisor.clone(), purpose)
     }
 
     fn outage(&self) -> Option<BusError> {
@@ -105,6 +115,10 @@ impl Bus for AmqpBus {
 
     fn name(&self) -> &'static str {
         "rabbitmq"
+    }
+
+    fn virtual_host(&self) -> Option<String> {
+        self.supervisor.virtual_host.clone()
     }
 
     async fn close(&self) {

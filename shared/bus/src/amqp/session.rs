@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
-use super::settings::AmqpSettings;
+use super::settings::Names;
 use super::wire;
 use crate::{BusError, Depth, EXCHANGE, Message, Queue, QueueType, Route};
 
@@ -39,6 +39,7 @@ pub struct Session {
     /// Those who wait for a reply, by the id of their request.
     pub pending_replies: Arc<Mutex<HashMap<String, oneshot::Sender<Message>>>>,
     queue_type: QueueType,
+    pub names: Names,
     pub ended: CancellationToken,
 }
 
@@ -49,8 +50,8 @@ impl From<lapin::Error> for BusError {
 }
 
 impl Session {
-    pub async fn open(node: &AMQPUri, settings: &AmqpSettings) -> Result<Arc<Self>, BusError> {
-        let name = &settings.client_name;
+    pub async fn open(node: &AMQPUri, queue_type: QueueType, names: Names) -> Result<Arc<Self>, BusError> {
+        let name = &names.replica;
         let connect = |purpose| {
             let properties = ConnectionProperties::default().with_connection_name(format!("{name} {purpose}").into());
             Connection::connect_uri(node.clone(), properties)
@@ -65,7 +66,8 @@ impl Session {
         confirmed.confirm_select(ConfirmSelectOptions::default()).await?;
         let unconfirmed = publishing.create_channel().await?;
         let no_ack = BasicConsumeOptions { no_ack: true, ..Default::default() };
-        let mut replies = unconfirmed.basic_consume(REPLY_TO.into(), "".into(), no_ack, FieldTable::default()).await?;
+        let mut replies =
+            unconfirmed.basic_consume(REPLY_TO.into(), wire::short(name), no_ack, FieldTable::default()).await?;
 
         let session = Arc::new(Self {
             publishing,
@@ -74,7 +76,8 @@ impl Session {
             unconfirmed,
             admin_channel: admin_channel.into(),
             pending_replies: Arc::default(),
-            queue_type: settings.queue_type,
+            queue_type,
+            names,
             ended: CancellationToken::new(),
         });
         let pending_replies = session.pending_replies.clone();
@@ -154,12 +157,16 @@ impl Session {
         }
     }
 
+    pub fn properties(&self, message: &Message) -> BasicProperties {
+        wire::properties(message).with_app_id(wire::short(&self.names.app_id))
+    }
+
     pub async fn publish(&self, route: &Route, message: &Message) -> Result<(), BusError> {
         let (exchange, key) = match route {
             Route::Queue(name) => ("", name),
             Route::Topic(key) => (EXCHANGE, key),
         };
-        let properties = wire::properties(message).with_delivery_mode(wire::PERSISTENT);
+        let properties = self.properties(message).with_delivery_mode(wire::PERSISTENT);
         let options = BasicPublishOptions::default();
         let sent = self.confirmed.basic_publish(exchange.into(), wire::short(key), options, &message.body, properties);
         let confirmation = self.with_timeout(async { sent.await?.await }).await?;

@@ -14,7 +14,7 @@ use tracing::{error, info, warn};
 
 use super::majority;
 use super::session::Session;
-use super::settings::AmqpSettings;
+use super::settings::{AmqpOptions, AmqpSettings, Names};
 use crate::{BusError, Queue, QueueType};
 
 /// Short, so that a dead peer's messages return to their queues within seconds.
@@ -24,6 +24,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
 pub struct Supervisor {
     settings: AmqpSettings,
+    names: Names,
+    pub virtual_host: Option<String>,
     /// The open session, or why there is none.
     current: watch::Sender<Result<Arc<Session>, BusError>>,
     /// Declared again in each session, since the broker may have come back empty.
@@ -33,9 +35,11 @@ pub struct Supervisor {
 }
 
 impl Supervisor {
-    pub fn start(settings: AmqpSettings) -> Result<Arc<Self>, String> {
-        let nodes = settings.urls.iter().map(|url| parse(url)).collect::<Result<Vec<_>, _>>()?;
+    pub fn start(settings: AmqpSettings, options: &AmqpOptions) -> Result<Arc<Self>, String> {
+        let nodes = settings.urls.iter().map(|url| parse(url, options)).collect::<Result<Vec<_>, _>>()?;
         let supervisor = Arc::new(Self {
+            names: Names::of(&settings, options),
+            virtual_host: nodes.first().map(|node| node.vhost.clone()),
             settings,
             current: watch::Sender::new(Err(BusError::Unavailable("not connected yet".into()))),
             queues: Mutex::default(),
@@ -107,7 +111,7 @@ impl Supervisor {
     }
 
     async fn open(&self, node: &AMQPUri) -> Result<Arc<Session>, BusError> {
-        let session = Session::open(node, &self.settings).await?;
+        let session = Session::open(node, self.settings.queue_type, self.names.clone()).await?;
         let queues: Vec<Queue> = self.queues.lock().values().cloned().collect();
         for queue in &queues {
             match session.declare(queue).await {
@@ -138,8 +142,13 @@ impl Supervisor {
 }
 
 /// The error never quotes the URL, which holds a password.
-fn parse(url: &str) -> Result<AMQPUri, String> {
-    let mut uri: AMQPUri = url.trim().parse().map_err(|_| "expected amqp://USER:PASSWORD@HOST:PORT, or amqps://…")?;
+fn parse(url: &str, options: &AmqpOptions) -> Result<AMQPUri, String> {
+    let mut uri: AMQPUri = url.trim().parse().map_err(|_| {
+        "expected amqp://USER:PASSWORD@HOST:PORT, or amqps://…. A password with punctuation goes in WARREN_AMQP_PASSWORD"
+    })?;
+    if let Some(password) = &options.password {
+        uri.authority.userinfo.password.clone_from(password);
+    }
     if uri.vhost.is_empty() {
         // By the letter a trailing slash names the empty virtual host, which nobody means.
         uri.vhost = "/".into();

@@ -71,14 +71,14 @@ pub fn arguments(queue: &Queue, queue_type: QueueType) -> FieldTable {
 }
 
 pub fn delivery(delivery: lapin::message::Delivery, channel: &Channel) -> Delivery {
-    let unsettled = Unsettled { acker: delivery.acker, _channel: channel.clone() };
+    let unsettled = Unsettled { acker: delivery.acker, channel: channel.clone() };
     Delivery::new(message(&delivery.properties, delivery.data), delivery.redelivered, unsettled)
 }
 
 struct Unsettled {
     acker: Acker,
     /// lapin closes a channel when its last handle is dropped.
-    _channel: Channel,
+    channel: Channel,
 }
 
 impl Settle for Unsettled {
@@ -92,5 +92,9 @@ impl Settle for Unsettled {
             let requeue = BasicNackOptions { requeue: true, multiple: false };
             runtime.spawn(async move { drop(self.acker.nack(requeue).await) });
         }
+    }
+
+    fn is_lost(&self) -> bool {
+        !self.channel.status().connected()
     }
 }

@@ -1,0 +1,43 @@
+//! Each event as a line for the log.
+
+use warren_api::life::{LifeEvent, Origin, Report};
+use warren_life::OutcomeEnding;
+
+pub fn of(event: &LifeEvent) -> Option<String> {
+    let line = match event {
+        LifeEvent::Generation { .. } => return None,
+        LifeEvent::StartGame(opening) => match &opening.origin {
+            Origin::File { .. } => format!("Life begins with a pattern, in {}", opening.rule),
+            Origin::Random(soup) => format!("Life begins with a random {} board, in {}", soup.random, opening.rule),
+        },
+        LifeEvent::Start { generation } => format!("started at generation {}", generation.0),
+        LifeEvent::Stop { generation, reason: None } => format!("stopped at generation {}", generation.0),
+        LifeEvent::Stop { generation, reason: Some(reason) } => {
+            format!("stopped at generation {}: {reason}", generation.0)
+        }
+        LifeEvent::Cells { generation, .. } => format!("cells edited at generation {}", generation.0),
+        LifeEvent::Change { generation, .. } => format!("settings changed at generation {}", generation.0),
+        LifeEvent::Reset { .. } => "reset to the first board".into(),
+        LifeEvent::Randomize { soup, .. } => format!("replaced by a random {} board", soup.random),
+        LifeEvent::Jump { generation, to } => format!("jumping from generation {} to {}", generation.0, to.0),
+        LifeEvent::Jumped(report) => format!("jumped to {}", position(report)),
+        LifeEvent::EndGame(report) => format!("Life ends at {}{}", position(report), ending(report)),
+    };
+    Some(line)
+}
+
+fn position(Report { outcome, .. }: &Report) -> String {
+    format!("generation {}, population {}", outcome.generation, outcome.population)
+}
+
+fn ending(report: &Report) -> String {
+    match &report.outcome.ending {
+        None => String::new(),
+        Some(OutcomeEnding::Extinction) => ": extinction".into(),
+        Some(OutcomeEnding::StillLife { .. }) => ": a still life".into(),
+        Some(OutcomeEnding::Oscillator { period }) => format!(": an oscillator of period {period}"),
+        Some(OutcomeEnding::Spaceship { period, .. }) => format!(": a spaceship of period {period}"),
+        Some(OutcomeEnding::Limit) => ": the limit".into(),
+        Some(OutcomeEnding::Settled { since }) => format!(": settled since generation {since}"),
+    }
+}
