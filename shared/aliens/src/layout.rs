@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicBool;
 
 use foldhash::HashSet;
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::cancel::{Cancelled, check_cancel};
 use crate::map::Map;
@@ -19,7 +20,7 @@ const NEARBY_SPOTS: usize = 11 * 11;
 /// Empty spots between two parts.
 const GAP: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Layout {
     pub width: u32,
     pub height: u32,
@@ -28,12 +29,12 @@ pub struct Layout {
 }
 
 /// A city on a spot of its own. x grows eastwards and y southwards, both from 0.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Place {
     pub name: String,
     pub x: u32,
     pub y: u32,
-    /// Where its roads north, east, south and west lead, as written, by index in [`Layout::cities`].
+    /// Where its roads north, east, south and west lead, as written, by index in the layout's `cities`.
     pub roads: [Option<u32>; 4],
 }
 

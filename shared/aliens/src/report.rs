@@ -3,15 +3,19 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::decimal;
 use crate::settings::Rules;
 
 /// The counts of an invasion so far.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = InvasionCounts)]
 pub struct Outcome {
     #[serde(with = "decimal")]
+    #[schema(value_type = String)]
     pub seed: u64,
+    #[schema(value_type = u32, minimum = 1, maximum = 2)]
     pub rules: Rules,
     /// Cities at the start.
     pub cities: u32,
@@ -30,7 +34,7 @@ pub struct Outcome {
 }
 
 /// A city destroyed, with everyone in it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Fight {
     /// 0 for the landing.
     pub round: u32,
@@ -55,14 +59,17 @@ impl fmt::Display for Fight {
 }
 
 /// One alien's turn.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = AlienMove)]
 pub struct Move {
     /// 0 for the landing.
     pub round: u32,
     pub alien: u32,
     /// None for a landing.
+    #[schema(required = true)]
     pub from: Option<String>,
     /// None if the alien is trapped, and dies.
+    #[schema(required = true)]
     pub to: Option<String>,
 }
 

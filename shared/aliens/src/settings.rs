@@ -1,6 +1,7 @@
 //! What a person chooses about an invasion.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::decimal;
 use crate::error::Error;
@@ -39,23 +40,27 @@ impl From<Rules> for u64 {
 }
 
 /// Everything but the map that decides an invasion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
+#[schema(as = InvasionSetup)]
 pub struct Settings {
     pub aliens: u64,
+    #[schema(value_type = u32, minimum = 1, maximum = 2)]
     pub rules: Rules,
     /// This many aliens in one city, or more, destroy it.
     pub fight_at: u32,
     /// Rounds after the landing. With 0, the aliens only land.
     pub max_moves: u32,
     #[serde(with = "decimal")]
+    #[schema(value_type = String)]
     pub seed: u64,
 }
 
 impl Settings {
     pub const DEFAULT_MAX_MOVES: u32 = 10_000;
     /// Rounds are numbered in 32 bits.
-    const MAX_ROUNDS: u32 = 1_000_000_000;
+    pub const MAX_ROUNDS: u32 = 1_000_000_000;
+    pub const SMALLEST_FIGHT: u32 = 2;
 
     /// Settings with the defaults of `rules`.
     pub fn new(aliens: u64, rules: Rules, seed: u64) -> Self {
@@ -71,7 +76,7 @@ impl Settings {
         if self.aliens == 0 {
             return Err(Error::Setting("an invasion needs at least 1 alien".into()));
         }
-        if self.fight_at < 2 {
+        if self.fight_at < Self::SMALLEST_FIGHT {
             return Err(Error::Setting(format!("a fight needs at least 2 aliens, not {}", self.fight_at)));
         }
         check_limit("aliens", self.aliens, limits.aliens.min(Limits::MAX.aliens))?;

@@ -9,6 +9,7 @@ mod description;
 mod export_format;
 mod export_reader;
 pub mod life;
+mod ranges;
 mod released;
 pub mod three;
 

@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use utoipa::{IntoParams, ToSchema};
+use utoipa::openapi::{RefOr, Schema};
+use utoipa::{IntoParams, PartialSchema, ToSchema};
 use uuid::Uuid;
-use warren_three::{Move, Player};
+use warren_three::{Kind, Move, Player, STARTS};
 
 use crate::description::{GameApi, GameInfo};
+use crate::ranges::{Between, count_within};
 #[allow(deprecated)]
 pub use crate::released::three::{Command, NewThree};
 
@@ -14,6 +16,18 @@ pub const GAME: &str = "three";
 pub const PLAYER_1: &str = "player1";
 pub const PLAYER_2: &str = "player2";
 pub const LONGEST_INTERVAL_MS: u32 = 60_000;
+
+type Interval = Between<0, LONGEST_INTERVAL_MS>;
+
+struct Start;
+
+impl PartialSchema for Start {
+    fn schema() -> RefOr<Schema> {
+        count_within(STARTS).into()
+    }
+}
+
+impl ToSchema for Start {}
 
 pub struct ThreeApi;
 
@@ -40,7 +54,7 @@ pub fn service_of(player: Player) -> &'static str {
 #[non_exhaustive]
 pub struct NewGame {
     /// The start, from 1 to 2147483646: a number, or a string in decimal or hex. Random by default.
-    #[schema(value_type = Option<String>)]
+    #[schema(value_type = Option<Start>, inline)]
     #[param(value_type = Option<String>)]
     pub value: Option<Value>,
     #[param(inline)]
@@ -50,8 +64,8 @@ pub struct NewGame {
     /// A pause before each automatic move, in milliseconds. None by default.
     // Left out if absent, so that an `Idempotency-Key` from release 0.1.0 still matches its request.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(maximum = 60_000)]
-    #[param(maximum = 60_000)]
+    #[schema(value_type = Option<Interval>, inline)]
+    #[param(value_type = Option<Interval>, inline)]
     pub interval_ms: Option<u32>,
 }
 
@@ -62,7 +76,8 @@ impl NewGame {
     }
 }
 
-/// Who makes a player's moves.
+/// Who makes a player's moves. `auto`, the default, is the player's service. `manual` is a person. `asked` waits for an
+/// event to be posted: the seat's own move, or the opponent's, which the service then answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Seat {
@@ -77,30 +92,54 @@ pub enum Seat {
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(example = json!({"add": 1}))]
 pub struct PersonsMove {
     /// -1, 0 or 1: whichever makes the value divide by three.
+    #[schema(minimum = -1, maximum = 1)]
     pub add: i64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// A player's event, as a client posts it: one that Warren gave, with all its fields, or one of the client's own. The
+/// links and `created` are Warren's to set, so they are not read. An event that differs from its `hash` is refused.
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PostedMove {
+    /// An id that Warren does not know opens a game.
+    pub game_id: Uuid,
+    #[serde(rename = "type")]
+    pub kind: Kind,
+    pub player: Player,
+    /// The value after the move.
+    pub move_value: u32,
+    pub previous_move_value: Option<u32>,
+    /// The client's own id for the event, which is kept.
+    pub event_id: Option<Uuid>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum ThreeCommand {
     Create(NewGame),
     Move(PersonsMove),
     /// The opponent's event, as it was posted. The service that gets this replies to it.
+    #[schema(value_type = PostedMove)]
     Reply(Value),
     /// Like `Reply`, for a sender who does not wait for the reply. An `auto` seat makes it in a turn of its own.
+    #[schema(value_type = PostedMove)]
     Post(Value),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
+#[schema(as = ThreeQuery)]
 pub enum Query {
     /// The recorded event that answers a posted one.
+    #[schema(value_type = PostedMove)]
     ReplyTo(Value),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A move of Three. The first event of a game also says how the game is set up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ThreeEvent {
     #[serde(flatten)]
@@ -110,6 +149,7 @@ pub struct ThreeEvent {
     pub setup: Option<Setup>,
     /// A client's own id for the event, which the ledger keeps.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(ignore)]
     pub event_id: Option<Uuid>,
 }
 
@@ -138,13 +178,16 @@ pub struct ThreeSettings {
 }
 
 /// A game's `result`.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = ThreeResult)]
 pub struct Score {
     pub start: u32,
     pub value: u32,
     pub moves: u32,
     /// Whose move it is, until someone has won.
+    #[schema(required = true)]
     pub turn: Option<Player>,
+    #[schema(required = true)]
     pub winner: Option<Player>,
 }
 

@@ -7,10 +7,12 @@ use base64::engine::general_purpose::STANDARD;
 use bytes::Bytes;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sha2::{Digest, Sha256};
+use utoipa::ToSchema;
 
 /// The lower-case hex SHA-256 of a blob's plain bytes.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(try_from = "String")]
+#[schema(pattern = "^[0-9a-f]{64}$")]
 pub struct BlobId(String);
 
 impl BlobId {
@@ -39,7 +41,8 @@ impl fmt::Display for BlobId {
 }
 
 /// Bytes that are base64 in JSON.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, ToSchema)]
+#[schema(value_type = String)]
 pub struct Binary(pub Bytes);
 
 impl Serialize for Binary {
@@ -55,7 +58,7 @@ impl<'de> Deserialize<'de> for Binary {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Payload {
     Inline(Binary),

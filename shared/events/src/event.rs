@@ -39,10 +39,12 @@ pub struct GameEvent {
     #[schema(value_type = HashMap<String, Value>)]
     pub fields: Fields,
     pub game: String,
+    /// Its place in the chain, from 0.
     pub sequence: u64,
     pub game_id: Uuid,
     /// When the ledger sealed it, in UTC. Never goes back along a chain.
     pub created: String,
+    /// An event that is delivered twice has the same id both times.
     pub event_id: Uuid,
     /// `EMPTY` in the first event.
     pub previous_event_id: String,
@@ -66,8 +68,18 @@ impl GameEvent {
     }
 }
 
+/// An event that the ledger writes itself, in the chain of any game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum LedgerEvent {
+    /// The ledger has given up on a turn, and the game has failed.
+    Fail { reason: String },
+    /// A failed game's turn is tried again.
+    Retry,
+}
+
 /// An event as a service proposes it: no place in a chain yet.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Draft {
     #[serde(rename = "type")]
@@ -76,6 +88,7 @@ pub struct Draft {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub event_id: Option<Uuid>,
     #[serde(flatten)]
+    #[schema(value_type = HashMap<String, Value>)]
     pub fields: Fields,
 }
 

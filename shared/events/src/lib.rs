@@ -12,7 +12,7 @@ pub mod time;
 
 pub use blob::{Binary, BlobId, Payload};
 pub use chain::{ChainCheck, Flaw, Verification};
-pub use event::{Draft, END_GAME, FAIL, Fields, GameEvent, NO_EVENT, RETRY, START_GAME, hash_of};
+pub use event::{Draft, END_GAME, FAIL, Fields, GameEvent, LedgerEvent, NO_EVENT, RETRY, START_GAME, hash_of};
 pub use import::{Arrival, IdempotencyKey};
 pub use problem::{Problem, ProblemKind, deserialize, excerpt, from_value};
 #[allow(deprecated)]

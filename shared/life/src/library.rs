@@ -1,6 +1,7 @@
 //! Well-known patterns, by name.
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::error::Error;
 use crate::files::read;
@@ -9,7 +10,8 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 /// A pattern that comes with Warren. Serialises as its name, title, kind, description and RLE.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = Pattern)]
 pub struct BuiltIn {
     pub name: &'static str,
     pub title: &'static str,

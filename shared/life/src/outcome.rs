@@ -3,17 +3,20 @@
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::pattern::Pattern;
 use crate::run::{Ending, Run};
 
 /// Where a pattern stands, and for a run, how it got there.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = LifeResult)]
 pub struct Outcome {
     pub generation: String,
     pub population: String,
     pub rule: String,
     /// Nothing when no cell is alive.
+    #[schema(required = true)]
     pub bounds: Option<OutcomeBounds>,
     /// Only for a run that has ended.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -24,7 +27,8 @@ pub struct Outcome {
 }
 
 /// The smallest rectangle around the live cells.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = Bounds)]
 pub struct OutcomeBounds {
     pub x: String,
     pub y: String,
@@ -32,9 +36,10 @@ pub struct OutcomeBounds {
     pub height: String,
 }
 
-/// An [`Ending`], as it is written.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+/// Why a run has ended: an `Ending`, as it is written.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
+#[schema(as = LifeEnding)]
 pub enum OutcomeEnding {
     Extinction,
     StillLife { period: String },
@@ -46,8 +51,9 @@ pub enum OutcomeEnding {
 
 /// A run's totals, and what follows from them. Fractions are rounded to six places, and are 0 with nothing to divide
 /// by.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
+#[schema(as = LifeStats)]
 pub struct OutcomeStats {
     pub generations: String,
     pub initial_population: String,

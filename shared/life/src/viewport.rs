@@ -41,6 +41,9 @@ impl Bitmap {
 }
 
 impl Viewport {
+    /// At this zoom, one pixel is the whole universe.
+    pub const MAX_ZOOM: u32 = MAX_LEVEL;
+
     /// The closest view of all of `area` that has at most `width` by `height` pixels. Each counts as at least 2, since
     /// no pixel lies across an axis.
     pub fn fitting(area: Rect, width: u32, height: u32) -> Self {
@@ -60,7 +63,7 @@ impl Viewport {
     /// Sets each pixel that has a live cell.
     pub fn render(&self, cells: &Cells) -> Result<Bitmap, Error> {
         let Self { width, height, zoom, .. } = *self;
-        if zoom > MAX_LEVEL {
+        if zoom > Self::MAX_ZOOM {
             return Err(Error::Invalid(format!("the zoom must be from 0 to {MAX_LEVEL}, not {zoom}")));
         }
         let length = u128::from(width.div_ceil(8)) * u128::from(height);

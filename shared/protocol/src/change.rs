@@ -4,12 +4,13 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use utoipa::ToSchema;
 use warren_events::time::Millis;
 use warren_events::{BlobId, Draft, Status};
 
 use crate::{CommandId, GameId, GameRecord, Head, NextTurn, Progress, Ticket, TraceParent};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {
     pub game_id: GameId,
@@ -26,7 +27,7 @@ impl Change {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Action {
     /// Adds events to the chain, and says what happens next.
@@ -56,7 +57,7 @@ pub enum Action {
     Delete,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum GiveBackReason {
     /// Nothing is wrong with the turn. For example, the worker is shutting down.
@@ -64,6 +65,7 @@ pub enum GiveBackReason {
     /// It takes too long for the short queue, and moves to the long one.
     TooSlow,
     /// The worker lacks something for now, so the turn is queued again after a delay.
+    #[schema(rename_all = "camelCase")]
     Busy { waiting_for: String },
     /// The game's code has a bug. The turn is tried a few more times.
     Crashed { message: String },
@@ -72,7 +74,7 @@ pub enum GiveBackReason {
 }
 
 /// "Apply this update, if the game is still as I saw it."
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Proposal {
     pub game: String,
@@ -89,11 +91,12 @@ pub struct Proposal {
 }
 
 /// What the ledger remembers of a command, so that a repeat of it changes nothing.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Receipt {
     pub id: CommandId,
     /// The command may not take effect later than this.
+    #[schema(value_type = i64)]
     pub deadline: Millis,
     /// For an `Idempotency-Key`: a hash of the request. Such a receipt lasts as long as its game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -101,7 +104,7 @@ pub struct Receipt {
 }
 
 /// New events, and the game as it stands after them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Update {
     pub events: Vec<Draft>,
@@ -124,7 +127,7 @@ pub struct Update {
     pub release: Vec<BlobId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Next {
     Turn(NextTurn),
@@ -149,8 +152,8 @@ impl Next {
     }
 }
 
-/// The ledger's answer to a [`Change`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// The ledger's answer to a change.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Verdict {
     /// Applied, now or by an earlier copy of the same command. Holds the game as it stands.
@@ -158,4 +161,10 @@ pub enum Verdict {
     /// The game has changed since the sender saw it.
     Stale,
     Deleted,
+}
+
+/// Published in place of an event when a game has been deleted.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct DeletionNotice {
+    pub deleted: GameId,
 }

@@ -14,7 +14,7 @@ mod summary;
 mod trace_parent;
 mod turn;
 
-pub use change::{Action, Change, GiveBackReason, Next, Proposal, Receipt, Update, Verdict};
+pub use change::{Action, Change, DeletionNotice, GiveBackReason, Next, Proposal, Receipt, Update, Verdict};
 pub use ids::{ChainId, CommandId, GameId, Ticket};
 pub use manifest::{GameManifest, ImportedChainCheck};
 pub use request::{BlobChunk, Cursor, EventPage, EventQuery, GamePage, GameQuery, LedgerRequest};

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use utoipa::ToSchema;
 use warren_events::{BlobId, ChainCheck, Draft, Flaw, GameEvent, IdempotencyKey, Problem, Status};
 
 use crate::{GameSummary, NextTurn, limits};
@@ -13,7 +14,7 @@ const MOST_KEYS: usize = 16;
 const FINGERPRINT_DIGITS: usize = 64;
 
 /// All that a ledger needs, beside the events and the blobs, to play a game on.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct GameManifest {
     pub summary: GameSummary,
     /// Only the game's own service reads it.

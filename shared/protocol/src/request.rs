@@ -4,16 +4,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
-use warren_events::{Binary, BlobId, Status};
+use warren_events::{Binary, BlobId, GameEvent, Status};
 
 use crate::{ChainId, Change, CommandId, GameId, GameManifest, GameSummary};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum LedgerRequest {
     /// Answers `()` if the database can be read.
     Ping,
     /// Answers a [`GameRecord`](crate::GameRecord).
+    #[schema(rename_all = "camelCase")]
     Game { game_id: GameId },
     /// Answers whether a command has been applied.
     Applied { command: CommandId },
@@ -22,6 +23,7 @@ pub enum LedgerRequest {
     /// Answers a [`GamePage`].
     Games(GameQuery),
     /// Answers a [`GameManifest`], and keeps its blobs for `keep_seconds` even if the game moves on.
+    #[schema(rename_all = "camelCase")]
     Export {
         game_id: GameId,
         #[serde(default)]
@@ -40,8 +42,14 @@ pub enum LedgerRequest {
     CopyChunk { from: BlobId, to: BlobId, index: u32 },
 
     /// Stores events of an import, which no game has yet. Answers `()`.
-    PutEvents { chain_id: ChainId, events: Vec<Box<RawValue>> },
+    #[schema(rename_all = "camelCase")]
+    PutEvents {
+        chain_id: ChainId,
+        #[schema(value_type = Vec<GameEvent>)]
+        events: Vec<Box<RawValue>>,
+    },
     /// Makes a game of events and blobs that have been uploaded. Answers an [`Arrival`](warren_events::Arrival).
+    #[schema(rename_all = "camelCase")]
     FinishImport { manifest: Box<GameManifest>, chain_id: ChainId },
 
     /// Answers the [`Cursor`] of this name, or null.
@@ -51,7 +59,7 @@ pub enum LedgerRequest {
     PutCursor { name: String, cursor: Cursor },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct EventQuery {
     pub game_id: GameId,
@@ -71,9 +79,10 @@ impl EventQuery {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct EventPage {
     /// As stored, so that verification sees what is really there. There are fewer than `limit` if they are large.
+    #[schema(value_type = Vec<GameEvent>)]
     pub events: Vec<Box<RawValue>>,
     /// The sequence to go on from, if the chain held more.
     pub next: Option<u64>,
@@ -81,7 +90,7 @@ pub struct EventPage {
     pub status: Status,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct GameQuery {
     pub game: Option<String>,
     pub status: Option<Status>,
@@ -93,11 +102,12 @@ pub struct GameQuery {
 pub struct GamePage {
     pub games: Vec<GameSummary>,
     /// The `cursor` of the next page, or null.
+    #[schema(required = true)]
     pub next: Option<String>,
 }
 
 /// One zstd frame of a blob.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct BlobChunk {
     pub data: Binary,
     /// How many the whole blob has.
@@ -105,7 +115,7 @@ pub struct BlobChunk {
 }
 
 /// A small record in which a client of a game notes how far it has read. The ledger does not look inside.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Cursor {
     pub version: u64,
     pub value: Value,

@@ -4,12 +4,13 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use utoipa::ToSchema;
 use warren_events::time::Millis;
 
 use crate::{GameSummary, Ticket};
 
 /// Whose turn is next, and when.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct NextTurn {
     pub service: String,
@@ -32,7 +33,7 @@ impl NextTurn {
 }
 
 /// When a turn is due, in milliseconds. These are never times of day, so a worker's clock has no say in them.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Due {
     /// This long from now.
@@ -44,7 +45,7 @@ pub enum Due {
 }
 
 /// Travels in the `turn` header of a game's last event, and gives a worker all that it needs to play.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TurnHeader {
     pub ticket: Ticket,
@@ -52,6 +53,7 @@ pub struct TurnHeader {
     pub attempts: u32,
     /// When someone last gave a command or was watching.
     #[serde(rename = "attendedAt")]
+    #[schema(value_type = i64)]
     pub watched_at: Millis,
     /// Only the game's own service reads it.
     pub state: Value,
@@ -67,7 +69,7 @@ pub struct TurnHeader {
 }
 
 /// The version of a game that a proposal was decided on. The ledger accepts the proposal only if it is still current.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Head {
     /// Of the last event.
     pub sequence: u64,
@@ -79,7 +81,7 @@ pub struct Head {
 }
 
 /// A game as the ledger gives it to the game's service.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct GameRecord {
     pub summary: GameSummary,
     pub turn: TurnHeader,

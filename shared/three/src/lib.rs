@@ -5,13 +5,14 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 /// The values that a game may start with.
 pub const STARTS: RangeInclusive<u32> = 1..=2_147_483_646;
 /// The values that a random start is picked from. From 3 up, a game has at least one real division.
 pub const RANDOM_STARTS: RangeInclusive<u32> = 3..=*STARTS.end();
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub enum Player {
     #[serde(rename = "PLAYER_1")]
     One,
@@ -34,8 +35,9 @@ impl fmt::Display for Player {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+#[schema(as = MoveType)]
 pub enum Kind {
     StartGame,
     NextMove,
@@ -43,14 +45,16 @@ pub enum Kind {
 }
 
 /// A move, with the fields that it has in an event.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
+#[schema(as = ThreeMove)]
 pub struct Move {
     #[serde(rename = "type")]
     pub kind: Kind,
     /// 0 in an opening, and where a client that took up a game in the middle did not say.
     pub previous_move_value: u32,
     pub player: Player,
+    /// The value after the move.
     pub move_value: u32,
 }
 

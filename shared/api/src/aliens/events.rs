@@ -1,18 +1,23 @@
 //! The events of an invasion.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 use warren_aliens::{Fight, Outcome, Settings};
 use warren_events::BlobId;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum InvasionEvent {
+    /// The map and the settings of a new invasion.
     StartGame(Opening),
+    /// The counts so far, and the fights since the event before.
     Rounds(Rounds),
+    /// The result.
     EndGame(Ending),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = InvasionOpening)]
 pub struct Opening {
     /// The blob that holds the map as it was sent.
     pub map: BlobId,
@@ -26,7 +31,7 @@ pub struct Opening {
 }
 
 /// The counts so far, and the fights since the event before.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Rounds {
     pub rounds: u32,
@@ -39,7 +44,8 @@ pub struct Rounds {
     pub fights_left_out: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = InvasionEnding)]
 pub struct Ending {
     #[serde(flatten)]
     pub counts: Outcome,

@@ -4,6 +4,8 @@ mod events;
 mod requests;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+pub use warren_aliens::{Fight, Layout, Move as AlienMove};
 use warren_aliens::{Outcome, Settings};
 
 pub use self::events::{Ending, InvasionEvent, Opening, Rounds};
@@ -29,7 +31,7 @@ impl FileSettings for NewInvasion {
     const KEY_OF_JSON_FILES: Option<&'static str> = None;
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct InvasionSettings {
     #[serde(flatten)]
     pub settings: Settings,
@@ -37,7 +39,7 @@ pub struct InvasionSettings {
     pub warnings: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct InvasionResult {
     #[serde(flatten)]
     pub counts: Outcome,

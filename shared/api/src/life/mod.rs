@@ -6,9 +6,11 @@ mod settings;
 
 pub use events::{GENERATION, LifeEvent, Opening, Origin, Report, Soup};
 pub use requests::{
-    BoardQuery, Cell, CellEdits, Command, Jump, LifeChanges, NewLife, Query, Randomize, ViewportImage, ViewportQuery,
+    BoardQuery, Cell, CellEdits, Command, INTERVALS_MS, Jump, LifeChanges, MOST_CELLS, NewLife, Query, Randomize,
+    ViewportImage, ViewportQuery,
 };
 pub use settings::{GridKind, GridSettings, LifeSettings};
+pub use warren_life::BuiltIn;
 
 use crate::description::{FileSettings, GameApi, GameInfo};
 

@@ -1,11 +1,47 @@
 //! What can be asked of a game of Life.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
-use utoipa::{IntoParams, ToSchema};
+use utoipa::openapi::{ArrayBuilder, ObjectBuilder, RefOr, Schema, Type};
+use utoipa::{IntoParams, PartialSchema, ToSchema};
 use warren_events::Payload;
+use warren_life::{Format, Viewport};
 
 use crate::Decimal;
+use crate::ranges::{Between, Count, number_or_string};
+
+/// The intervals of a paced run. Beside them there is 0, for flat out.
+pub const INTERVALS_MS: RangeInclusive<u32> = 10..=6_000;
+/// In one request. The edits are recorded in an event, and an event should stay a small message.
+pub const MOST_CELLS: usize = 20_000;
+
+type Interval = Between<0, { *INTERVALS_MS.end() }>;
+type Zoom = Between<0, { Viewport::MAX_ZOOM }>;
+
+struct BoardFormat;
+
+impl PartialSchema for BoardFormat {
+    fn schema() -> RefOr<Schema> {
+        let mut names = Vec::new();
+        for format in Format::ALL {
+            names.push(format.extension().to_owned());
+            names.push(format.to_string());
+        }
+        names.dedup();
+        ObjectBuilder::new().schema_type(Type::String).enum_values(Some(names)).into()
+    }
+}
+
+impl ToSchema for BoardFormat {}
+
+fn cells_schema() -> ArrayBuilder {
+    let cell = ArrayBuilder::new().items(number_or_string()).min_items(Some(2)).max_items(Some(2));
+    let description =
+        format!("Cells as `[x, y]`, with y growing downwards. At most {MOST_CELLS} in the three lists together.");
+    ArrayBuilder::new().items(cell).max_items(Some(MOST_CELLS)).description(Some(description))
+}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema, IntoParams)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -20,21 +56,25 @@ pub struct NewLife {
     pub random: Option<String>,
     /// The share of a random board that is alive, from 0 to 1. 0.5 by default.
     #[serde(default, deserialize_with = "density")]
+    #[param(minimum = 0, maximum = 1)]
+    #[schema(minimum = 0, maximum = 1)]
     pub density: Option<f64>,
     /// For a random board. Picked and recorded by default.
-    #[schema(value_type = Option<String>)]
+    #[schema(value_type = Option<Count>, inline)]
     #[param(value_type = Option<String>)]
     pub seed: Option<Decimal<u64>>,
     /// Stop after this many generations. 0, the default, is no limit.
-    #[schema(value_type = Option<String>)]
+    #[schema(value_type = Option<Count>, inline)]
     #[param(value_type = Option<String>)]
     pub generations: Option<Decimal<u64>>,
     /// True runs on past any dead end, so that only `generations` ends the run. False by default.
     pub endless: Option<bool>,
     /// From the start of one generation to the next: 10 to 6000, or 0, the default, for flat out.
+    #[schema(value_type = Option<Interval>, inline)]
+    #[param(value_type = Option<Interval>, inline)]
     pub interval_ms: Option<u32>,
     /// Advance exactly this many generations by the fastest means, then finish.
-    #[schema(value_type = Option<String>)]
+    #[schema(value_type = Option<Count>, inline)]
     #[param(value_type = Option<String>)]
     pub jump: Option<Decimal<u128>>,
     /// False leaves the game paused. True by default.
@@ -44,9 +84,13 @@ pub struct NewLife {
 /// What is left out stays as it is.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[schema(example = json!({"intervalMs": 200}))]
 pub struct LifeChanges {
+    /// 10 to 6000, or 0 for flat out.
+    #[schema(value_type = Option<Interval>, inline)]
     pub interval_ms: Option<u32>,
-    #[schema(value_type = Option<String>)]
+    /// The limit, or 0 for none.
+    #[schema(value_type = Option<Count>, inline)]
     pub generations: Option<Decimal<u64>>,
     /// Cells stay where they are, and those off a new grid are dropped.
     pub rule: Option<String>,
@@ -58,8 +102,9 @@ pub struct Randomize {
     /// The size of the soup. By default the whole of a bounded grid, or else 160x90.
     pub random: Option<String>,
     #[serde(default, deserialize_with = "density")]
+    #[schema(minimum = 0, maximum = 1)]
     pub density: Option<f64>,
-    #[schema(value_type = Option<String>)]
+    #[schema(value_type = Option<Count>, inline)]
     pub seed: Option<Decimal<u64>>,
 }
 
@@ -83,69 +128,84 @@ pub type Cell = [Decimal<i128>; 2];
 #[schema(example = json!({"alive": [[-1, 0], [0, 0], [1, 0]]}))]
 pub struct CellEdits {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schema(value_type = Vec<Vec<String>>)]
+    #[schema(schema_with = cells_schema)]
     pub alive: Vec<Cell>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schema(value_type = Vec<Vec<String>>)]
+    #[schema(schema_with = cells_schema)]
     pub dead: Vec<Cell>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schema(value_type = Vec<Vec<String>>)]
+    #[schema(schema_with = cells_schema)]
     pub toggle: Vec<Cell>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(example = json!({"generations": 1000}))]
 pub struct Jump {
     /// How many generations to advance. Give this or `to`.
-    #[schema(value_type = Option<String>)]
+    #[schema(value_type = Option<Count>, inline)]
     pub generations: Option<Decimal<u128>>,
     /// The generation to advance to.
-    #[schema(value_type = Option<String>)]
+    #[schema(value_type = Option<Count>, inline)]
     pub to: Option<Decimal<u128>>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct BoardQuery {
     /// `rle` (the default), `cells`, `lif`, `mc`, `json`, `png` or `gif`.
+    #[param(value_type = Option<BoardFormat>, inline)]
     pub format: Option<String>,
     /// Any generation since the last reset. The present one by default.
+    #[schema(value_type = Option<String>)]
     #[param(value_type = Option<String>)]
     pub generation: Option<Decimal<u128>>,
     /// With `y`, `width` and `height`: only the cells in this rectangle.
+    #[schema(value_type = Option<String>)]
     #[param(value_type = Option<String>)]
     pub x: Option<Decimal<i128>>,
+    #[schema(value_type = Option<String>)]
     #[param(value_type = Option<String>)]
     pub y: Option<Decimal<i128>>,
+    #[schema(value_type = Option<String>)]
     #[param(value_type = Option<String>)]
     pub width: Option<Decimal<u128>>,
+    #[schema(value_type = Option<String>)]
     #[param(value_type = Option<String>)]
     pub height: Option<Decimal<u128>>,
     /// Pixels along a cell's side in a picture.
+    #[param(minimum = 1)]
     pub scale: Option<u32>,
     /// How many generations a GIF goes on for.
+    #[schema(value_type = Option<String>)]
     #[param(value_type = Option<String>)]
     pub generations: Option<Decimal<u128>>,
     /// The time between a GIF's frames.
     pub interval_ms: Option<u32>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, IntoParams)]
+#[derive(Clone, Debug, Serialize, Deserialize, IntoParams, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct ViewportQuery {
     /// A cell of the top left pixel.
-    #[param(value_type = String)]
+    #[schema(value_type = String)]
+    #[param(value_type = String, example = "-16")]
     pub x: Decimal<i128>,
-    #[param(value_type = String)]
+    #[schema(value_type = String)]
+    #[param(value_type = String, example = "-16")]
     pub y: Decimal<i128>,
     /// In pixels.
+    #[param(example = 32)]
     pub width: u32,
+    #[param(example = 32)]
     pub height: u32,
     /// A pixel stands for a square of 2^zoom cells a side. 0 by default.
+    #[param(value_type = Option<Zoom>, inline)]
     pub zoom: Option<u32>,
     /// Any generation since the last reset. The present one by default.
+    #[schema(value_type = Option<String>)]
     #[param(value_type = Option<String>)]
     pub generation: Option<Decimal<u128>>,
 }
@@ -169,8 +229,9 @@ pub struct ViewportImage {
     pub bits: warren_events::Binary,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
+#[schema(as = LifeCommand)]
 pub enum Command {
     /// The pattern is in `file`, never in `settings`.
     Create {
@@ -187,11 +248,13 @@ pub enum Command {
     Change(LifeChanges),
     /// Release 0.1.0 sent this for the default game, which now takes the commands above.
     #[allow(deprecated)]
+    #[schema(value_type = Value)]
     Classic(crate::released::classic::Command),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
+#[schema(as = LifeQuery)]
 pub enum Query {
     Board(BoardQuery),
     Viewport(ViewportQuery),
