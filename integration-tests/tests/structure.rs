@@ -300,6 +300,25 @@ fn no_source_files_import_each_other() {
     assert!(cycles.is_empty(), "these files import each other: {cycles:#?}");
 }
 
+/// The compiler says nothing of a file that no `mod` names, and a reader takes it for live code.
+#[test]
+fn every_source_file_is_compiled() {
+    let roots = crate_roots();
+    let compiled: BTreeSet<String> =
+        roots.iter().flat_map(|root| read_crate(root).into_values()).map(|module| module.file).collect();
+    let mut folders: Vec<PathBuf> = roots.iter().map(|root| root.parent().unwrap().to_owned()).collect();
+    while let Some(folder) = folders.pop() {
+        for entry in std::fs::read_dir(folder).unwrap() {
+            let path = entry.unwrap().path();
+            if path.is_dir() {
+                folders.push(path);
+            } else if path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("tests.rs") {
+                assert!(compiled.contains(&path.display().to_string()), "no `mod` names {}", path.display());
+            }
+        }
+    }
+}
+
 #[test]
 fn a_cycle_is_found_however_it_is_spelt() {
     let root = "mod a; mod b; mod c; pub use a::A; pub struct Root;";
