@@ -3,13 +3,14 @@
 import { showAliens } from "./aliens/view.js";
 import { showChain } from "./games/chain.js";
 import { showGames } from "./games/list.js";
-import { showSystem } from "./games/system.js";
 import { h } from "./lib/dom.js";
 import { healthBanner } from "./lib/health.js";
 import { icon } from "./lib/icons.js";
 import { themeButton } from "./lib/theme.js";
 import { errorPage } from "./lib/widgets.js";
 import { showLife } from "./life/view.js";
+import { showMessages } from "./messages/view.js";
+import { showSystem } from "./system/view.js";
 import { showThree } from "./three/view.js";
 
 /** @import { Route } from "./lib/types.js" */
@@ -22,6 +23,8 @@ const SECTIONS = [
   { name: "games", title: "Games", show: (route) => (route.id ? showChain(route.id, route) : showGames(route)) },
   { name: "system", title: "System", show: showSystem },
 ];
+/** It has no tab of its own, and lies under System's. */
+const MESSAGES = { name: /** @type {const} */ ("system"), title: "Messages", show: showMessages };
 const GAMES = ["life", "three", "aliens"];
 
 const tabs = new Map(SECTIONS.map(({ name, title }) => [name, h("a", { href: `#/${name}` }, icon(name), title)]));
@@ -34,7 +37,7 @@ function navigate() {
   const { signal } = currentView;
   const [path = "", query] = location.hash.replace(/^#\/?/, "").split("?");
   const [name, id] = path.split("/");
-  const section = SECTIONS.find((section) => section.name === (name || "life"));
+  const section = name === "messages" ? MESSAGES : SECTIONS.find((section) => section.name === (name || "life"));
   for (const [name, tab] of tabs) tab.ariaCurrent = name === section?.name ? "page" : null;
   document.title = section ? `${section.title} · Warren` : "Warren";
   document.documentElement.dataset.section = section?.name;
@@ -72,7 +75,7 @@ document.body.replaceChildren(
   h(
     "header",
     { class: "masthead" },
-    h("a", { class: "brand", href: "#/life" }, h("img", { src: "/web/icon.svg", alt: "" }), "Warren"),
+    h("a", { class: "brand", href: "#/life" }, h("img", { src: "web/icon.svg", alt: "" }), "Warren"),
     h("nav", { "aria-label": "Sections" }, ...tabs.values()),
     themeButton(),
   ),

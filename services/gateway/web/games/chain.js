@@ -1,24 +1,24 @@
-// Any game's chain, event by event, and what can be done with it: verify, export and delete.
+// Any game's events, as a sequence diagram and as a chain, and what can be done with them: verify, export and delete.
 
 import { json, request, save } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { counted, exact, shortId } from "../lib/format.js";
+import { clockTime, counted, exact, shortId } from "../lib/format.js";
 import { reasonNotice, statusPill } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
 import { follow } from "../lib/live.js";
 import { coalescedTask } from "../lib/pacing.js";
-import { button, errorLine, linkButton, openDialog, row } from "../lib/widgets.js";
+import { button, errorLine, linkButton, openDialog, row, segmented } from "../lib/widgets.js";
 import { describeGame, eventFields, TITLES } from "./describe.js";
+import { sequenceDiagram } from "./sequence.js";
 
 /** @import { GameEvent, Route, Summary } from "../lib/types.js" */
 
 const PAGE = 50;
-const CLOCK = new Intl.DateTimeFormat("en-GB", {
-  hour: "2-digit",
-  minute: "2-digit",
-  second: "2-digit",
-  fractionalSecondDigits: 3,
-});
+/** @type {{value: "sequence" | "chain", label: string}[]} */
+const VIEWS = [
+  { value: "sequence", label: "Sequence" },
+  { value: "chain", label: "Chain" },
+];
 
 /**
  * @param {string} id
@@ -32,20 +32,33 @@ export function showChain(id, route) {
   const description = h("p");
   const verdict = h("div", { class: "verdict", role: "status" });
   const events = eventPages(id, errors.show, signal);
+  const sequence = sequenceDiagram(id, errors.show, signal);
+  const chain = h("div", { class: "stack" }, h("section", { class: "card" }, events.list), events.pager);
+  const viewChoice = h("div");
+  const showView = (/** @type {"sequence" | "chain"} */ view) => {
+    sequence.element.hidden = view !== "sequence";
+    chain.hidden = view !== "chain";
+  };
+  const chooseView = (/** @type {"sequence" | "chain"} */ view) => {
+    fill(viewChoice, segmented("View", VIEWS, view, showView));
+    showView(view);
+  };
+  chooseView("sequence");
 
   const check = async () => {
     fill(verdict);
     /** @type {{valid: boolean, events: number, sequence?: number, reason?: string}} */
-    const { valid, events: sound, sequence = 0, reason } = await json(`/games/${id}/verify`, { signal });
+    const { valid, events: sound, sequence: bad = 0, reason } = await json(`/games/${id}/verify`, { signal });
     verdict.classList.toggle("broken", !valid);
     const [headline, detail] = valid
       ? [
           "The chain is sound.",
           `${counted(sound, "event")}: every link and hash holds, and replaying the rules gives the same game.`,
         ]
-      : [`Event ${exact(sequence)} is bad:`, reason];
+      : [`Event ${exact(bad)} is bad:`, reason];
     fill(verdict, icon(valid ? "shield" : "warning"), h("span", {}, h("strong", {}, headline), " ", detail));
-    events.mark(sound, valid ? undefined : sequence);
+    events.mark(sound, valid ? undefined : bad);
+    chooseView("chain");
   };
   const verify = button("Verify", { icon: "shield", kind: "primary", onClick: () => errors.attempt(check, verify) });
   const open = linkButton("Open", "#/games", "play");
@@ -64,14 +77,18 @@ export function showChain(id, route) {
       open.href = `#/${summary.game}/${id}`;
       notice.update(summary);
       events.grow(summary.sequence + 1);
+      sequence.update(summary);
     },
   });
   return h(
     "div",
     { class: "page" },
-    h("header", {}, h("div", {}, title, description), row(verify, open, download, remove)),
-    h("section", { class: "card" }, errors.element, notice.element, verdict, events.list),
-    events.pager,
+    h("header", {}, h("div", {}, title, description), row(viewChoice, verify, open, download, remove)),
+    errors.element,
+    notice.element,
+    verdict,
+    sequence.element,
+    chain,
   );
 }
 
@@ -160,7 +177,7 @@ function eventItem(event) {
     h("span", { class: "sequence" }, exact(event.sequence)),
     h("strong", {}, event.type),
     h("span", { class: "gist" }, ...fields),
-    h("time", { datetime: event.created }, CLOCK.format(new Date(event.created))),
+    h("time", { datetime: event.created }, clockTime(event.created)),
     h("code", { title: event.hash }, event.hash.slice(0, 8)),
   );
   const whole = h("pre", { tabindex: 0 });

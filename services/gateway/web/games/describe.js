@@ -57,3 +57,17 @@ export function eventFields(event) {
     .filter(({ value }) => value.length <= LONGEST_VALUE)
     .slice(0, MAX_FIELDS);
 }
+
+/**
+ * What an event says, in a few words.
+ * @param {GameEvent & Record<string, unknown>} event
+ */
+export function eventGist({ moveValue, generation, population, rounds, destroyed }) {
+  const parts = [];
+  if (typeof moveValue === "number") parts.push(exact(moveValue));
+  if (typeof generation === "string") parts.push(`gen. ${brief(generation)}`);
+  if (typeof population === "string") parts.push(counted(population, "cell"));
+  if (typeof rounds === "number") parts.push(counted(rounds, "round"));
+  if (typeof destroyed === "number") parts.push(`${brief(destroyed)} destroyed`);
+  return parts.join(" · ");
+}

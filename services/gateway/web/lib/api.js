@@ -29,6 +29,7 @@ export const isRetryable = (error) => error instanceof ApiError && RETRYABLE_STA
 
 /**
  * @typedef {object} Options
+ * @property {string} [base] What the path is under, relative to the page: `api/v1` by default.
  * @property {string} [method] POST if there is a body, and otherwise GET.
  * @property {Record<string, string | number | bigint | boolean | undefined>} [query]
  * @property {Blob | object} [body] A file as it is, or settings as JSON.
@@ -38,14 +39,15 @@ export const isRetryable = (error) => error instanceof ApiError && RETRYABLE_STA
  */
 
 /**
- * @param {string} path Under `/api/v1`.
+ * @param {string} path
  * @param {Options} [options]
  * @returns {Promise<Response>}
  */
 export async function request(path, options = {}) {
-  const { body, method = body ? "POST" : "GET", query = {}, accept = "*/*", timeoutMs } = options;
+  const { base = "api/v1", body, method = body ? "POST" : "GET", query = {}, accept = "*/*", timeoutMs } = options;
   const signal = timeoutMs ? AbortSignal.timeout(timeoutMs) : options.signal;
-  const url = new URL(`/api/v1${path}`, location.href);
+  // Relative, as is every address in the page, so that it works behind a proxy at any path.
+  const url = new URL(`${base}${path}`, location.href);
   for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
   const token = storedToken();
   const headers = new Headers({ accept });

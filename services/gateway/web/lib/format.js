@@ -4,6 +4,12 @@ const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const SCIENTIFIC = new Intl.NumberFormat("en", { notation: "scientific", maximumSignificantDigits: 3 });
 const RELATIVE = new Intl.RelativeTimeFormat("en", { style: "short" });
+const CLOCK = new Intl.DateTimeFormat("en-GB", {
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  fractionalSecondDigits: 3,
+});
 /** @type {[Intl.RelativeTimeFormatUnit, number][]} */
 const SECONDS_IN = [
   ["day", 86_400],
@@ -45,6 +51,17 @@ export function ago(time) {
   const seconds = (Date.now() - Date.parse(time)) / 1000;
   const [unit, length] = SECONDS_IN.find(([, length]) => seconds >= length) ?? [];
   return unit && length ? RELATIVE.format(-Math.floor(seconds / length), unit) : "just now";
+}
+
+/** @param {string} time In RFC 3339. */
+export const clockTime = (time) => CLOCK.format(new Date(time));
+
+/** @param {number} milliseconds */
+export function duration(milliseconds) {
+  const seconds = milliseconds / 1000;
+  if (Math.abs(seconds) < 10) return `${exact(milliseconds)} ms`;
+  const [unit, length] = SECONDS_IN.find(([, length]) => Math.abs(seconds) >= 2 * length) ?? ["second", 1];
+  return new Intl.NumberFormat("en", { style: "unit", unit, maximumFractionDigits: 1 }).format(seconds / length);
 }
 
 /** @param {string} text */

@@ -30,6 +30,9 @@ const PATHS = {
   outward: "M8 16l9-9M9 7h8v8",
   person: "M12 4a4 4 0 0 0 0 8 4 4 0 0 0 0-8zM5 20c1-3.5 3.5-5 7-5s6 1.5 7 5",
   service: "M4 5h16v6H4zM4 13h16v6H4zM7.5 8h.1M7.5 16h.1",
+  exchange: "M3 12h6M9 12c5 0 4-7 9-7h3M9 12h12M9 12c5 0 4 7 9 7h3",
+  message: "M4 6h16v12H4zM4 7l8 6 8-6",
+  plug: "M9 3v5M15 3v5M6 8h12v3a6 6 0 0 1-12 0zM12 17v4",
   key: "M8 11a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM11.5 12.5L20 4M16 8l3 3",
 };
 

@@ -43,7 +43,10 @@
  */
 /** @typedef {{generation: string, population: string, bounds: Bounds | null, ending?: Ending, stats?: Stats}} Outcome */
 /** @typedef {SummaryOf<"life", LifeSettings, Outcome>} LifeSummary */
-/** @typedef {GameEvent & {generation?: string, population?: string}} LifeEvent */
+/**
+ * @typedef {GameEvent & {generation?: string, population?: string, start?: boolean, intervalMs?: number,
+ *   reason?: string}} LifeEvent
+ */
 /**
  * @typedef {{sequence: number, generation: string, population: string, x: string, y: string, width: number,
  *   height: number, zoom: number, bits: string}} Viewport
@@ -53,7 +56,7 @@
 /** @typedef {"PLAYER_1" | "PLAYER_2"} Player */
 /** @typedef {"auto" | "manual" | "asked"} Seat */
 /**
- * @typedef {SummaryOf<"three", {player1: Seat, player2: Seat},
+ * @typedef {SummaryOf<"three", {player1: Seat, player2: Seat, intervalMs?: number},
  *   {start: number, value: number, moves: number, turn: Player | null, winner: Player | null}>} ThreeSummary
  */
 /** @typedef {GameEvent & {player?: Player, previousMoveValue: number, moveValue: number}} ThreeEvent */
@@ -70,8 +73,16 @@
 /** @typedef {{round: number, alien: number, from: string | null, to: string | null}} Move */
 
 /**
+ * A rate is in messages a second, and null if it is not measured. `sentBy` and `takenBy` hold services, or "outside".
+ * @typedef {{name: string, waiting: number, consumers: number, kind: "work" | "store" | "recent" | "feed" | "outside",
+ *   game: string | null, description: string, sentBy: string[], takenBy: string[], bindings: string[],
+ *   publishRate: number | null, deliveryRate: number | null}} Queue
+ */
+/**
  * @typedef {{version: string, bus: string, brokerUi: string | null, trouble: string | null,
- *   services: {name: string, replicas: number}[], queues: {name: string, waiting: number, consumers: number}[]}} System
+ *   services: {name: string, replicas: number}[], gateways: number, games: {name: string, services: string[]}[],
+ *   exchange: string, virtualHost: string | null, queues: Queue[], queuesLeftOut: number,
+ *   ratesMissing: string | null}} System
  */
 
 export {};

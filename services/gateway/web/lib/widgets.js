@@ -31,6 +31,14 @@ export function button(label, { icon: name, kind, key, onClick } = {}) {
 export const linkButton = (label, href, name) => h("a", { class: "button", href }, name && icon(name), label);
 
 /**
+ * A link that opens in another tab.
+ * @param {string} label
+ * @param {string} href
+ */
+export const outwardLink = (label, href) =>
+  Object.assign(linkButton(label, href, "outward"), { target: "_blank", rel: "noreferrer" });
+
+/**
  * @param {string} label
  * @param {HTMLElement} control
  * @param {string} [hint]

@@ -3,7 +3,7 @@
 import { json } from "../lib/api.js";
 import { fill, h, prefersReducedMotion } from "../lib/dom.js";
 import { counted, exact } from "../lib/format.js";
-import { reasonNotice, takeJustCreated } from "../lib/game.js";
+import { reasonNotice, takeJustCreated, withActivity } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
 import { follow } from "../lib/live.js";
 import { button, errorLine } from "../lib/widgets.js";
@@ -89,7 +89,7 @@ export function table(id, route, onSummary) {
       prompt.textContent = `${verdict}, after ${counted(summary.result.moves, "move")}.`;
     } else if (isOurTurn())
       prompt.textContent = `${people === 1 ? "Your move" : NAMES[next]}: make it divide by three.`;
-    else prompt.textContent = `${NAMES[next]} to move…`;
+    else prompt.textContent = withActivity(`${NAMES[next]} to move…`, summary);
     prompt.classList.toggle("won", !!winner);
     choices.hidden = !people || !!winner;
     replay.hidden = !winner;
@@ -123,6 +123,11 @@ export function table(id, route, onSummary) {
       instantUpTo ??= latest.sequence;
       notice.update(latest);
       onSummary(latest);
+      render();
+    },
+    onActivity: (/** @type {ThreeSummary} */ latest) => {
+      if (latest.waitingFor === summary?.waitingFor) return;
+      summary = latest;
       render();
     },
     onEvent: (/** @type {ThreeEvent} */ { player, ...move }) => {

@@ -10,10 +10,13 @@ import { table } from "./table.js";
 
 /** @import { Route, Seat } from "../lib/types.js" */
 
+const LONGEST_PAUSE_MS = 60_000;
+
 /** Kept from one game to the next. */
 const chosen = { player1: /** @type {Seat} */ ("auto"), player2: /** @type {Seat} */ ("auto") };
+let chosenPause = "";
 
-/** @param {{value?: string, player1: Seat, player2: Seat}} settings */
+/** @param {{value?: string, player1: Seat, player2: Seat, intervalMs?: number}} settings */
 const start = async (settings) => openCreatedGame(await json("/three", { body: settings }));
 
 /** @param {Route} route */
@@ -29,7 +32,11 @@ export function showThree(route) {
       { class: "muted" },
       "Player 1 names a number. In turn, each player adds −1, 0 or +1 to make it divide by three, divides it, and sends it back. Whoever reaches 1 wins.",
     ),
-    h("p", { class: "muted" }, "Each player is a service of its own, and each move is a message between them."),
+    h(
+      "p",
+      { class: "muted" },
+      "Each player is a service of its own, and each move is a message between them. With a pause, you can watch them pass on the System page or in the RabbitMQ UI.",
+    ),
   );
   return h(
     "div",
@@ -63,7 +70,16 @@ function welcome() {
 function newGame() {
   const errors = errorLine();
   const value = wholeNumber("", "Random");
+  const pause = h("input", { type: "number", min: 0, max: LONGEST_PAUSE_MS, value: chosenPause, placeholder: "None" });
   const submit = button("Start a game", { kind: "primary" });
+  const startGame = () => {
+    chosenPause = pause.value;
+    return start({
+      ...chosen,
+      value: ungrouped(value.value) || undefined,
+      intervalMs: pause.valueAsNumber || undefined,
+    });
+  };
   /** @type {(label: string, player: keyof typeof chosen) => HTMLElement} */
   const seat = (label, player) => {
     /** @type {{value: Seat, label: string}[]} */
@@ -77,10 +93,11 @@ function newGame() {
   return panel(
     "New game",
     form(
-      () => errors.attempt(() => start({ ...chosen, value: ungrouped(value.value) || undefined }), submit),
+      () => errors.attempt(startGame, submit),
       field("Starting number", value),
       seat("Player 1", "player1"),
       seat("Player 2", "player2"),
+      field("Pause before a service moves", pause, "ms"),
       submit,
       errors.element,
     ),
