@@ -2,6 +2,7 @@
 //!
 //! No lease or timer runs out by itself here. A test that needs time to pass moves the times in the database instead.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ use sqlx::{AnyPool, AssertSqlSafe, SqlSafeStr};
 use tempfile::TempDir;
 use uuid::Uuid;
 use warren_api::classic::DEFAULT_GAME;
-use warren_bus::MemoryBus;
+use warren_bus::{MemoryBus, Queue};
 use warren_events::time::{self, Millis};
 use warren_events::{Arrival, BlobId, Draft, IdempotencyKey, Problem, ProblemKind, Status};
 use warren_host::Purpose;
@@ -65,6 +66,10 @@ on_both!(
     an_import_is_unseen_until_it_is_whole,
     an_abandoned_import_is_cleaned_up,
     a_manifest_past_its_bounds_is_refused,
+    a_backlog_is_announced_in_order_under_the_keys_of_its_statuses,
+    a_game_that_is_deleted_with_a_backlog_is_announced_to_its_end,
+    a_backlog_outlives_damage_and_an_import_whose_own_events_are_not_announced,
+    a_ledger_that_stops_saves_its_marks,
 );
 
 struct Rig {
@@ -205,6 +210,8 @@ impl Rig {
         let manifest = self.client.manifest(id(&game), Duration::ZERO).await.unwrap();
         let (chain, _) = self.events(EventQuery::new(id(&game), 0, 100)).await;
         self.client.change(id(&game), Action::Delete).await.unwrap();
+        self.wait_for_count("events", 0).await;
+        self.wait_for_count("loose_chains", 0).await;
         (manifest, chain)
     }
 
@@ -214,6 +221,36 @@ impl Rig {
             writer.write(event.clone()).await.unwrap();
         }
         writer.finish(manifest).await.unwrap()
+    }
+
+    /// Starts a subscriber afresh.
+    async fn subscribe(&self) {
+        let bus = &self.client.context().bus;
+        bus.declare(&Queue { topic: Some("#".into()), ..Queue::named("all") }).await.unwrap();
+        bus.purge("all").await.unwrap();
+    }
+
+    /// The types of the messages that the subscriber gets of a game, without repeats, once all has been announced.
+    async fn announced(&self, game: &GameRecord) -> Vec<String> {
+        self.wait_for_count("games WHERE announced < recorded", 0).await;
+        self.wait_for_count("dropped_backlogs", 0).await;
+        let mut bodies = HashSet::new();
+        let mut types = Vec::new();
+        while let Some(delivery) = self.client.context().bus.take("all").await.unwrap() {
+            let message = &delivery.message;
+            if message.correlation_id == id(game).to_string() && bodies.insert(message.body.clone()) {
+                types.push(message.kind.clone());
+            }
+            delivery.ack().await;
+        }
+        types
+    }
+
+    /// Leaves no ledger running, and the database as if the broker had never confirmed anything.
+    async fn lose_announcements(&mut self) {
+        self.stop_ledgers().await;
+        self.sql("UPDATE games SET announced = 0".into()).await;
+        self.subscribe().await;
     }
 
     async fn count(&self, rows: &str) -> i64 {
@@ -287,7 +324,7 @@ async fn of_many_proposals_for_one_head_one_is_taken(rig: Rig) {
     // The tombstone keeps a redelivered opening from bringing the game back.
     rig.client.change(game_id, Action::Delete).await.unwrap();
     assert!(matches!(rig.propose(game_id, proposal(None, one_move())).await, Ok(Verdict::Deleted)));
-    assert_eq!(rig.count("events").await, 0);
+    rig.wait_for_count("events", 0).await;
 }
 
 async fn a_command_applies_once_and_never_late(rig: Rig) {
@@ -554,6 +591,82 @@ async fn a_manifest_past_its_bounds_is_refused(rig: Rig) {
     assert_eq!(rig.list().await, []);
 }
 
+async fn a_backlog_is_announced_in_order_under_the_keys_of_its_statuses(mut rig: Rig) {
+    let game = rig.create(move_and_turn_of(ABSENT)).await;
+    let game = rig.append(&game, events(&[&["MOVE"; 300][..], &["ASK"]].concat(), Next::Wait)).await;
+    let game = rig.append(&game, events(&["END"], Next::Finish)).await;
+    rig.lose_announcements().await;
+    rig.take_turns().await;
+    let bus = rig.client.context().bus.clone();
+    for word in ["waiting", "finished"] {
+        bus.declare(&Queue { topic: Some(format!("test.*.{word}")), ..Queue::named(word) }).await.unwrap();
+    }
+
+    rig.add_ledger(None).await;
+    assert_eq!(rig.announced(&game).await, [&["MOVE"; 301][..], &["ASK", "END"]].concat());
+    assert_eq!(bus.take("waiting").await.unwrap().unwrap().message.kind, "ASK");
+    assert_eq!(bus.take("finished").await.unwrap().unwrap().message.kind, "END");
+    assert_eq!(rig.take_turns().await, []);
+}
+
+async fn a_game_that_is_deleted_with_a_backlog_is_announced_to_its_end(mut rig: Rig) {
+    let game = rig.create(events(&["A", "B"], Next::Finish)).await;
+    rig.lose_announcements().await;
+    rig.make_games_three_days_old().await;
+    rig.add_ledger(Some(2)).await;
+    rig.wait_for_count("events", 0).await;
+    assert_eq!(rig.announced(&game).await, ["A", "B", "deleted"]);
+
+    // As a ledger leaves it that dies just after it has committed a deletion.
+    let game = rig.create(events(&["C", "D"], Next::Finish)).await;
+    rig.lose_announcements().await;
+    let game_id = id(&game);
+    rig.sql("UPDATE games SET status = 'deleted', data = NULL, recorded = 0".into()).await;
+    rig.sql(format!("INSERT INTO loose_chains VALUES ('{game_id}', 0)")).await;
+    rig.sql(format!("INSERT INTO dropped_backlogs VALUES ('{game_id}', '{game_id}', 'test', 2, 1, 0)")).await;
+    rig.add_ledger(None).await;
+    assert_eq!(rig.announced(&game).await, ["D", "deleted"]);
+    rig.wait_for_count("events", 0).await;
+}
+
+async fn a_backlog_outlives_damage_and_an_import_whose_own_events_are_not_announced(mut rig: Rig) {
+    let damaged = rig.create(events(&["A", "B", "C"], Next::Finish)).await;
+    rig.lose_announcements().await;
+    rig.set_data(&damaged, "{").await;
+    rig.sql("UPDATE events SET json = '{' WHERE sequence = 1".into()).await;
+    rig.add_ledger(None).await;
+    assert_eq!(rig.announced(&damaged).await, ["A", "C"]);
+
+    // The game is put back to its first event, which it has not announced, and an import then brings its second.
+    let game = rig.create(events(&["D"], Next::Wait)).await;
+    let first_row = rig.data_of(&game).await;
+    rig.append(&game, events(&["E"], Next::Wait)).await;
+    let manifest = rig.client.manifest(id(&game), Duration::ZERO).await.unwrap();
+    let (chain, _) = rig.events(EventQuery::new(id(&game), 0, 100)).await;
+    let chain_id = rig.upload_events(&manifest, &chain).await;
+    rig.stop_ledgers().await;
+    rig.set_data(&game, &first_row).await;
+    rig.subscribe().await;
+    rig.add_ledger(None).await;
+    rig.sql(format!("UPDATE games SET announced = 0, recorded = 1 WHERE id = '{}'", id(&game))).await;
+    assert_eq!(rig.client.finish_import(manifest, chain_id).await, Ok(Arrival::Extended));
+    assert_eq!(rig.announced(&game).await, ["D"]);
+
+    rig.append(&rig.client.game(id(&game)).await.unwrap(), events(&["F"], Next::Finish)).await;
+    assert_eq!(rig.announced(&game).await, ["F"]);
+}
+
+async fn a_ledger_that_stops_saves_its_marks(mut rig: Rig) {
+    rig.stop_ledgers().await;
+    let never_sweeps = Timing { sweep: AN_HOUR, ..rig.client.context().timing };
+    rig.client = Client::new(rig.client.context().clone().with_timing(never_sweeps));
+    rig.add_ledger(None).await;
+    rig.create(one_move()).await;
+    assert_eq!(rig.count("games WHERE announced < recorded").await, 1);
+    rig.stop_ledgers().await;
+    assert_eq!(rig.count("games WHERE announced < recorded").await, 0);
+}
+
 /// Release 0.1.0 left a tombstone when retention took the default game.
 async fn an_upgrade_removes_the_tombstone_of_the_default_game(url: String) {
     let database = connect(&url).await;
@@ -585,6 +698,45 @@ mod an_upgrade_removes_the_tombstone_of_the_default_game {
     async fn postgres() {
         super::an_upgrade_removes_the_tombstone_of_the_default_game(super::new_postgres_database().await).await;
     }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: run ./scripts/test"]
+async fn on_postgres_a_password_may_be_any_text() {
+    let password = "k3/X#y?+Z,q%41 w==";
+    let url = new_postgres_database().await;
+    let user = format!("user_{}", Uuid::new_v4().simple());
+    let create_user = format!("CREATE ROLE {user} LOGIN SUPERUSER PASSWORD '{password}'");
+    sqlx::query(AssertSqlSafe(create_user)).execute(&connect(&url).await).await.unwrap();
+
+    for (login, variable) in
+        [(user.clone(), password), (format!("{user}:wrong"), password), ("warren:warren".into(), "")]
+    {
+        let url = url.replace("warren:warren", &login);
+        let settings =
+            [("WARREN_DATABASE_URL", &*url), ("WARREN_DATABASE_PASSWORD", variable), ("WARREN_LOG", "debug")];
+        let warren = Warren::single(&settings).await;
+        assert_eq!(warren.api.post("/api/v1/three?wait=60", json!({"value": 56})).await.json()["status"], "finished");
+        assert!(!warren.process("warren").log().contains("k3"), "the password is in the log");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs the built binaries: run ./scripts/test"]
+async fn options_in_a_sqlite_url_name_no_file_unless_release_0_1_0_has_made_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let (plain, odd) = (folder.path().join("w.db"), folder.path().join("w.db?mode=rwc"));
+    let url = format!("sqlite://{}", odd.display());
+    let mut warren = Warren::single(&[("WARREN_DATABASE_URL", &url)]).await;
+    let game = warren.api.post("/api/v1/three?wait=60", json!({"value": 56})).await.json();
+    warren.stop("warren").await;
+    assert!(plain.exists() && !odd.exists());
+
+    std::fs::rename(&plain, &odd).unwrap();
+    warren.start("warren");
+    warren.api.until_ready().await;
+    assert_eq!(warren.api.summary(&game).await, game);
+    assert!(!plain.exists());
 }
 
 #[tokio::test]

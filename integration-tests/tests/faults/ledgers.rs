@@ -7,6 +7,7 @@ use warren_events::time;
 use warren_integration_tests::{Process, Warren, eventually, free_port, provided, repository, succeeded};
 
 use crate::proxy::Proxy;
+use crate::subscriber::Subscriber;
 use crate::workload::Workload;
 
 #[tokio::test(flavor = "multi_thread")]
@@ -25,6 +26,7 @@ async fn on_rabbitmq_and_postgres_they_ride_out_the_loss_of_one_and_of_the_datab
         format!("postgres://warren:warren@127.0.0.1:{through}/postgres?sslmode=verify-full&sslrootcert={certificate}");
     let mut warren = Warren::separate(&[("WARREN_DATABASE_URL", &url), ("WARREN_QUEUE_TYPE", "quorum")]).await;
     start_an_hour_ahead(&mut warren, "ledger#2").await;
+    let mut subscriber = Subscriber::new(warren.broker.as_ref().unwrap()).await;
     let workload = Workload::start(from_ref(&warren.api)).await;
 
     workload.until_accepted(40).await;
@@ -49,6 +51,7 @@ async fn on_rabbitmq_and_postgres_they_ride_out_the_loss_of_one_and_of_the_datab
     network.heal();
     workload.until_all_have_moved().await;
     workload.finish_and_check().await;
+    subscriber.check(&warren.api).await;
 }
 
 async fn start_an_hour_ahead(warren: &mut Warren, name: &str) {

@@ -2,10 +2,12 @@
 //!
 //! By default each fault happens once. `scripts/faults` is the long form, which it asks for through variables.
 
+mod announcements;
 mod cluster;
 mod ledgers;
 mod proxy;
 mod site;
+mod subscriber;
 mod workload;
 
 use std::slice::from_ref;
@@ -14,6 +16,7 @@ use std::time::Duration;
 use warren_integration_tests::{Warren, report};
 
 use crate::site::{Fault, Site};
+use crate::subscriber::Subscriber;
 use crate::workload::Workload;
 
 fn setting(name: &str) -> Option<usize> {
@@ -26,6 +29,7 @@ async fn on_rabbitmq_no_fault_loses_forks_or_changes_a_game() {
     let mut site = Site::start().await;
     let kinds = site.faults();
     let (faults, games) = (setting("WARREN_FAULTS").unwrap_or(kinds.len()), setting("WARREN_FAULT_GAMES").unwrap_or(0));
+    let mut subscriber = Subscriber::new(site.broker()).await;
     let workload = Workload::start(from_ref(&site.warren.api)).await;
 
     let mut slowest: Vec<(Fault, Duration)> = kinds.iter().map(|&kind| (kind, Duration::ZERO)).collect();
@@ -34,9 +38,14 @@ async fn on_rabbitmq_no_fault_loses_forks_or_changes_a_game() {
         let (fault, longest) = &mut slowest[round % kinds.len()];
         site.suffer(*fault).await;
         *longest = workload.until_all_have_moved().await.max(*longest);
+        if matches!(fault, Fault::BrokerComesBackEmpty) {
+            subscriber = Subscriber::new(site.broker()).await;
+        }
     }
     let played = workload.finish_and_check().await;
+    let announced = subscriber.check(&site.warren.api).await;
 
+    report(&format!("{announced} events reached a subscriber in order, with {} repeats.", subscriber.repeats));
     report(&format!("{played} games under {faults} faults: none lost, forked or wrong. Longest time to resume:"));
     slowest.iter().for_each(|(fault, longest)| report(&format!("  {:5.1} s  {fault:?}", longest.as_secs_f64())));
     if let Some(seconds) = setting("WARREN_FAULT_RESUME_SECONDS") {

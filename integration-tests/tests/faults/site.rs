@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 use tokio::time::sleep;
-use warren_integration_tests::{PrivateBroker, SERVICES, Warren, eventually};
+use warren_integration_tests::{Broker, PrivateBroker, SERVICES, Warren, eventually};
 
 use crate::proxy::Proxy;
 
@@ -51,13 +51,18 @@ impl Site {
         Self { warren, node, network, small_disk }
     }
 
+    pub fn broker(&self) -> &Broker {
+        &self.node.broker
+    }
+
     pub fn faults(&self) -> Vec<Fault> {
         use Fault::*;
-        let others = [KillBroker, BrokerComesBackEmpty, Purge("player2"), Purge("ledger"), DeleteQueue("alien-sim")];
+        let others = [KillBroker, Purge("player2"), Purge("ledger"), DeleteQueue("alien-sim")];
         let more = [DeleteQueue("ledger"), FrozenWorker, CutConnections, BlackHole, MemoryAlarm];
-        SERVICES
-            .map(Kill)
+        // This takes a subscriber's queue with it, so it comes first, and the subscriber is there for all the others.
+        [BrokerComesBackEmpty]
             .into_iter()
+            .chain(SERVICES.map(Kill))
             .chain(others)
             .chain(more)
             .chain(self.small_disk.as_ref().map(|_| FullDisk))

@@ -1,6 +1,5 @@
 //! Clients that keep starting games of all three kinds, whatever happens, and the check of what became of those games.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -146,12 +145,7 @@ impl Workload {
             })
             .await;
 
-        let (mut listed, mut page) = (HashSet::new(), Some("/api/v1/games?limit=500".to_owned()));
-        while let Some(path) = page {
-            let games = self.gateways.next().get(&path).await.json();
-            listed.extend(games["games"].as_array().unwrap().iter().map(|game| game["gameId"].clone()));
-            page = games["next"].as_str().map(|next| format!("/api/v1/games?limit=500&cursor={next}"));
-        }
+        let listed = all_games(self.gateways.next()).await;
         assert_eq!(listed.len(), accepted.len(), "a repeated request made a second game");
         accepted.len()
     }
@@ -176,4 +170,15 @@ async fn client(
         accepted.lock()[place].finished = true;
         tokio::time::sleep(began.elapsed().clamp(PAUSE, 10 * PAUSE)).await;
     }
+}
+
+pub async fn all_games(api: &Api) -> Vec<Value> {
+    let mut games = Vec::new();
+    let mut page = Some("/api/v1/games?limit=500".to_owned());
+    while let Some(path) = page {
+        let answer = api.get(&path).await.json();
+        games.extend(answer["games"].as_array().unwrap().iter().cloned());
+        page = answer["next"].as_str().map(|next| format!("/api/v1/games?limit=500&cursor={next}"));
+    }
+    games
 }

@@ -18,6 +18,8 @@ use warren_events::Problem;
 use warren_messaging::{json_message, topology};
 use warren_protocol::{Action, Change, GameRecord, LedgerRequest};
 
+use crate::subscriber::{Connection, Subscriber};
+
 /// The chance of each fault, for each message.
 #[derive(Clone, Copy, Default)]
 pub struct Weather {
@@ -28,13 +30,21 @@ pub struct Weather {
     pub delay: f64,
     /// Acknowledged, and delivered again all the same.
     pub lose_ack: f64,
+    /// The publisher's connection breaks as it sends an event.
+    pub break_connection: f64,
     /// Every proposal is rewritten to name the present head, as if the ledger did not compare.
     pub defeats_the_comparison: bool,
 }
 
 impl Weather {
-    pub const STORM: Self =
-        Self { drop: 0.03, repeat: 0.1, delay: 0.15, lose_ack: 0.05, defeats_the_comparison: false };
+    pub const STORM: Self = Self {
+        drop: 0.03,
+        repeat: 0.1,
+        delay: 0.15,
+        lose_ack: 0.05,
+        break_connection: 0.02,
+        defeats_the_comparison: false,
+    };
 }
 
 const LONGEST_DELAY_MS: u64 = 300;
@@ -46,11 +56,18 @@ pub struct Network {
     began: Instant,
     /// A line for each message that has been sent.
     pub trace: Mutex<Vec<String>>,
+    pub subscriber: Subscriber,
 }
 
 impl Network {
     pub fn new(weather: Weather) -> Self {
-        Self { bus: MemoryBus::default(), weather, began: Instant::now(), trace: Mutex::default() }
+        Self {
+            bus: MemoryBus::default(),
+            weather,
+            began: Instant::now(),
+            trace: Mutex::default(),
+            subscriber: Subscriber::default(),
+        }
     }
 
     /// Rewrites a proposal to name its game's present head.
@@ -73,13 +90,14 @@ pub struct FlakyBus {
     sender: &'static str,
     network: Arc<Network>,
     dice: Arc<Mutex<Xoshiro256PlusPlus>>,
+    connection: Arc<Connection>,
     pub crashed: CancellationToken,
 }
 
 impl FlakyBus {
     pub fn new(sender: &'static str, network: Arc<Network>, seed: u64) -> Self {
         let dice = Arc::new(Mutex::new(Xoshiro256PlusPlus::seed_from_u64(seed)));
-        Self { sender, network, dice, crashed: CancellationToken::new() }
+        Self { sender, network, dice, connection: Arc::default(), crashed: CancellationToken::new() }
     }
 
     fn happens(&self, chance: f64) -> bool {
@@ -173,10 +191,20 @@ impl Bus for FlakyBus {
         self.alive()?;
         let (Route::Queue(to) | Route::Topic(to)) = route;
         self.trace(to, &message);
+        if let Route::Topic(key) = route {
+            if self.happens(self.network.weather.break_connection) {
+                self.connection.break_now();
+            }
+            self.connection.send(key, message.clone())?;
+        }
+        // A worker may get an event that the subscriber does not, as when the broker dies before it has written both.
         for lateness in self.arrivals(to) {
             tokio::spawn(self.clone().deliver(route.clone(), message.clone(), lateness));
         }
-        Ok(())
+        match route {
+            Route::Topic(_) => self.connection.confirmation(&self.network.subscriber, &self.crashed).await,
+            Route::Queue(_) => Ok(()),
+        }
     }
 
     fn consume(&self, queue: &Queue, prefetch: u16) -> BoxStream<'static, Delivery> {

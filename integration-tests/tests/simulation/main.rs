@@ -3,11 +3,13 @@
 //! Everything runs on one thread and on Tokio's paused clock, so a seed fixes every message and its time.
 //! `WARREN_SEED=17 cargo test --test simulation no_game_is_lost` replays one seed, and `WARREN_SEED=1-1000` tries more.
 
+mod announcements;
 mod classic;
 mod counting;
 mod flaky;
 mod poison;
 mod scheduling;
 mod storm;
+mod subscriber;
 mod user;
 mod world;

@@ -12,7 +12,7 @@ use warren_protocol::GameSummary;
 use crate::counting::{self, Plan};
 use crate::flaky::Weather;
 use crate::user::User;
-use crate::world::{Run, Setup};
+use crate::world::{Run, Setup, World};
 
 const SEEDS: u64 = 40;
 const CRASHES: usize = 6;
@@ -58,16 +58,18 @@ async fn move_a_game(user: &User) -> Result<GameSummary, String> {
     user.finish(game.game_id).await
 }
 
-/// The count of games at the end shows that no late message has brought it back.
-async fn delete_in_mid_play(user: &User, service: &str, creation: Value) -> Result<(), String> {
+/// Gives the game as it was last seen. The count of games at the end shows that no late message has brought it back.
+async fn delete_in_mid_play(user: &User, service: &str, creation: Value) -> Result<GameSummary, String> {
     let game = user.create(service, creation).await?;
     tokio::time::sleep(Duration::from_millis(500)).await;
-    user.delete(game).await
+    let last_seen = user.record(game).await?.summary;
+    user.delete(game).await?;
+    Ok(last_seen)
 }
 
 /// Gives the results of the games that are left.
-async fn play(user: &User) -> Result<Vec<Value>, String> {
-    let (games, (), ()) = tokio::try_join!(
+async fn play(world: &World, user: &User) -> Result<Vec<Value>, String> {
+    let (games, deleted_life, deleted_count) = tokio::try_join!(
         async {
             tokio::try_join!(
                 play_through(user, PLAYER_1, json!({"create": {"value": 1_000}})),
@@ -88,6 +90,7 @@ async fn play(user: &User) -> Result<Vec<Value>, String> {
     if listed != games.len() {
         return Err(format!("the ledger has {listed} games"));
     }
+    world.subscriber().until_told_of(&games, &[deleted_life, deleted_count]).await?;
     Ok(games.map(|game| game.result).into())
 }
 
@@ -95,7 +98,7 @@ fn simulate(seed: u64) -> Run<Vec<Value>> {
     // With slow computations, Life's and the aliens' jobs go through the long queue too.
     let computation_time = Duration::from_millis(if seed % 3 == 1 { 110 } else { 1 });
     Setup { seed, weather: Weather::STORM, services: PROCESSES, computation_time }.run(async |world, user| {
-        let (results, ()) = tokio::join!(play(user), world.crash_now_and_then(PROCESSES, CRASHES, LONGEST_CALM));
+        let (results, ()) = tokio::join!(play(world, user), world.crash_now_and_then(PROCESSES, CRASHES, LONGEST_CALM));
         results
     })
 }
@@ -109,7 +112,7 @@ fn chosen_seeds() -> RangeInclusive<u64> {
 
 #[test]
 fn no_game_is_lost_forked_stuck_or_wrong() {
-    let expected = Setup::calm(PROCESSES).run(async |_, user| play(user).await).outcome.unwrap();
+    let expected = Setup::calm(PROCESSES).run(async |world, user| play(world, user).await).outcome.unwrap();
     let failure = |seed| match simulate(seed).outcome {
         Ok(results) if results == expected => None,
         Ok(results) => Some(format!("seed {seed}: the results are {}, not {}", json!(results), json!(expected))),

@@ -17,6 +17,7 @@ use warren_worker::WorkerArgs;
 
 use crate::counting::{self, Counting, Observer};
 use crate::flaky::{FlakyBus, Network, Weather};
+use crate::subscriber::Subscriber;
 use crate::user::User;
 
 /// 2030-01-01. Far from the real time, so that code which reads the system's clock shows up.
@@ -114,6 +115,10 @@ impl World {
             crash_signals: Mutex::default(),
             stop: CancellationToken::new(),
         }
+    }
+
+    pub fn subscriber(&self) -> &Subscriber {
+        &self.network.subscriber
     }
 
     /// The service is cut off from the bus at once, so nothing that it does on the way out is heard.

@@ -4,7 +4,8 @@ use clap::Args;
 
 #[derive(Args, Clone)]
 pub struct LedgerArgs {
-    /// sqlite://PATH or postgres://… [default: warren.db in your data folder]
+    /// sqlite://PATH or postgres://…, whose password may be in WARREN_DATABASE_PASSWORD instead [default: warren.db in
+    /// your data folder]
     #[arg(long, env = "WARREN_DATABASE_URL", hide_env_values = true, value_name = "URL")]
     pub database_url: Option<String>,
     /// While this many games are running, no more can start

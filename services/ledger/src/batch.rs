@@ -6,13 +6,15 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use warren_events::time::Millis;
 use warren_events::{BlobId, Draft, Problem, Status};
 use warren_protocol::{
-    Action, ChainId, Change, CommandId, GameId, GiveBackReason, Next, Proposal, Receipt, Verdict, limits,
+    Action, ChainId, Change, CommandId, GameId, GiveBackReason, Next, Proposal, Receipt, TraceParent, Verdict, limits,
 };
 
-use crate::effects::{Announcement, Effects, Inputs};
+use crate::backlog::{Backlog, Fate};
+use crate::effects::{Content, Effects, Inputs};
 use crate::game_row::{GameRow, NewGame};
 use crate::schedule::Stale;
 use crate::stored_game::StoredGame;
+use crate::turn_trace::{Cause, TurnTrace};
 
 /// What the database held for the batch.
 #[derive(Default)]
@@ -38,10 +40,18 @@ pub struct Writes {
     pub receipts: Vec<(GameId, Receipt)>,
     /// In order.
     pub blob_uses: Vec<(GameId, BlobUse)>,
-    /// Chains that no game has any longer, with their last sequence if it is known.
-    pub dropped_chains: Vec<(ChainId, Option<u64>)>,
+    pub dropped_chains: Vec<DroppedChain>,
     /// Imported chains that a game has now.
     pub adopted_chains: Vec<ChainId>,
+    /// How far other games have been announced. They go along so that they need no sync of their own.
+    pub marks: Vec<Backlog>,
+}
+
+/// A chain that no game has any longer.
+pub struct DroppedChain {
+    pub backlog: Backlog,
+    /// Absent if its game's row was damaged.
+    pub last_sequence: Option<u64>,
 }
 
 pub enum BlobUse {
@@ -114,14 +124,22 @@ impl Batch {
         }
     }
 
-    pub fn apply(&mut self, Change { game_id, action, .. }: Change) -> Result<Outcome, Problem> {
+    pub fn apply(&mut self, Change { game_id, action, traceparent }: Change) -> Result<Outcome, Problem> {
+        let cause = Cause::of(&action);
+        let first_announcement = self.effects.announcements.len();
+        let outcome = self.apply_action(game_id, action);
+        self.carry_trace(game_id, cause, traceparent, first_announcement);
+        outcome
+    }
+
+    fn apply_action(&mut self, game_id: GameId, action: Action) -> Result<Outcome, Problem> {
         let room = self.check_room();
         let (row, action) = match (self.loaded.games.get_mut(&game_id), action) {
             (_, Action::Append(proposal)) => return self.append(game_id, *proposal),
             (None, _) | (Some(StoredGame::Deleted), Action::Delete) => return Err(Problem::no_game(game_id.0)),
             (Some(StoredGame::Deleted), _) => return Ok(Outcome::Deleted),
             (Some(_), Action::Delete) => {
-                self.delete(game_id);
+                self.delete(game_id, "was deleted");
                 return Ok(Outcome::Deleted);
             }
             (Some(StoredGame::Damaged(_)), Action::Claim { .. } | Action::Renew { .. }) => return Ok(Outcome::Stale),
@@ -179,10 +197,11 @@ impl Batch {
     pub fn resend(&mut self, game_id: GameId) -> bool {
         // Writing the row also brings its columns up to date, so that the sweep meets a damaged one only once.
         self.writes.changed_games.insert(game_id);
-        match self.loaded.games.get_mut(&game_id) {
-            Some(StoredGame::Live(row)) => row.resend(&self.inputs, &mut self.effects).is_ok(),
-            _ => false,
-        }
+        let Some(StoredGame::Live(row)) = self.loaded.games.get_mut(&game_id) else { return false };
+        let first_announcement = self.effects.announcements.len();
+        let resent = row.resend(&self.inputs, &mut self.effects);
+        self.carry_trace(game_id, Cause::Handling, None, first_announcement);
+        resent.is_ok()
     }
 
     /// Deletes a game if retention still applies to it, now that its row is locked. Returns whether it did.
@@ -194,7 +213,7 @@ impl Batch {
         };
         let has_expired = !is_spared && self.loaded.updated_at[&game_id] < cutoff;
         if has_expired {
-            self.delete(game_id);
+            self.delete(game_id, "was deleted, being past its retention");
         }
         has_expired
     }
@@ -203,7 +222,7 @@ impl Batch {
     pub fn fail_broken_chain(&mut self, game_id: GameId) {
         if let Some(StoredGame::Live(row)) = self.loaded.games.get_mut(&game_id) {
             let reason = format!("the row of game {game_id} is damaged: it is behind its own events");
-            row.fail_without_event(&reason, &self.inputs);
+            row.fail_without_event(&reason, &self.inputs, &mut self.effects);
             self.writes.changed_games.insert(game_id);
         }
     }
@@ -297,15 +316,39 @@ impl Batch {
         Ok(())
     }
 
-    fn delete(&mut self, game_id: GameId) {
-        let (game, chain) = match self.loaded.games.insert(game_id, StoredGame::Deleted) {
-            Some(StoredGame::Live(row)) => (row.head.game, (row.chain_id, Some(row.head.sequence))),
-            Some(StoredGame::Damaged(damaged)) => ("damaged".into(), (damaged.columns.chain_id, None)),
+    /// `what_happened` is for the log.
+    fn delete(&mut self, game_id: GameId, what_happened: &str) {
+        let (game, backlog, last_sequence) = match self.loaded.games.insert(game_id, StoredGame::Deleted) {
+            Some(StoredGame::Live(row)) => (row.head.game.clone(), row.backlog(), Some(row.head.sequence)),
+            Some(StoredGame::Damaged(damaged)) => ("damaged".into(), damaged.backlog(), None),
             Some(StoredGame::Deleted) | None => return,
         };
+        let backlog = Backlog { fate: Fate::Deleted { game: game.clone() }, ..backlog };
         self.writes.changed_games.insert(game_id);
-        self.writes.dropped_chains.push(chain);
-        self.effects.announcements.push(Announcement::Deleted { game, game_id });
+        self.writes.dropped_chains.push(DroppedChain { backlog: backlog.clone(), last_sequence });
+        let subject = if last_sequence.is_some() { format!("a game of {game}") } else { "a damaged game".into() };
+        self.effects.log(game_id, format!("{subject} {what_happened}"));
+        self.effects.announce(Content::Deleted { backlog, game });
+    }
+
+    /// Puts a change's trace on the announcements that it has made, which start at `first`, and on its game's turn.
+    fn carry_trace(&mut self, game_id: GameId, cause: Cause, mut traceparent: Option<TraceParent>, first: usize) {
+        let announcements = &mut self.effects.announcements[first..];
+        // A change that was stale, or a repeat, has made none, and leaves the trace alone.
+        if announcements.is_empty() {
+            return;
+        }
+        if let Some(StoredGame::Live(row)) = self.loaded.games.get_mut(&game_id) {
+            let trace = TurnTrace::after(row.trace.take(), cause, traceparent);
+            // A worker that keeps its turn also keeps its trace, so a trace can only end where a turn begins.
+            let begins_turn = announcements.iter().any(|announcement| announcement.turn_queue().is_some());
+            let trace = trace.filter(|trace| !(begins_turn && trace.has_lapsed()));
+            traceparent = trace.as_ref().map(|trace| trace.traceparent.clone());
+            row.trace = trace.filter(|_| row.status == Status::Running);
+        }
+        for announcement in announcements {
+            announcement.traceparent = traceparent.clone();
+        }
     }
 
     /// The game that this command has been applied to, if it has.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tracing::{debug, info};
+use tracing::debug;
 use warren_events::Problem;
 use warren_events::time::Millis;
 
@@ -61,9 +61,8 @@ async fn delete_receipts_and_games(ledger: &Ledger) -> Result<(), Problem> {
             }
             deleted
         });
-        match deleting.await? {
-            0 => return Ok(()),
-            deleted => info!(games = deleted, "deleted games past their retention"),
+        if deleting.await? == 0 {
+            return Ok(());
         }
     }
 }

@@ -5,15 +5,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use uuid::Uuid;
 use warren_events::time::{self, Millis};
-use warren_events::{BlobId, Draft, FAIL, GameEvent, IdempotencyKey, RETRY, Status, excerpt};
+use warren_events::{BlobId, Draft, GameEvent, IdempotencyKey, LedgerEvent, Status, excerpt};
 use warren_protocol::limits::REASON_CHARS;
 use warren_protocol::{
     ChainId, GameId, GameManifest, GameRecord, GameSummary, GiveBackReason, Head, Next, NextTurn, Progress, Ticket,
     TurnHeader, Update,
 };
 
-use crate::effects::{Announcement, Effects, Inputs};
+use crate::backlog::{Backlog, Fate};
+use crate::effects::{Content, Effects, Inputs, RecordedEvent};
 use crate::schedule::{ClaimError, GivenBack, MAX_ATTEMPTS, Schedule, Stale};
+use crate::turn_trace::TurnTrace;
 
 /// Stored as JSON in `games.data`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,11 +36,16 @@ pub struct GameRow {
     /// When someone last gave a command or was watching.
     pub watched_at: Millis,
     pub schedule: Schedule,
-    /// This and `pinned` have columns of their own, so that they are known even if the JSON is damaged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trace: Option<TurnTrace>,
+    /// This and the fields below have columns of their own, so that they are known even if the JSON is damaged.
     #[serde(skip)]
     pub chain_id: ChainId,
     #[serde(skip)]
     pub pinned: bool,
+    /// How many of its events the broker is known to have confirmed.
+    #[serde(skip)]
+    pub announced: u64,
 }
 
 /// Which game a new row is for.
@@ -69,8 +76,10 @@ impl GameRow {
             progress: None,
             watched_at: inputs.now,
             schedule: Schedule::idle(inputs),
+            trace: None,
             chain_id: new.chain_id,
             pinned: new.pinned,
+            announced: 0,
         };
         row.apply(vec![head], update, inputs, effects);
         row
@@ -130,24 +139,27 @@ impl GameRow {
 
     /// The game must have failed.
     pub fn retry(&mut self, inputs: &Inputs, effects: &mut Effects) {
-        let event = self.seal(Draft::of(&json!({"type": RETRY})), inputs);
+        let event = self.seal(Draft::of(&LedgerEvent::Retry), inputs);
         self.status = Status::Running;
         self.reason = None;
         self.schedule.retry(inputs);
+        effects.log(self.game_id(), format!("a failed game of {} is being tried again", self.head.game));
         self.announce(vec![event], inputs, effects);
     }
 
     /// For a game to whose chain nothing can be added, not even a `FAIL`.
-    pub fn fail_without_event(&mut self, reason: &str, inputs: &Inputs) {
+    pub fn fail_without_event(&mut self, reason: &str, inputs: &Inputs, effects: &mut Effects) {
+        let reason = excerpt(reason, REASON_CHARS);
+        effects.log(self.game_id(), format!("a game of {} failed: {reason}", self.head.game));
         self.status = Status::Failed;
-        self.reason = Some(excerpt(reason, REASON_CHARS));
+        self.reason = Some(reason);
         self.progress = None;
         self.schedule.fail(inputs);
     }
 
     fn fail(&mut self, reason: &str, inputs: &Inputs, effects: &mut Effects) {
-        self.fail_without_event(reason, inputs);
-        let event = self.seal(Draft::of(&json!({"type": FAIL, "reason": self.reason})), inputs);
+        self.fail_without_event(reason, inputs, effects);
+        let event = self.seal(Draft::of(&LedgerEvent::Fail { reason: excerpt(reason, REASON_CHARS) }), inputs);
         self.announce(vec![event], inputs, effects);
     }
 
@@ -187,23 +199,21 @@ impl GameRow {
 
     /// Notes new events for storing and publishing, and the turn if it has just been queued. A turn that is due now
     /// travels with the last event, which saves a message.
-    pub fn announce(&self, mut events: Vec<GameEvent>, inputs: &Inputs, effects: &mut Effects) {
-        effects.new_events.extend(events.iter().map(|event| (self.chain_id, event.clone())));
-        let last = events.pop();
-        let without_turn =
-            |event, status: Status| Announcement::Event { event, next: status.as_str().into(), turn: None };
-        effects.announcements.extend(events.into_iter().map(|event| without_turn(event, Status::Running)));
-        match (last, self.schedule.place_in_queue()) {
-            (Some(event), Some((queue, send_at))) if send_at <= inputs.now => {
-                effects.announcements.push(Announcement::Event { event, next: queue, turn: Some(self.turn_header()) });
-            }
-            (last, place_in_queue) => {
-                effects.announcements.extend(last.map(|event| without_turn(event, self.status)));
-                if let Some((queue, send_at)) = place_in_queue {
-                    let (last_event, turn) = (self.head.clone(), self.turn_header());
-                    effects.announcements.push(Announcement::Turn { last_event, queue, turn, send_at });
-                }
-            }
+    pub fn announce(&self, events: Vec<GameEvent>, inputs: &Inputs, effects: &mut Effects) {
+        let mut place_in_queue = self.schedule.place_in_queue();
+        for event in events {
+            let is_last = event.sequence == self.head.sequence;
+            let status = if is_last { self.status } else { Status::Running };
+            effects.new_events.push(RecordedEvent { chain_id: self.chain_id, event: event.clone(), status });
+            let (next, turn) = match place_in_queue.take_if(|(_, send_at)| is_last && *send_at <= inputs.now) {
+                Some((queue, _)) => (queue, Some(self.turn_header())),
+                None => (status.as_str().into(), None),
+            };
+            let backlog = Backlog { recorded: event.sequence + 1, ..self.backlog() };
+            effects.announce(Content::Event { backlog, event, next, turn });
+        }
+        if let Some((queue, send_at)) = place_in_queue {
+            effects.announce(Content::Turn { last_event: self.head.clone(), queue, turn: self.turn_header(), send_at });
         }
     }
 }
@@ -212,6 +222,21 @@ impl GameRow {
 impl GameRow {
     pub fn game_id(&self) -> GameId {
         GameId(self.head.game_id)
+    }
+
+    /// How many events it has.
+    pub fn recorded(&self) -> u64 {
+        self.head.sequence + 1
+    }
+
+    pub fn backlog(&self) -> Backlog {
+        Backlog {
+            game_id: self.game_id(),
+            chain_id: self.chain_id,
+            announced: self.announced,
+            recorded: self.recorded(),
+            fate: Fate::Kept,
+        }
     }
 
     pub fn summary(&self, now: Millis) -> GameSummary {
@@ -235,7 +260,7 @@ impl GameRow {
         GameRecord { summary: self.summary(now), turn: self.turn_header() }
     }
 
-    /// Tickets, leases and timers stay behind.
+    /// Tickets, leases, timers and the trace stay behind.
     pub fn manifest(&self, blobs: Vec<BlobId>, keys: Vec<IdempotencyKey>) -> GameManifest {
         let summary = GameSummary { waiting_for: None, progress: None, ..self.summary(0) };
         let turn = self.schedule.turn().map(|turn| NextTurn { long: turn.long, ..NextTurn::of(&turn.service) });

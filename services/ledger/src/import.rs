@@ -1,7 +1,7 @@
 //! Taking in a game from another Warren: whole or not at all, and never over events that differ.
 //!
 //! Its events arrive in batches, and are stored as a chain that no game has. One small transaction then gives the game
-//! that chain.
+//! that chain. They are not published: that was done where they were recorded.
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -9,7 +9,9 @@ use warren_events::time::{self, Millis};
 use warren_events::{Arrival, BlobId, GameEvent, Problem, Status};
 use warren_protocol::{ChainId, CommandId, EventQuery, GameId, GameManifest, NextTurn, Receipt};
 
-use crate::batch::{Batch, BlobUse};
+use crate::backlog::{Backlog, Fate};
+use crate::batch::{Batch, BlobUse, DroppedChain};
+use crate::effects::Content;
 use crate::game_row::GameRow;
 use crate::ledger::Ledger;
 use crate::schedule::Schedule;
@@ -42,7 +44,7 @@ pub async fn put_events(ledger: &Ledger, chain_id: ChainId, events: Vec<Box<RawV
 
     let new_event = |json: Box<RawValue>| {
         let Columns { sequence, kind } = serde_json::from_str(json.get()).map_err(Problem::bad_input)?;
-        Ok(NewEvent { chain_id, sequence, kind, json: json.get().into() })
+        Ok(NewEvent { chain_id, sequence, kind, status: Status::Running, json: json.get().into() })
     };
     let events = events.into_iter().map(new_event).collect::<Result<_, Problem>>()?;
     ledger.database(ledger.store.put_loose_events(chain_id, events, ledger.now() + IMPORT_TIMEOUT)).await
@@ -129,11 +131,19 @@ impl Import<'_> {
             batch.add_receipt(game_id, Receipt { id: CommandId(key.id), deadline: batch.inputs.now, fingerprint });
         }
 
+        batch
+            .effects
+            .log(game_id, format!("a game of {} was imported, up to event {}", summary.game, summary.sequence));
+        if let Some(old_row) = &old_row {
+            let backlog = Backlog { fate: Fate::Replaced, ..old_row.backlog() };
+            batch.effects.announce(Content::Backlog(backlog.clone()));
+            batch.writes.dropped_chains.push(DroppedChain { backlog, last_sequence: Some(old_row.head.sequence) });
+        }
+
         let writes = &mut batch.writes;
         writes.changed_games.insert(game_id);
         writes.replaced_games.push(game_id);
         writes.adopted_chains.push(self.chain_id);
-        writes.dropped_chains.extend(old_row.as_ref().map(|row| (row.chain_id, Some(row.head.sequence))));
         let released = self.ours.iter().flat_map(|(_, kept)| kept).cloned().map(BlobUse::Release);
         let kept = self.manifest.blobs.iter().cloned().map(BlobUse::Keep);
         writes.blob_uses.extend(released.chain(kept).map(|blob_use| (game_id, blob_use)));
@@ -163,8 +173,10 @@ impl Import<'_> {
             progress: None,
             watched_at: inputs.now,
             schedule,
+            trace: None,
             chain_id: self.chain_id,
             pinned: false,
+            announced: summary.sequence + 1,
         }
     }
 }

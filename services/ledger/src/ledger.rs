@@ -1,8 +1,8 @@
 //! What the ledger's tasks share, and the transaction that every change goes through.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use parking_lot::Mutex;
 use prometheus::{HistogramVec, IntCounterVec};
@@ -10,13 +10,14 @@ use tokio::sync::mpsc;
 use tracing::{debug, error, info};
 use warren_events::Problem;
 use warren_events::time::Millis;
-use warren_messaging::{ServiceContext, metrics};
+use warren_messaging::{LogLimit, ServiceContext, metrics, trace};
 use warren_protocol::{Change, Verdict};
 
-use crate::LedgerArgs;
 use crate::batch::Batch;
-use crate::effects::{Announcement, Inputs};
+use crate::effects::{Announcement, Inputs, LogLine, RecordedEvent};
+use crate::outbox::Outbox;
 use crate::store::{RowsToLock, Store};
+use crate::{LedgerArgs, spans};
 
 /// Two ledgers that create the same game at once collide on a key, and the loser only has to look again.
 const COMMIT_TRIES: u32 = 3;
@@ -37,7 +38,10 @@ pub struct Ledger {
     /// For each queue, the sending time of the latest turn that a worker took from it. Queues are first in, first out,
     /// so the sweep knows that a turn which was sent before that is no longer in the queue.
     pub taken_up_to: Mutex<HashMap<String, Millis>>,
-    announcer: mpsc::UnboundedSender<Announcement>,
+    /// Shared with the announcer. Commits learn from it what the broker has confirmed.
+    pub outbox: Arc<Mutex<Outbox>>,
+    announcer: mpsc::UnboundedSender<Vec<Announcement>>,
+    log_limit: LogLimit,
 }
 
 /// A change, and whether its sender is waiting for the verdict. Most are not, and a verdict costs a copy of the game.
@@ -53,9 +57,25 @@ impl Ledger {
         context: ServiceContext,
         store: Store,
         args: LedgerArgs,
-        announcer: mpsc::UnboundedSender<Announcement>,
+        outbox: Arc<Mutex<Outbox>>,
+        announcer: mpsc::UnboundedSender<Vec<Announcement>>,
     ) -> Self {
-        Self { context, store, args, running_games: AtomicU64::new(0), taken_up_to: Mutex::default(), announcer }
+        Self {
+            context,
+            store,
+            args,
+            running_games: AtomicU64::new(0),
+            taken_up_to: Mutex::default(),
+            outbox,
+            announcer,
+            log_limit: LogLimit::new("ledger", "games failed, retried, imported or deleted"),
+        }
+    }
+
+    pub fn announce(&self, announcements: Vec<Announcement>) {
+        if !announcements.is_empty() {
+            self.announcer.send(announcements).ok();
+        }
     }
 
     pub fn now(&self) -> Millis {
@@ -68,7 +88,26 @@ impl Ledger {
     }
 
     /// Applies the changes in one transaction, and gives the result of each. An error means that none was applied.
-    pub async fn commit(&self, changes: &[IncomingChange]) -> Result<Vec<ChangeResult>, Problem> {
+    pub async fn commit(&self, mut changes: Vec<IncomingChange>) -> Result<Vec<ChangeResult>, Problem> {
+        let mut change_spans = Vec::new();
+        for (index, incoming) in changes.iter_mut().enumerate() {
+            change_spans.extend(spans::begin_change(&mut incoming.change).map(|span| (index, span)));
+        }
+        let commit_span = spans::begin_commit(changes.iter().map(|incoming| &incoming.change));
+        let results = self.commit_all(&changes).await;
+        if let Some(span) = commit_span {
+            trace::note_outcome(&span, &results);
+        }
+        for (index, span) in change_spans {
+            match &results {
+                Ok(results) => trace::note_outcome(&span, &results[index]),
+                Err(_) => trace::note_outcome(&span, &results),
+            }
+        }
+        results
+    }
+
+    async fn commit_all(&self, changes: &[IncomingChange]) -> Result<Vec<ChangeResult>, Problem> {
         match self.commit_together(changes).await {
             // Some game's row is behind its own events. Find out which, so that it does not hold up the others.
             Err(error) if is_duplicate_key(&error) => {
@@ -129,12 +168,23 @@ impl Ledger {
         let inputs = Inputs { now: self.now(), timing: self.context.timing, random: self.context.host.random.clone() };
         let room = self.args.max_running_games.saturating_sub(self.running_games.load(Ordering::Relaxed));
         let mut batch = Batch::new(loaded, inputs, room);
+        self.add_marks(&mut batch);
         let outcome = work(&mut batch);
         threads.wait_for_database(transaction.commit(&batch)).await?;
         Ok((outcome, batch))
     }
 
+    /// Has the transaction record what the broker has confirmed, of its own games and of those that have come to rest.
+    fn add_marks(&self, batch: &mut Batch) {
+        let mut outbox = self.outbox.lock();
+        for game in batch.loaded.games.values_mut() {
+            game.note_confirmed(|chain_id| outbox.confirmed(chain_id));
+        }
+        batch.writes.marks = outbox.take_marks();
+    }
+
     fn after_commit(&self, batch: Batch) {
+        self.outbox.lock().note_saved(batch.writes.marks);
         self.running_games.fetch_add(batch.started_games, Ordering::Relaxed);
         let mut taken_up_to = self.taken_up_to.lock();
         for (queue, sent_at) in batch.taken_turns {
@@ -142,15 +192,18 @@ impl Ledger {
             // A time in the future is from before the clock was set back.
             *latest = sent_at.max(*latest).min(batch.inputs.now);
         }
-        for (_, event) in &batch.effects.new_events {
+        for RecordedEvent { event, .. } in &batch.effects.new_events {
             debug!(game_id = %event.game_id, event.sequence, event.kind, "appended");
             EVENTS.with_label_values(&[&event.game]).inc();
         }
         for game in &batch.stale_proposals {
             STALE_PROPOSALS.with_label_values(&[game]).inc();
         }
-        for announcement in batch.effects.announcements {
-            self.announcer.send(announcement).ok();
+        self.announce(batch.effects.announcements);
+        for LogLine { game_id, text } in batch.effects.log_lines {
+            if self.log_limit.allows_line() {
+                info!(service = "ledger", %game_id, "{text}");
+            }
         }
     }
 

@@ -66,8 +66,10 @@ pub fn read_row(data: &[u8]) -> Option<GameRow> {
         progress: None,
         watched_at: old.attended_at,
         schedule: Schedule { ticket: old.ticket, reports: 0, attempts, state },
+        trace: None,
         chain_id: Default::default(),
         pinned: false,
+        announced: 0,
     })
 }
 

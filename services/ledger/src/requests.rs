@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
+use tracing::Instrument;
 use warren_events::time::{self, Millis};
 use warren_events::{Problem, Status, excerpt};
-use warren_messaging::{Caller, topology};
+use warren_messaging::{Caller, topology, trace};
 use warren_protocol::{EventPage, EventQuery, GameId, GameManifest, GamePage, GameQuery, LedgerRequest};
 
 use crate::ledger::{IncomingChange, Ledger};
 use crate::stored_game::live_row;
-use crate::{batch, import};
+use crate::{batch, import, spans};
 
 const REQUESTS_PREFETCH: u16 = 128;
 /// Each holds a chunk of 1 MiB several times over.
@@ -24,7 +25,13 @@ pub async fn run(ledger: &Arc<Ledger>) {
     let shared = ledger.clone();
     let handle = move |request, caller: Caller| {
         let ledger = shared.clone();
-        async move { caller.reply(answer(&ledger, request).await).await }
+        async move {
+            let span = spans::begin_request(&request, caller.traceparent());
+            let answer = answer(&ledger, request).instrument(span.clone()).await;
+            trace::note_outcome(&span, &answer);
+            drop(span);
+            caller.reply(answer).await;
+        }
     };
     let (requests, transfers) = (topology::ledger_requests(), topology::ledger_transfers());
     tokio::join!(
@@ -51,7 +58,7 @@ async fn answer(ledger: &Ledger, request: LedgerRequest) -> Result<Box<RawValue>
         LedgerRequest::Export { game_id, keep_seconds } => json(export(ledger, game_id, keep_seconds).await?),
         LedgerRequest::UrgentChange(change) => {
             let incoming = IncomingChange { change: batch::check(change)?, wants_verdict: true };
-            json(ledger.commit(&[incoming]).await?.remove(0)?)
+            json(ledger.commit(vec![incoming]).await?.remove(0)?)
         }
 
         LedgerRequest::OfferBlob { id, chunks } => json(ledger.database(store.offer_blob(&id, chunks, now)).await?),

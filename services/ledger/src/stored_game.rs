@@ -5,6 +5,7 @@ use warren_events::time::{self, Millis};
 use warren_events::{Problem, Status, excerpt};
 use warren_protocol::{ChainId, GameId, GameRecord, GameSummary, Ticket, TurnHeader, limits};
 
+use crate::backlog::{Backlog, Fate};
 use crate::game_row::GameRow;
 use crate::released;
 
@@ -27,6 +28,9 @@ pub struct Columns {
     pub updated_at: Millis,
     pub chain_id: ChainId,
     pub pinned: bool,
+    /// Both are 0 in a row that release 0.1.0 wrote.
+    pub announced: u64,
+    pub recorded: u64,
 }
 
 pub struct DamagedRow {
@@ -38,8 +42,23 @@ impl StoredGame {
     pub fn read(columns: Columns, data: Option<&[u8]>) -> Self {
         let Some(data) = data else { return Self::Deleted };
         match parse(data).and_then(|row| check(row, columns.game_id, data.len())) {
-            Ok(row) => Self::Live(Box::new(GameRow { chain_id: columns.chain_id, pinned: columns.pinned, ..row })),
+            Ok(row) => {
+                let has_backlog = columns.announced < columns.recorded.min(row.recorded());
+                let announced = if has_backlog { columns.announced } else { row.recorded() };
+                Self::Live(Box::new(GameRow { chain_id: columns.chain_id, pinned: columns.pinned, announced, ..row }))
+            }
             Err(problem) => Self::Damaged(DamagedRow { columns, cause: excerpt(&problem.detail, 200) }),
+        }
+    }
+
+    /// Moves the count of announced events on to what `confirmed` gives for the game's chain, if that is further.
+    pub fn note_confirmed(&mut self, confirmed: impl Fn(ChainId) -> u64) {
+        match self {
+            Self::Live(row) => row.announced = row.announced.max(confirmed(row.chain_id)),
+            Self::Damaged(DamagedRow { columns, .. }) => {
+                columns.announced = columns.announced.max(confirmed(columns.chain_id));
+            }
+            Self::Deleted => {}
         }
     }
 
@@ -66,6 +85,11 @@ impl DamagedRow {
     pub fn problem(&self) -> Problem {
         let (game_id, cause) = (self.columns.game_id, &self.cause);
         Problem::conflict(format!("the row of game {game_id} is damaged ({cause}); the game can only be deleted"))
+    }
+
+    pub fn backlog(&self) -> Backlog {
+        let Columns { game_id, chain_id, announced, recorded, .. } = self.columns;
+        Backlog { game_id, chain_id, announced: announced.min(recorded), recorded, fate: Fate::Kept }
     }
 
     fn record(&self) -> GameRecord {

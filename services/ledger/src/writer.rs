@@ -46,7 +46,7 @@ pub async fn run(ledger: &Ledger) {
         if changes.is_empty() {
             continue;
         }
-        let results = ledger.commit(&changes).await;
+        let results = ledger.commit(changes).await;
         if results.is_err() {
             ledger.context.wait_to_retry().await;
             // Senders that are waiting get the error. The other messages go back to the queue when they are dropped.

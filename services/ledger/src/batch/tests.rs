@@ -6,7 +6,9 @@ use warren_messaging::Timing;
 use warren_protocol::{Due, Head, NextTurn, Ticket, Update};
 
 use super::*;
+use crate::effects::Announcement;
 use crate::stored_game::Columns;
+use crate::turn_trace::MOST_STEPS;
 
 const GAME: GameId = GameId(Uuid::from_u128(1));
 const OTHER_GAME: GameId = GameId(Uuid::from_u128(2));
@@ -65,13 +67,45 @@ fn fail(batch: &mut Batch) {
     apply(batch, Action::GiveBack { ticket: record(batch).turn.ticket, reason }).unwrap();
 }
 
+fn columns(announced: u64, recorded: u64) -> Columns {
+    let chain_id = ChainId(GAME.0);
+    Columns {
+        game_id: GAME,
+        game: "test".into(),
+        created_at: 0,
+        updated_at: 0,
+        chain_id,
+        pinned: false,
+        announced,
+        recorded,
+    }
+}
+
+fn row(batch: &Batch) -> &GameRow {
+    let StoredGame::Live(row) = &batch.loaded.games[&GAME] else { panic!("the game is not live") };
+    row
+}
+
+/// Gives the `traceparent` of each message that the change causes.
+fn append_in_trace(batch: &mut Batch, proposal: Proposal, traceparent: &str) -> Vec<Option<String>> {
+    let traceparent = Some(traceparent.to_owned().try_into().unwrap());
+    batch.apply(Change { traceparent, ..Change::new(GAME, Action::Append(proposal.into())) }).unwrap();
+    take_traceparents(batch)
+}
+
+fn take_traceparents(batch: &mut Batch) -> Vec<Option<String>> {
+    let announcements = batch.effects.announcements.drain(..);
+    announcements.map(|announcement| Some(announcement.traceparent?.as_str().to_owned())).collect()
+}
+
 fn announced(batch: &Batch) -> Vec<String> {
-    let describe = |announcement: &Announcement| match announcement {
-        Announcement::Event { event, next, turn } => {
+    let describe = |announcement: &Announcement| match &announcement.content {
+        Content::Event { event, next, turn, .. } => {
             format!("event {} to {next}{}", event.sequence, if turn.is_some() { " with turn" } else { "" })
         }
-        Announcement::Turn { queue, send_at, .. } => format!("turn to {queue} at {send_at}"),
-        Announcement::Deleted { .. } => "deleted".into(),
+        Content::Turn { queue, send_at, .. } => format!("turn to {queue} at {send_at}"),
+        Content::Deleted { .. } => "deleted".into(),
+        Content::Backlog(_) => "backlog".into(),
     };
     batch.effects.announcements.iter().map(describe).collect()
 }
@@ -169,13 +203,70 @@ fn given_a_turn_when_it_proposes_what_could_not_be_routed_or_sent_then_its_game_
 #[test]
 fn given_a_damaged_row_when_changes_arrive_then_only_its_own_fail_and_it_can_be_deleted() {
     let mut batch = empty_batch();
-    let chain_id = ChainId(GAME.0);
-    let columns = Columns { game_id: GAME, game: "test".into(), created_at: 0, updated_at: 0, chain_id, pinned: false };
-    batch.loaded.games.insert(GAME, StoredGame::read(columns, Some(b"{\"head\": \xff")));
+    batch.loaded.games.insert(GAME, StoredGame::read(columns(0, 0), Some(b"{\"head\": \xff")));
 
     assert!(apply(&mut batch, Action::Watch).unwrap_err().detail.contains(&GAME.to_string()));
     assert_eq!(record(&batch).summary.status, Status::Failed);
     let other = Change::new(OTHER_GAME, Action::Append(proposal(None, 1, Next::Wait).into()));
     assert_eq!(batch.apply(other), Ok(Outcome::Accepted(OTHER_GAME)));
     assert_eq!(apply(&mut batch, Action::Delete), Ok(Outcome::Deleted));
+}
+
+#[test]
+fn given_a_row_from_before_marks_were_kept_when_it_is_read_then_it_has_no_backlog() {
+    let data = serde_json::to_vec(row(&given_a_game(Next::Wait))).unwrap();
+    let has_backlog = |columns| match StoredGame::read(columns, Some(&data)) {
+        StoredGame::Live(row) => !row.backlog().is_empty(),
+        _ => panic!("the game is not live"),
+    };
+    assert!(!has_backlog(columns(0, 0)));
+    assert!(has_backlog(columns(0, 1)));
+}
+
+#[test]
+fn given_a_traced_turn_when_a_stale_change_comes_and_it_is_sent_again_then_it_keeps_its_trace() {
+    let mut batch = given_a_game(turn_of("mover"));
+    let after = head(&batch);
+    let traced = append_in_trace(&mut batch, proposal(after, 2, turn_of("mover")), "aaaa-01");
+    assert_eq!(traced, [Some("aaaa-01".into()), Some("aaaa-01".into())]);
+    assert_eq!(append_in_trace(&mut batch, proposal(after, 1, turn_of("mover")), "bbbb-01"), []);
+
+    batch.inputs.now += 60_000;
+    assert!(batch.resend(GAME));
+    assert_eq!(take_traceparents(&mut batch), [Some("aaaa-01".into())]);
+    let shown = json!([record(&batch), row(&batch).head, row(&batch).manifest(vec![], vec![])]);
+    assert!(!shown.to_string().contains("aaaa-01"));
+}
+
+#[test]
+fn given_an_endless_game_when_it_has_played_long_since_a_command_then_one_turn_has_no_trace() {
+    let mut batch = given_a_game(turn_of("mover"));
+    let mut untraced_turns = Vec::new();
+    for turn in 1..=3 * MOST_STEPS {
+        let receipt = Receipt { id: CommandId(Uuid::nil()), deadline: NOW, fingerprint: None };
+        let command = (turn == 50).then_some(receipt);
+        let played = Proposal { command, ..proposal(head(&batch), 1, turn_of("mover")) };
+        if append_in_trace(&mut batch, played, "aaaa-01") == [None] {
+            untraced_turns.push(turn);
+        }
+    }
+    assert_eq!(untraced_turns, [50 + MOST_STEPS, 50 + 2 * MOST_STEPS]);
+}
+
+#[test]
+fn given_a_game_when_it_fails_is_retried_and_is_deleted_then_each_is_one_line_for_the_log() {
+    let mut batch = given_a_game(turn_of("mover"));
+    let reason = GiveBackReason::Impossible { message: "two\nlines".into() };
+    let ticket = record(&batch).turn.ticket;
+    for action in [Action::GiveBack { ticket, reason }, Action::Retry, Action::Delete] {
+        apply(&mut batch, action).unwrap();
+    }
+    assert_eq!(
+        Vec::from_iter(batch.effects.log_lines.iter().map(|line| line.text.as_str())),
+        [
+            "a game of test failed: two\u{fffd}lines",
+            "a failed game of test is being tried again",
+            "a game of test was deleted"
+        ]
+    );
 }

@@ -1,4 +1,4 @@
-//! Selecting and inserting many rows in few statements.
+//! Selecting and writing many rows in few statements.
 //!
 //! Each statement takes a power of two of ids or rows, so that a handful of prepared ones serve every batch.
 
@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
-const MOST_ROWS_PER_INSERT: usize = 64;
+const MOST_ROWS_PER_STATEMENT: usize = 64;
 
 pub enum SqlValue {
     Text(Option<String>),
@@ -48,12 +48,21 @@ pub async fn insert<const COLUMNS: usize>(
     rows: Vec<[SqlValue; COLUMNS]>,
     ending: &str,
 ) -> sqlx::Result<()> {
+    let sql = |values: &str| format!("INSERT INTO {table_and_columns} VALUES {values} {ending}");
+    execute_with_values(connection, rows, sql).await
+}
+
+/// `sql` makes a statement from the placeholders of some of the rows: `($1, $2), ($3, $4)`.
+pub async fn execute_with_values<const COLUMNS: usize>(
+    connection: &mut AnyConnection,
+    rows: Vec<[SqlValue; COLUMNS]>,
+    sql: impl Fn(&str) -> String,
+) -> sqlx::Result<()> {
     let mut rows = rows.into_iter();
     while rows.len() > 0 {
-        let count = (1 << rows.len().ilog2()).min(MOST_ROWS_PER_INSERT);
+        let count = (1 << rows.len().ilog2()).min(MOST_ROWS_PER_STATEMENT);
         let values: Vec<_> = (0..count).map(|row| format!("({})", placeholders(row * COLUMNS + 1, COLUMNS))).collect();
-        let sql = format!("INSERT INTO {table_and_columns} VALUES {} {ending}", values.join(", "));
-        let mut query = sqlx::query(AssertSqlSafe(sql));
+        let mut query = sqlx::query(AssertSqlSafe(sql(&values.join(", "))));
         for value in rows.by_ref().take(count).flatten() {
             query = match value {
                 SqlValue::Text(text) => query.bind(text),

@@ -9,14 +9,18 @@ use warren_protocol::{Action, Change, GameId, GameManifest};
 use super::bulk_sql::select_by_id;
 use super::connections::Store;
 use super::events::{self, NewEvent};
-use super::{blobs, games, receipts};
+use super::{backlogs, blobs, games, receipts};
 use crate::batch::{Batch, Loaded};
+use crate::effects::RecordedEvent;
 use crate::stored_game::StoredGame;
 
 /// A blob that a game has released stays for this many leases.
 const LEASES_TO_KEEP_A_RELEASED_BLOB: u32 = 2;
 
-pub struct Transaction(sqlx::Transaction<'static, Any>);
+pub struct Transaction {
+    inner: sqlx::Transaction<'static, Any>,
+    is_sqlite: bool,
+}
 
 /// The ids of the rows that a batch needs.
 #[derive(Default)]
@@ -75,28 +79,30 @@ impl Store {
         for row in select_by_id(&mut transaction, "id FROM blobs", &rows.blobs, lock).await? {
             loaded.blobs.extend(row.try_get::<String, _>("id")?.try_into());
         }
-        Ok((Transaction(transaction), loaded))
+        Ok((Transaction { inner: transaction, is_sqlite: self.is_sqlite }, loaded))
     }
 }
 
 impl Transaction {
     pub async fn commit(mut self, batch: &Batch) -> sqlx::Result<()> {
-        let connection = &mut *self.0;
+        let connection = &mut *self.inner;
         let (writes, now) = (&batch.writes, batch.inputs.now);
 
-        let new_events = batch.effects.new_events.iter().map(|(chain_id, event)| NewEvent {
+        let new_events = batch.effects.new_events.iter().map(|RecordedEvent { chain_id, event, status }| NewEvent {
             chain_id: *chain_id,
             sequence: event.sequence,
             kind: event.kind.clone(),
+            status: *status,
             json: serde_json::to_string(event).expect("an event is JSON"),
         });
         events::insert(connection, new_events.collect()).await?;
         for &chain_id in &writes.adopted_chains {
             events::adopt_chain(connection, chain_id).await?;
         }
-        for &(chain_id, last_sequence) in &writes.dropped_chains {
-            events::drop_chain(connection, chain_id, last_sequence, now).await?;
+        for dropped in &writes.dropped_chains {
+            events::drop_chain(connection, dropped, now).await?;
         }
+        backlogs::insert_dropped(connection, &writes.dropped_chains, now).await?;
         receipts::insert(connection, &writes.receipts).await?;
 
         for game_id in &writes.replaced_games {
@@ -114,6 +120,7 @@ impl Transaction {
                 blobs::release_all(connection, game_id, now).await?;
             }
         }
-        self.0.commit().await
+        backlogs::save_marks(connection, &writes.marks, self.is_sqlite).await?;
+        self.inner.commit().await
     }
 }

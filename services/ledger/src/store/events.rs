@@ -4,12 +4,14 @@
 
 use futures::TryStreamExt;
 use sqlx::{AnyConnection, AssertSqlSafe, Row};
+use warren_events::Status;
 use warren_events::time::Millis;
 use warren_protocol::limits::EVENT_BYTES;
 use warren_protocol::{ChainId, EventQuery};
 
-use super::bulk_sql::{self, number, text};
+use super::bulk_sql::{self, SqlValue, number, text};
 use super::connections::Store;
+use crate::batch::DroppedChain;
 
 /// Deleting this many takes a few milliseconds.
 const EVENTS_PER_DELETION: i64 = 2_000;
@@ -18,6 +20,8 @@ pub struct NewEvent {
     pub chain_id: ChainId,
     pub sequence: u64,
     pub kind: String,
+    /// The game's, after this event. It matters only for an event that is to be published.
+    pub status: Status,
     pub json: String,
 }
 
@@ -76,7 +80,7 @@ impl Store {
     pub async fn delete_some_loose_events(&self, now: Millis) -> sqlx::Result<bool> {
         let due = sqlx::query(
             "SELECT id, (SELECT min(sequence) FROM events WHERE game_id = loose_chains.id) AS first \
-             FROM loose_chains WHERE delete_after <= $1 LIMIT 1",
+             FROM loose_chains WHERE delete_after <= $1 AND id NOT IN (SELECT chain_id FROM dropped_backlogs) LIMIT 1",
         );
         let Some(row) = due.bind(now).fetch_optional(&self.readers).await? else { return Ok(false) };
         let chain_id: String = row.try_get("id")?;
@@ -102,14 +106,15 @@ pub(super) async fn insert(connection: &mut AnyConnection, events: Vec<NewEvent>
     insert_with(connection, events, "").await
 }
 
-/// Deletes a short chain at once, and leaves a long one to the cleanup.
+/// Deletes a short chain at once, and leaves to the cleanup one that is long or has events still to be announced.
 pub(super) async fn drop_chain(
     connection: &mut AnyConnection,
-    chain_id: ChainId,
-    last_sequence: Option<u64>,
+    DroppedChain { backlog, last_sequence }: &DroppedChain,
     now: Millis,
 ) -> sqlx::Result<()> {
-    if last_sequence.is_none_or(|last| last >= EVENTS_PER_DELETION as u64) {
+    let chain_id = backlog.chain_id;
+    let may_be_long = last_sequence.is_none_or(|last| last >= EVENTS_PER_DELETION as u64);
+    if may_be_long || backlog.announced < backlog.recorded {
         return mark_loose(connection, chain_id, now).await;
     }
     sqlx::query("DELETE FROM events WHERE game_id = $1").bind(chain_id.to_string()).execute(connection).await.map(drop)
@@ -128,9 +133,10 @@ async fn mark_loose(connection: &mut AnyConnection, chain_id: ChainId, delete_af
 }
 
 async fn insert_with(connection: &mut AnyConnection, events: Vec<NewEvent>, ending: &str) -> sqlx::Result<()> {
-    let values = |NewEvent { chain_id, sequence, kind, json }| {
-        [text(chain_id), number(sequence as i64), text(kind), bulk_sql::SqlValue::Text(Some(json))]
+    let values = |NewEvent { chain_id, sequence, kind, status, json }| {
+        let status = (status != Status::Running).then(|| status.as_str().to_owned());
+        [text(chain_id), number(sequence as i64), text(kind), SqlValue::Text(status), SqlValue::Text(Some(json))]
     };
     let rows = events.into_iter().map(values).collect();
-    bulk_sql::insert(connection, "events (game_id, sequence, type, json)", rows, ending).await
+    bulk_sql::insert(connection, "events (game_id, sequence, type, status, json)", rows, ending).await
 }

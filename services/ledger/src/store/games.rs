@@ -9,7 +9,7 @@ use warren_protocol::{ChainId, GameId, GameQuery, GameSummary};
 
 use super::bulk_sql::{SqlValue, insert, number, text};
 use super::connections::Store;
-use super::{blobs, receipts};
+use super::{backlogs, blobs, receipts};
 use crate::game_row::GameRow;
 use crate::schedule::CLOCK_TOLERANCE;
 use crate::stored_game::{Columns, StoredGame};
@@ -32,7 +32,10 @@ type ListPosition = (Millis, GameId);
 impl Store {
     /// What to select for [`read_columns`] and [`read_game`].
     pub(super) fn game_columns(&self) -> String {
-        format!("id, game, created_at, updated_at, chain_id, pinned, {} FROM games", self.as_bytes("data"))
+        format!(
+            "id, game, created_at, updated_at, chain_id, pinned, announced, recorded, {} FROM games",
+            self.as_bytes("data")
+        )
     }
 
     pub async fn ping(&self) -> sqlx::Result<()> {
@@ -174,6 +177,8 @@ pub(super) fn read_columns(row: &AnyRow) -> Option<Columns> {
         updated_at: row.try_get("updated_at").unwrap_or_default(),
         chain_id: chain_id.unwrap_or(ChainId(game_id.0)),
         pinned: row.try_get::<i64, _>("pinned").is_ok_and(|pinned| pinned != 0),
+        announced: backlogs::read_count(row, "announced"),
+        recorded: backlogs::read_count(row, "recorded"),
     })
 }
 
@@ -197,11 +202,12 @@ pub(super) async fn write(
         }
     }
     let table = "games (id, game, status, created_at, updated_at, queue, sent_at, sweep_at, scheduled_at, chain_id, \
-         pinned, data)";
+         pinned, announced, recorded, data)";
     // Leaving a game's kind and age alone spares two indexes on every move.
     let or_update = "ON CONFLICT (id) DO UPDATE SET status = excluded.status, updated_at = excluded.updated_at, \
          queue = excluded.queue, sent_at = excluded.sent_at, sweep_at = excluded.sweep_at, \
-         scheduled_at = excluded.scheduled_at, pinned = excluded.pinned, data = excluded.data";
+         scheduled_at = excluded.scheduled_at, pinned = excluded.pinned, announced = excluded.announced, \
+         recorded = excluded.recorded, data = excluded.data";
     insert(connection, table, rows, or_update).await?;
     for game_id in damaged {
         // Its data stays as it is, for someone to mend or to look at.
@@ -212,7 +218,7 @@ pub(super) async fn write(
 }
 
 /// Without a row, these are the values of a tombstone.
-fn values_of(game_id: GameId, row: Option<&GameRow>, now: Millis) -> [SqlValue; 12] {
+fn values_of(game_id: GameId, row: Option<&GameRow>, now: Millis) -> [SqlValue; 14] {
     let (queue, sent_at) = row.and_then(|row| row.schedule.place_in_queue()).unzip();
     let timer = row.and_then(|row| row.schedule.timer());
     let own_chain_id = row.map(|row| row.chain_id).filter(|chain_id| chain_id.0 != game_id.0);
@@ -228,6 +234,8 @@ fn values_of(game_id: GameId, row: Option<&GameRow>, now: Millis) -> [SqlValue; 
         SqlValue::Number(timer.map(|timer| timer.set_at)),
         SqlValue::Text(own_chain_id.map(|chain_id| chain_id.to_string())),
         number(row.is_some_and(|row| row.pinned).into()),
+        number(row.map_or(0, |row| row.announced as i64)),
+        number(row.map_or(0, |row| row.recorded() as i64)),
         SqlValue::Text(row.map(|row| serde_json::to_string(row).expect("a row is JSON"))),
     ]
 }

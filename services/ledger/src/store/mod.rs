@@ -1,5 +1,6 @@
 //! The ledger's tables, on SQLite or PostgreSQL. One set of statements serves both.
 
+mod backlogs;
 mod blobs;
 mod bulk_sql;
 mod clock;
@@ -11,7 +12,6 @@ mod games;
 mod location;
 mod receipts;
 
-pub use clock::DatabaseClock;
 pub use commit::RowsToLock;
 pub use connections::Store;
 pub use events::NewEvent;
