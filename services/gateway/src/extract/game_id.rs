@@ -11,7 +11,11 @@ use crate::failure::Failure;
 
 #[derive(IntoParams)]
 #[into_params(names("id"), parameter_in = Path)]
-pub struct GameInPath(#[param(value_type = uuid::Uuid)] pub GameId);
+pub struct GameInPath(
+    /// The `gameId` that the game's creation answered with.
+    #[param(value_type = uuid::Uuid)]
+    pub GameId,
+);
 
 /// Any game but the classic default game, for a route that changes it.
 pub struct OrdinaryGame(pub GameId);

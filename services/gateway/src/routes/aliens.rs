@@ -7,20 +7,23 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
-use warren_api::aliens::{AliensApi, Command, FightsPage, GAME, MovesPage, NewInvasion, NewMap, Query};
+use warren_api::aliens::{
+    AlienMove, AliensApi, Command, Fight, FightsPage, GAME, Layout, MovesPage, NewInvasion, NewMap, Query,
+};
 use warren_api::{Decimal, Page};
 use warren_events::Problem;
-use warren_protocol::{GameId, GameSummary, Question};
+use warren_protocol::{GameId, Question};
 
-use super::paging::{DEFAULT_PAGE, next_page, page_limit};
+use super::described::{Changed, Created, File, PageLimit};
+use super::paging::{DEFAULT_PAGE, next_page};
 use super::responses::{SummaryResult, created};
 use crate::commands::{self, CreateOptions};
-use crate::extract::{BodyIs, Creation, GameInPath, IdempotencyKey, NoSettings, OrdinaryGame, Settings, Wait};
+use crate::extract::{Creation, GameInPath, IdempotencyKey, NoSettings, OrdinaryGame, Settings, Wait};
 use crate::failure::Failure;
 use crate::gateway::{Gateway, GatewayState, Routes};
 use crate::queries;
 
-const LARGEST_PAGE: u32 = 100_000;
+type Limit = PageLimit<DEFAULT_PAGE, 100_000>;
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -35,9 +38,13 @@ pub fn routes() -> Routes {
 
 /// Invade a map
 ///
-/// Send JSON settings, or the map itself with the settings in the query.
-#[utoipa::path(post, path = "/api/v1/aliens", tag = "aliens", params(NewInvasion, BodyIs, Wait, IdempotencyKey),
-    request_body(content((NewInvasion = "application/json"), (String = "text/plain"))), responses((status = 201, body = GameSummary)))]
+/// Send JSON settings, or the map itself with the settings in the query. The content tells which, so any content type
+/// will do, such as `text/plain`. For a file that looks like JSON settings, add `body=file` to the query.
+// That is not declared as a parameter, since generated clients have an argument `body` already.
+#[utoipa::path(post, path = "/api/v1/aliens", tag = "aliens", params(NewInvasion, Wait, IdempotencyKey),
+    responses(Created<AliensApi>),
+    request_body(content((NewInvasion = "application/json"), (inline(File) = "application/octet-stream"))),
+)]
 async fn create_invasion(
     State(gateway): GatewayState,
     Wait(wait): Wait,
@@ -49,7 +56,7 @@ async fn create_invasion(
 }
 
 /// End an invasion at its last recorded round
-#[utoipa::path(post, path = "/api/v1/aliens/{id}/cancel", tag = "aliens", params(GameInPath), responses((status = 200, body = GameSummary)))]
+#[utoipa::path(post, path = "/api/v1/aliens/{id}/cancel", tag = "aliens", params(GameInPath), responses(Changed<AliensApi>))]
 async fn cancel_invasion(
     State(gateway): GatewayState,
     OrdinaryGame(id): OrdinaryGame,
@@ -59,16 +66,17 @@ async fn cancel_invasion(
 }
 
 /// The cities still standing, as a map
-#[utoipa::path(get, path = "/api/v1/aliens/{id}/map", tag = "aliens", params(GameInPath), responses((status = 200, body = String)))]
+#[utoipa::path(get, path = "/api/v1/aliens/{id}/map", tag = "aliens", params(GameInPath), responses(
+    (status = 200, description = "A line for each city", body = String),
+))]
 async fn get_map(State(gateway): GatewayState, GameInPath(id): GameInPath) -> Result<Response, Failure> {
     Ok(queries::ask::<AliensApi>(&gateway, Some(id), Query::Map).await?)
 }
 
 /// Where to draw each city of the map as it was before the landing
-#[utoipa::path(get, path = "/api/v1/aliens/{id}/layout", tag = "aliens", params(GameInPath), responses((
-    status = 200, body = Object,
-    description = "`width`, `height`, and `cities`: each with `name`, `x`, `y`, and its `roads` north, east, south and west as indexes",
-)))]
+#[utoipa::path(get, path = "/api/v1/aliens/{id}/layout", tag = "aliens", params(GameInPath), responses(
+    (status = 200, description = "A spot on a grid for each city", body = Layout),
+))]
 async fn get_layout(State(gateway): GatewayState, GameInPath(id): GameInPath) -> Result<Response, Failure> {
     Ok(queries::ask::<AliensApi>(&gateway, Some(id), Query::Layout).await?)
 }
@@ -85,13 +93,14 @@ async fn read_page(gateway: &Gateway, id: GameId, body: Query) -> Result<Page<Bo
 struct FightRange {
     /// How many fights to skip.
     offset: Option<u64>,
-    /// 1000 by default, at most 100000.
+    #[param(value_type = Option<Limit>, inline)]
     limit: Option<u32>,
 }
 
 /// The fights so far, oldest first
 #[utoipa::path(get, path = "/api/v1/aliens/{id}/fights", tag = "aliens", params(GameInPath, FightRange), responses((
-    status = 200, body = Vec<Object>, description = "Each has `round`, `city` and `aliens`. A `Link` header points to the next page",
+    status = 200, description = "A page of fights", body = Vec<Fight>,
+    headers(("Link" = String, description = "The next page, if there is one")),
 )))]
 async fn list_fights(
     State(gateway): GatewayState,
@@ -99,7 +108,7 @@ async fn list_fights(
     Settings(range): Settings<FightRange>,
 ) -> Result<Response, Failure> {
     let offset = range.offset.unwrap_or(0);
-    let limit = page_limit(range.limit, DEFAULT_PAGE, LARGEST_PAGE)?;
+    let limit = Limit::check(range.limit)?;
     let page = read_page(&gateway, id, Query::Fights(FightsPage { offset, limit })).await?;
     let next_offset = offset.saturating_add(page.items.len() as u64);
     let next = page.next.map(|_| format!("/api/v1/aliens/{id}/fights?offset={next_offset}&limit={limit}"));
@@ -114,14 +123,14 @@ struct MoveRange {
     round: Option<u32>,
     /// The alien to start at, within that round.
     alien: Option<u32>,
-    /// 1000 by default, at most 100000.
+    #[param(value_type = Option<Limit>, inline)]
     limit: Option<u32>,
 }
 
 /// The moves so far, by round and then by alien
 #[utoipa::path(get, path = "/api/v1/aliens/{id}/moves", tag = "aliens", params(GameInPath, MoveRange), responses((
-    status = 200, body = Vec<Object>,
-    description = "Each has `round`, `alien`, `from` (null: a landing) and `to` (null: trapped). A `Link` header points to the next page",
+    status = 200, description = "A page of moves", body = Vec<AlienMove>,
+    headers(("Link" = String, description = "The next page, if there is one")),
 )))]
 async fn list_moves(
     State(gateway): GatewayState,
@@ -134,7 +143,7 @@ async fn list_moves(
         alien: u32,
     }
 
-    let limit = page_limit(range.limit, DEFAULT_PAGE, LARGEST_PAGE)?;
+    let limit = Limit::check(range.limit)?;
     let wanted = MovesPage { round: range.round.unwrap_or(0), alien: range.alien.unwrap_or(0), limit };
     let page = read_page(&gateway, id, Query::Moves(wanted)).await?;
     let next = page.next.map(|next| serde_json::from_str(next.get())).transpose().map_err(Problem::internal)?;
@@ -145,7 +154,10 @@ async fn list_moves(
 }
 
 /// Generate a square map
-#[utoipa::path(post, path = "/api/v1/maps", tag = "aliens", request_body = NewMap, responses((status = 200, body = String)))]
+#[utoipa::path(post, path = "/api/v1/maps", tag = "aliens", request_body = NewMap, responses((
+    status = 200, description = "A line for each city", body = String,
+    headers(("Warren-Seed" = String, description = "The seed, which gives this map again")),
+)))]
 async fn generate_map(State(gateway): GatewayState, Settings(recipe): Settings<NewMap>) -> Result<Response, Failure> {
     let seed = recipe.seed.unwrap_or_else(|| Decimal(gateway.host().random.value()));
     let map = queries::ask::<AliensApi>(&gateway, None, Query::Generate(NewMap { seed: Some(seed), ..recipe })).await?;

@@ -15,7 +15,7 @@ use warren_bus::{Bus, BusError, Delivery, Message};
 use warren_events::{BlobId, Problem, excerpt};
 use warren_messaging::topology;
 
-use super::paging::page_limit;
+use super::described::PageLimit;
 use crate::extract::{NoSettings, Settings};
 use crate::failure::Failure;
 use crate::gateway::{Gateway, GatewayState, Routes};
@@ -27,6 +27,8 @@ const ID_DIGITS: usize = 12;
 /// The broker does not confirm that a letter is back, so its queue is watched for this long.
 const RETURN_TIME: Duration = Duration::from_secs(2);
 const RETURN_POLL: Duration = Duration::from_millis(5);
+
+type Limit = PageLimit<100, 10_000>;
 
 /// Letters that one request holds are hidden from another, so requests take turns.
 static QUEUE_LOCK: Mutex<()> = Mutex::const_new(());
@@ -43,17 +45,19 @@ pub fn routes() -> Routes {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct LetterRange {
-    /// 100 by default, at most 10000.
+    #[param(value_type = Option<Limit>, inline)]
     limit: Option<u32>,
 }
 
 /// Malformed messages, oldest first, each with its queue and the reason. They stay where they are
-#[utoipa::path(get, path = "/api/v1/dead-letters", tag = "system", params(LetterRange), responses((status = 200, body = DeadLetters)))]
+#[utoipa::path(get, path = "/api/v1/dead-letters", tag = "system", params(LetterRange), responses(
+    (status = 200, description = "The oldest letters", body = DeadLetters),
+))]
 async fn list_dead_letters(
     State(gateway): GatewayState,
     Settings(range): Settings<LetterRange>,
 ) -> Result<Json<DeadLetters>, Failure> {
-    let limit = page_limit(range.limit, 100, 10_000)?;
+    let limit = Limit::check(range.limit)?;
     let held = HeldLetters::take(&gateway, limit).await.map_err(Problem::unavailable)?;
     let letters = held.letters.iter().map(|letter| describe(&letter.message)).collect();
     let total = held.total;
@@ -62,25 +66,33 @@ async fn list_dead_letters(
 }
 
 /// Send every dead letter back to its queue
-#[utoipa::path(post, path = "/api/v1/dead-letters/replay", tag = "system", responses((status = 200, body = Replayed)))]
+#[utoipa::path(post, path = "/api/v1/dead-letters/replay", tag = "system", responses(
+    (status = 200, description = "How many were sent back", body = Replayed),
+))]
 async fn replay_dead_letters(State(gateway): GatewayState, _: Settings<NoSettings>) -> Result<Json<Replayed>, Failure> {
     Ok(Json(replay(&gateway, None).await?))
 }
 
 /// Send one dead letter back to its queue
-#[utoipa::path(post, path = "/api/v1/dead-letters/{id}/replay", tag = "system", params(("id" = String, Path)), responses((status = 200, body = Replayed)))]
+#[utoipa::path(post, path = "/api/v1/dead-letters/{id}/replay", tag = "system", params(("id" = String, Path, description = "A letter's `id` in the list")), responses(
+    (status = 200, description = "How many were sent back", body = Replayed),
+))]
 async fn replay_dead_letter(State(gateway): GatewayState, Path(id): Path<String>) -> Result<Json<Replayed>, Failure> {
     Ok(Json(replay(&gateway, Some(&id)).await?))
 }
 
 /// Drop every dead letter
-#[utoipa::path(delete, path = "/api/v1/dead-letters", tag = "system", responses((status = 200, body = Dropped)))]
+#[utoipa::path(delete, path = "/api/v1/dead-letters", tag = "system", responses(
+    (status = 200, description = "How many were dropped", body = Dropped),
+))]
 async fn drop_dead_letters(State(gateway): GatewayState, _: Settings<NoSettings>) -> Result<Json<Dropped>, Failure> {
     Ok(Json(Dropped { dropped: remove(&gateway, None, |_| async { Ok(true) }).await?.removed }))
 }
 
 /// Drop one dead letter
-#[utoipa::path(delete, path = "/api/v1/dead-letters/{id}", tag = "system", params(("id" = String, Path)), responses((status = 200, body = Dropped)))]
+#[utoipa::path(delete, path = "/api/v1/dead-letters/{id}", tag = "system", params(("id" = String, Path, description = "A letter's `id` in the list")), responses(
+    (status = 200, description = "How many were dropped", body = Dropped),
+))]
 async fn drop_dead_letter(State(gateway): GatewayState, Path(id): Path<String>) -> Result<Json<Dropped>, Failure> {
     Ok(Json(Dropped { dropped: remove(&gateway, Some(&id), |_| async { Ok(true) }).await?.removed }))
 }

@@ -15,9 +15,10 @@ use warren_host::{MIB, Purpose, Reservation};
 use warren_messaging::Client;
 use warren_protocol::{EventQuery, GameManifest};
 
+use super::described::File;
 use super::paging::DEFAULT_PAGE;
 use crate::admission::Slot;
-use crate::extract::GameInPath;
+use crate::extract::{Accept, GameInPath};
 use crate::failure::Failure;
 use crate::gateway::{GatewayState, Routes};
 
@@ -25,6 +26,8 @@ use crate::gateway::{GatewayState, Routes};
 const KEEP_BLOBS: Duration = Duration::from_secs(15 * 60);
 /// The chunks of a blob that are in flight, or one page of events.
 const EXPORT_MEMORY_BYTES: u64 = 6 * MIB;
+/// For generated clients, which do not know JSON lines.
+const PLAIN_BYTES: &str = "application/octet-stream";
 
 type Line = ExportLine<Box<RawValue>>;
 
@@ -34,15 +37,20 @@ pub fn routes() -> Routes {
 
 /// A whole game as JSON lines: its manifest, the boards or maps that it keeps, and its events
 #[utoipa::path(get, path = "/api/v1/games/{id}/export", tag = "games", params(GameInPath), responses((
-    status = 200, body = String, content_type = "application/jsonl",
+    status = 200, content((String = "application/jsonl"), (inline(File) = "application/octet-stream")),
     description = "Complete only if its last line is the `end` mark",
 )))]
-async fn export_game(State(gateway): GatewayState, GameInPath(id): GameInPath) -> Result<Response, Failure> {
+async fn export_game(
+    State(gateway): GatewayState,
+    GameInPath(id): GameInPath,
+    accept: Accept,
+) -> Result<Response, Failure> {
     let slot = gateway.admission.exports.take().await?;
     let reservation = gateway.host().memory.reserve(EXPORT_MEMORY_BYTES, Purpose::Request).await?;
     let manifest = gateway.client.manifest(id, KEEP_BLOBS).await?;
+    let media_type = if accept.names(PLAIN_BYTES) { PLAIN_BYTES } else { MEDIA_TYPE };
     let headers = [
-        (header::CONTENT_TYPE, MEDIA_TYPE.into()),
+        (header::CONTENT_TYPE, media_type.into()),
         (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{id}.jsonl\"")),
     ];
     Ok((headers, Body::from_stream(lines(gateway.client.clone(), manifest, slot, reservation))).into_response())

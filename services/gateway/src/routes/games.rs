@@ -11,7 +11,8 @@ use warren_api::GAMES;
 use warren_events::{GameEvent, Problem, Status, Verification, excerpt};
 use warren_protocol::{Action, EventQuery, GamePage, GameQuery, GameSummary, Question, Verdict};
 
-use super::paging::{DEFAULT_PAGE, next_page, page_limit};
+use super::described::PageLimit;
+use super::paging::{DEFAULT_PAGE, next_page};
 use super::responses::SummaryResult;
 use crate::extract::{Accept, GameInPath, LastEventId, NoSettings, OrdinaryGame, Settings, Wait};
 use crate::failure::Failure;
@@ -19,6 +20,9 @@ use crate::follow::{Follow, as_sse, follow};
 use crate::gateway::{GatewayState, Routes};
 use crate::queries;
 use crate::waiting::Waiter;
+
+type GamesLimit = PageLimit<50, 500>;
+type EventsLimit = PageLimit<DEFAULT_PAGE, 10_000>;
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -39,12 +43,14 @@ struct GameFilter {
     status: Option<Status>,
     /// The `next` of the page before.
     cursor: Option<String>,
-    /// 50 by default, at most 500.
+    #[param(value_type = Option<GamesLimit>, inline)]
     limit: Option<u32>,
 }
 
 /// List games, newest first
-#[utoipa::path(get, path = "/api/v1/games", tag = "games", params(GameFilter), responses((status = 200, body = GamePage)))]
+#[utoipa::path(get, path = "/api/v1/games", tag = "games", params(GameFilter), responses(
+    (status = 200, description = "A page of games", body = GamePage),
+))]
 async fn list_games(State(gateway): GatewayState, Settings(filter): Settings<GameFilter>) -> Result<Response, Failure> {
     let GameFilter { game, status, cursor, limit } = filter;
     let known = GAMES.map(|known| known.name);
@@ -52,14 +58,16 @@ async fn list_games(State(gateway): GatewayState, Settings(filter): Settings<Gam
         let detail = format!("`game` is one of {}, not `{}`", known.join(", "), excerpt(game, 40));
         return Err(Problem::bad_input(detail).into());
     }
-    let query = GameQuery { game, status, cursor, limit: page_limit(limit, 50, 500)? };
+    let query = GameQuery { game, status, cursor, limit: GamesLimit::check(limit)? };
     let _slot = gateway.admission.ledger.take().await?;
     let page = gateway.client.games(query).await?;
     Ok(queries::json_response(&gateway, page).await?)
 }
 
 /// A game's summary
-#[utoipa::path(get, path = "/api/v1/games/{id}", tag = "games", params(GameInPath, Wait), responses((status = 200, body = GameSummary)))]
+#[utoipa::path(get, path = "/api/v1/games/{id}", tag = "games", params(GameInPath, Wait), responses(
+    (status = 200, description = "The game as it stands", body = GameSummary),
+))]
 async fn get_game(
     State(gateway): GatewayState,
     GameInPath(id): GameInPath,
@@ -74,7 +82,9 @@ async fn get_game(
 }
 
 /// Delete a game, and all that only it uses
-#[utoipa::path(delete, path = "/api/v1/games/{id}", tag = "games", params(GameInPath), responses((status = 204)))]
+#[utoipa::path(delete, path = "/api/v1/games/{id}", tag = "games", params(GameInPath), responses(
+    (status = 204, description = "The game is gone"),
+))]
 async fn delete_game(State(gateway): GatewayState, OrdinaryGame(id): OrdinaryGame) -> Result<StatusCode, Failure> {
     let _slot = gateway.admission.ledger.take().await?;
     gateway.client.change(id, Action::Delete).await?;
@@ -87,15 +97,21 @@ async fn delete_game(State(gateway): GatewayState, OrdinaryGame(id): OrdinaryGam
 struct EventRange {
     /// Only events with a higher sequence. `Last-Event-ID` does the same, and outranks it.
     after: Option<u64>,
-    /// For a page: 1000 by default, at most 10000.
+    /// For a page.
+    #[param(value_type = Option<EventsLimit>, inline)]
     limit: Option<u32>,
     /// For a stream: stay open when the game has ended.
     follow: Option<bool>,
 }
 
 /// A game's events: a page, or with `Accept: text/event-stream`, live
-#[utoipa::path(get, path = "/api/v1/games/{id}/events", tag = "games", params(GameInPath, EventRange), responses(
-    (status = 200, description = "A `Link` header points to the next page, if there is one",
+#[utoipa::path(get, path = "/api/v1/games/{id}/events", tag = "games", params(
+    GameInPath,
+    EventRange,
+    ("Last-Event-ID" = Option<String>, Header, nullable = false, description = "The sequence of the last event that a stream gave"),
+), responses(
+    (status = 200, description = "A page, or a stream in which each event has its sequence as its `id`",
+     headers(("Link" = String, description = "The next page, if there is one")),
      content((Vec<GameEvent> = "application/json"), (String = "text/event-stream"))),
     (status = 204, description = "For a stream: the game has ended and all has been sent"),
 ))]
@@ -112,7 +128,7 @@ async fn list_events(
         // 204 is what tells a browser's EventSource to stop reconnecting.
         return Ok(events.map_or_else(|| StatusCode::NO_CONTENT.into_response(), as_sse));
     }
-    let limit = page_limit(range.limit, DEFAULT_PAGE, 10_000)?;
+    let limit = EventsLimit::check(range.limit)?;
     let _slot = gateway.admission.ledger.take().await?;
     let page = gateway.client.events(EventQuery::new(id, from, limit)).await?;
     let next = page.next.map(|next| format!("/api/v1/games/{id}/events?after={}&limit={limit}", next - 1));
@@ -120,7 +136,9 @@ async fn list_events(
 }
 
 /// Check a chain's links and hashes, and replay its rules
-#[utoipa::path(get, path = "/api/v1/games/{id}/verify", tag = "games", params(GameInPath), responses((status = 200, body = Verification)))]
+#[utoipa::path(get, path = "/api/v1/games/{id}/verify", tag = "games", params(GameInPath), responses(
+    (status = 200, description = "The verdict. A bad chain has the `sequence` of its first bad event, and a `reason`", body = Verification),
+))]
 async fn verify_game(State(gateway): GatewayState, GameInPath(id): GameInPath) -> Result<Response, Failure> {
     let slot = gateway.admission.ledger.take().await?;
     let game = gateway.client.game(id).await?.summary.game;
@@ -129,7 +147,9 @@ async fn verify_game(State(gateway): GatewayState, GameInPath(id): GameInPath) -
 }
 
 /// Try a failed game's turn again
-#[utoipa::path(post, path = "/api/v1/games/{id}/retry", tag = "games", params(GameInPath, Wait), responses((status = 200, body = GameSummary)))]
+#[utoipa::path(post, path = "/api/v1/games/{id}/retry", tag = "games", params(GameInPath, Wait), responses(
+    (status = 200, description = "The game, which runs again", body = GameSummary),
+))]
 async fn retry_game(
     State(gateway): GatewayState,
     GameInPath(id): GameInPath,

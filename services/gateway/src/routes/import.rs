@@ -9,6 +9,7 @@ use utoipa_axum::routes;
 use warren_api::export::ImportResult;
 use warren_events::Arrival;
 
+use super::described::File;
 use crate::body::BodyReader;
 use crate::extract::Query;
 use crate::failure::Failure;
@@ -29,7 +30,11 @@ struct ImportOptions {
 
 /// Takes in one game from its export, with its hashes unchanged. Safe to repeat
 #[utoipa::path(post, path = "/api/v1/games/import", tag = "games", params(ImportOptions),
-    request_body(content = String, content_type = "application/jsonl"),
+    request_body(
+        description = "An export of one game. Any content type will do, such as `application/jsonl`",
+        content = inline(File),
+        content_type = "application/octet-stream",
+    ),
     responses(
         (status = 201, body = ImportResult, description = "The game is new here"),
         (status = 200, body = ImportResult, description = "The game was here, in part or whole"),

@@ -6,14 +6,17 @@ use axum::Json;
 use axum::extract::State;
 use axum::response::Response;
 use utoipa_axum::routes;
+use warren_api::classic::GameState;
 use warren_api::life::{
-    BoardQuery, CellEdits, Command, Jump, LifeApi, LifeChanges, NewLife, Query, Randomize, ViewportImage, ViewportQuery,
+    BoardQuery, BuiltIn, CellEdits, Command, Jump, LifeApi, LifeChanges, NewLife, Query, Randomize, ViewportImage,
+    ViewportQuery,
 };
-use warren_protocol::{GameId, GameSummary};
+use warren_protocol::GameId;
 
+use super::described::{Changed, Created, File};
 use super::responses::{SummaryResult, created};
 use crate::commands::{self, CreateOptions};
-use crate::extract::{BodyIs, Creation, GameInPath, IdempotencyKey, NoSettings, OrdinaryGame, Settings, Wait};
+use crate::extract::{Creation, GameInPath, IdempotencyKey, NoSettings, OrdinaryGame, Settings, Wait};
 use crate::failure::Failure;
 use crate::gateway::{Gateway, GatewayState, Routes};
 use crate::queries;
@@ -36,9 +39,20 @@ pub fn routes() -> Routes {
 
 /// Start a game from a pattern file, a built-in pattern or a random board
 ///
-/// Send JSON settings, or the file itself with the settings in the query.
-#[utoipa::path(post, path = "/api/v1/life", tag = "life", params(NewLife, BodyIs, Wait, IdempotencyKey),
-    request_body(content((NewLife = "application/json"), (String = "text/plain"))), responses((status = 201, body = GameSummary)))]
+/// Send JSON settings, or the file itself with the settings in the query. The content tells which, so any content type
+/// will do, such as `text/plain`. For a file that looks like JSON settings, add `body=file` to the query.
+// That is not declared as a parameter, since generated clients have an argument `body` already.
+#[utoipa::path(post, path = "/api/v1/life", tag = "life", params(NewLife, Wait, IdempotencyKey),
+    responses(Created<LifeApi>),
+    request_body(content(
+        (NewLife = "application/json", examples(
+            ("A built-in pattern, to its end" = (value = json!({"pattern": "r-pentomino"}))),
+            ("A random board, to watch" = (value = json!({"random": "160x90", "intervalMs": 100}))),
+            ("A file, far ahead" = (value = json!({"pattern": "x = 3, y = 3\nbo$2bo$3o!", "jump": "1000000000000"}))),
+        )),
+        (inline(File) = "application/octet-stream"),
+    )),
+)]
 async fn create_life(
     State(gateway): GatewayState,
     Wait(wait): Wait,
@@ -51,7 +65,7 @@ async fn create_life(
 
 /// The built-in patterns
 #[utoipa::path(get, path = "/api/v1/patterns", tag = "life", responses(
-    (status = 200, description = "The `name`, `title`, `kind`, `description` and `rle` of each", body = Vec<Object>),
+    (status = 200, description = "A new game takes a `name` as its `pattern`", body = Vec<BuiltIn>),
 ))]
 async fn list_patterns(State(gateway): GatewayState) -> Result<Response, Failure> {
     Ok(queries::ask::<LifeApi>(&gateway, None, Query::Patterns).await?)
@@ -62,7 +76,8 @@ async fn control(gateway: &Gateway, id: GameId, command: Command, wait: Duration
 }
 
 /// Change the pace, the limit or the rule, while running too
-#[utoipa::path(patch, path = "/api/v1/life/{id}", tag = "life", params(GameInPath, Wait), request_body = LifeChanges, responses((status = 200, body = GameSummary)))]
+#[utoipa::path(patch, path = "/api/v1/life/{id}", tag = "life", params(GameInPath, Wait),
+    request_body = LifeChanges, responses(Changed<LifeApi>))]
 async fn change_life(
     State(gateway): GatewayState,
     OrdinaryGame(id): OrdinaryGame,
@@ -73,7 +88,7 @@ async fn change_life(
 }
 
 /// Start running, or run on from an ending
-#[utoipa::path(post, path = "/api/v1/life/{id}/start", tag = "life", params(GameInPath, Wait), responses((status = 200, body = GameSummary)))]
+#[utoipa::path(post, path = "/api/v1/life/{id}/start", tag = "life", params(GameInPath, Wait), responses(Changed<LifeApi>))]
 async fn start_life(
     State(gateway): GatewayState,
     OrdinaryGame(id): OrdinaryGame,
@@ -84,7 +99,7 @@ async fn start_life(
 }
 
 /// Pause at the last recorded generation, or give up a jump
-#[utoipa::path(post, path = "/api/v1/life/{id}/stop", tag = "life", params(GameInPath), responses((status = 200, body = GameSummary)))]
+#[utoipa::path(post, path = "/api/v1/life/{id}/stop", tag = "life", params(GameInPath), responses(Changed<LifeApi>))]
 async fn stop_life(
     State(gateway): GatewayState,
     OrdinaryGame(id): OrdinaryGame,
@@ -94,7 +109,7 @@ async fn stop_life(
 }
 
 /// Advance one generation, and pause
-#[utoipa::path(post, path = "/api/v1/life/{id}/step", tag = "life", params(GameInPath), responses((status = 200, body = GameSummary)))]
+#[utoipa::path(post, path = "/api/v1/life/{id}/step", tag = "life", params(GameInPath), responses(Changed<LifeApi>))]
 async fn step_life(
     State(gateway): GatewayState,
     OrdinaryGame(id): OrdinaryGame,
@@ -105,7 +120,7 @@ async fn step_life(
 }
 
 /// Stop, and clear the board and the counters
-#[utoipa::path(post, path = "/api/v1/life/{id}/reset", tag = "life", params(GameInPath), responses((status = 200, body = GameSummary)))]
+#[utoipa::path(post, path = "/api/v1/life/{id}/reset", tag = "life", params(GameInPath), responses(Changed<LifeApi>))]
 async fn reset_life(
     State(gateway): GatewayState,
     OrdinaryGame(id): OrdinaryGame,
@@ -116,7 +131,9 @@ async fn reset_life(
 }
 
 /// Replace the board with a random one, at generation 0
-#[utoipa::path(post, path = "/api/v1/life/{id}/randomize", tag = "life", params(GameInPath, Wait), request_body = Option<Randomize>, responses((status = 200, body = GameSummary)))]
+#[utoipa::path(post, path = "/api/v1/life/{id}/randomize", tag = "life", params(GameInPath, Wait),
+    request_body(content = Option<Randomize>, example = json!({"random": "32x32", "density": 0.4})),
+    responses(Changed<LifeApi>))]
 async fn randomize_life(
     State(gateway): GatewayState,
     OrdinaryGame(id): OrdinaryGame,
@@ -127,7 +144,8 @@ async fn randomize_life(
 }
 
 /// Set, clear or toggle cells, while running too
-#[utoipa::path(post, path = "/api/v1/life/{id}/cells", tag = "life", params(GameInPath, Wait), request_body = CellEdits, responses((status = 200, body = GameSummary)))]
+#[utoipa::path(post, path = "/api/v1/life/{id}/cells", tag = "life", params(GameInPath, Wait),
+    request_body = CellEdits, responses(Changed<LifeApi>))]
 async fn edit_cells(
     State(gateway): GatewayState,
     OrdinaryGame(id): OrdinaryGame,
@@ -138,7 +156,8 @@ async fn edit_cells(
 }
 
 /// Advance by the fastest means, past any dead end, and pause there
-#[utoipa::path(post, path = "/api/v1/life/{id}/jump", tag = "life", params(GameInPath, Wait), request_body = Jump, responses((status = 200, body = GameSummary)))]
+#[utoipa::path(post, path = "/api/v1/life/{id}/jump", tag = "life", params(GameInPath, Wait),
+    request_body = Jump, responses(Changed<LifeApi>))]
 async fn jump_life(
     State(gateway): GatewayState,
     OrdinaryGame(id): OrdinaryGame,
@@ -149,9 +168,14 @@ async fn jump_life(
 }
 
 /// The board as a pattern file or a picture
-#[utoipa::path(get, path = "/api/v1/life/{id}/board", tag = "life", params(GameInPath, BoardQuery), responses((status = 200, content(
-    (String = "text/plain"), (Object = "application/json"), ("image/png"), ("image/gif"),
-))))]
+#[utoipa::path(get, path = "/api/v1/life/{id}/board", tag = "life", params(GameInPath, BoardQuery), responses(
+    (status = 200, description = "The board, in the `format` that was asked for", content(
+        (String = "text/plain"),
+        (GameState = "application/json"),
+        (inline(File) = "image/png"),
+        (inline(File) = "image/gif"),
+    )),
+))]
 async fn get_board(
     State(gateway): GatewayState,
     GameInPath(id): GameInPath,
@@ -161,7 +185,9 @@ async fn get_board(
 }
 
 /// A window on the board for drawing, at any zoom
-#[utoipa::path(get, path = "/api/v1/life/{id}/viewport", tag = "life", params(GameInPath, ViewportQuery), responses((status = 200, body = ViewportImage)))]
+#[utoipa::path(get, path = "/api/v1/life/{id}/viewport", tag = "life", params(GameInPath, ViewportQuery), responses(
+    (status = 200, description = "One bit for each pixel", body = ViewportImage),
+))]
 async fn get_viewport(
     State(gateway): GatewayState,
     GameInPath(id): GameInPath,

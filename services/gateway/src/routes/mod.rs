@@ -1,9 +1,11 @@
 //! Every route, in groups.
 
+mod aliases;
 pub mod aliens;
 pub mod asyncapi;
 pub mod classic;
 pub mod dead_letters;
+mod described;
 pub mod export;
 pub mod games;
 pub mod import;
@@ -12,5 +14,6 @@ pub mod openapi;
 mod paging;
 pub mod players;
 mod responses;
+mod schemas;
 pub mod system;
 pub mod three;

@@ -15,15 +15,17 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use utoipa::IntoParams;
 use utoipa_axum::routes;
-use warren_api::three::{NewGame, PLAYER_1, PLAYER_2, Query, Score, Seat, ThreeApi, ThreeCommand};
+use warren_api::three::{
+    NewGame, PLAYER_1, PLAYER_2, PostedMove, Query, Score, Seat, ThreeApi, ThreeCommand, ThreeEvent,
+};
 use warren_events::{GameEvent, Problem, ProblemKind, Status};
 use warren_protocol::{EventQuery, GameId, GameSummary};
 
-use super::openapi::with_aliases;
+use super::aliases::with_aliases;
 use super::paging::DEFAULT_PAGE;
 use super::responses::NotHead;
 use crate::commands::{self, CreateOptions};
-use crate::extract::{Accept, IdempotencyKey, NoSettings, Settings, Wait, refuse_default_game};
+use crate::extract::{Accept, IdempotencyKey, NoSettings, Settings, Wait, game_of_event};
 use crate::failure::Failure;
 use crate::follow::{Follow, as_sse, follow};
 use crate::gateway::{Gateway, GatewayState, Routes};
@@ -34,10 +36,11 @@ const DEFAULT_WAIT: Duration = Duration::from_secs(10);
 const JSON_LINES: [&str; 3] = ["application/x-ndjson", "application/jsonl", "application/stream+json"];
 
 pub fn routes() -> Routes {
-    let routes = with_aliases(Routes::new(), routes!(play), &["/player1/play"]);
-    let routes = with_aliases(routes, routes!(play_streamed), &["/player1/async/play"]);
-    let routes = with_aliases(routes, routes!(open_game), &["/player1/start"]);
-    with_aliases(routes, routes!(ask_player1), &["/player1/player1"]).routes(routes!(ask_player2))
+    let routes = with_aliases(Routes::new(), routes!(play), &[("/player1/play", "play_random")]);
+    let routes = with_aliases(routes, routes!(play_streamed), &[("/player1/async/play", "play_random_streamed")]);
+    let routes = with_aliases(routes, routes!(open_game), &[("/player1/start", "open_random_game")]);
+    with_aliases(routes, routes!(ask_player1), &[("/player1/player1", "player1_ask_player1")])
+        .routes(routes!(ask_player2))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -84,7 +87,9 @@ fn why_unfinished(summary: &GameSummary) -> Problem {
 }
 
 /// Have both players play through the broker, and answer with all the events
-#[utoipa::path(get, path = "/player1/play/{value}", tag = "three", params(Start, Wait), responses((status = 200, body = Vec<GameEvent>)))]
+#[utoipa::path(get, path = "/player1/play/{value}", tag = "three", params(Start, Wait, IdempotencyKey), responses(
+    (status = 200, description = "The events of the finished game", body = Vec<GameEvent>),
+))]
 async fn play(
     State(gateway): GatewayState,
     _: NotHead,
@@ -101,10 +106,12 @@ async fn play(
     Ok(Json(events(&gateway, summary.game_id).await?))
 }
 
-/// The same, streamed as it happens: a JSON array, or SSE or JSON lines by `Accept`
-#[utoipa::path(get, path = "/player1/async/play/{value}", tag = "three", params(Start), responses((status = 200, content(
-    (Vec<GameEvent> = "application/json"), (String = "text/event-stream"), (String = "application/x-ndjson"),
-))))]
+/// Have both players play, and stream the events: a JSON array, or SSE or JSON lines by `Accept`
+#[utoipa::path(get, path = "/player1/async/play/{value}", tag = "three", params(Start, IdempotencyKey), responses(
+    (status = 200, description = "Each event as it is recorded", content(
+        (Vec<GameEvent> = "application/json"), (String = "text/event-stream"), (String = "application/x-ndjson"),
+    )),
+))]
 async fn play_streamed(
     State(gateway): GatewayState,
     _: NotHead,
@@ -132,7 +139,9 @@ async fn play_streamed(
 }
 
 /// Open a game in which nobody moves until asked
-#[utoipa::path(get, path = "/player1/start/{value}", tag = "three", params(Start), responses((status = 200, body = GameEvent)))]
+#[utoipa::path(get, path = "/player1/start/{value}", tag = "three", params(Start, IdempotencyKey), responses(
+    (status = 200, description = "Player 1's `START_GAME`", body = ThreeEvent),
+))]
 async fn open_game(
     State(gateway): GatewayState,
     _: NotHead,
@@ -146,30 +155,29 @@ async fn open_game(
 }
 
 /// Post player 2's event, and get player 1's move
-///
-/// An event of your own needs only `gameId`, `player`, `type` and `moveValue`.
-#[utoipa::path(post, path = "/player1", tag = "three", request_body = Object, responses((status = 200, body = GameEvent)))]
+#[utoipa::path(post, path = "/player1", tag = "three",
+    request_body(content = PostedMove, example = json!(
+        {"gameId": "019b76da-a800-7000-8000-000000000019", "type": "NEXT_MOVE", "player": "PLAYER_2", "moveValue": 19}
+    )),
+    responses((status = 200, description = "The reply", body = ThreeEvent)),
+)]
 async fn ask_player1(State(gateway): GatewayState, Settings(event): Settings<Value>) -> Result<Response, Failure> {
     ask(&gateway, PLAYER_1, event).await
 }
 
 /// Post player 1's event, and get player 2's move
-///
-/// An event of your own needs only `gameId`, `player`, `type` and `moveValue`.
-#[utoipa::path(post, path = "/player2", tag = "three", request_body = Object, responses((status = 200, body = GameEvent)))]
+#[utoipa::path(post, path = "/player2", tag = "three",
+    request_body(content = PostedMove, example = json!(
+        {"gameId": "019b76da-a800-7000-8000-000000000056", "type": "START_GAME", "player": "PLAYER_1", "moveValue": 56}
+    )),
+    responses((status = 200, description = "The reply", body = ThreeEvent)),
+)]
 async fn ask_player2(State(gateway): GatewayState, Settings(event): Settings<Value>) -> Result<Response, Failure> {
     ask(&gateway, PLAYER_2, event).await
 }
 
 async fn ask(gateway: &Gateway, player: &str, event: Value) -> Result<Response, Failure> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Addressed {
-        game_id: GameId,
-    }
-
-    let Addressed { game_id } = warren_events::deserialize(&event)?;
-    refuse_default_game(game_id)?;
+    let game_id = game_of_event(&event)?;
     commands::change_through::<ThreeApi>(gateway, player, game_id, ThreeCommand::Reply(event.clone()), Duration::ZERO)
         .await?;
     Ok(queries::ask::<ThreeApi>(gateway, Some(game_id), Query::ReplyTo(event)).await?)

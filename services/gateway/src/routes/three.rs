@@ -5,8 +5,8 @@ use axum::extract::State;
 use axum::response::Response;
 use utoipa_axum::routes;
 use warren_api::three::{NewGame, PersonsMove, ThreeApi, ThreeCommand};
-use warren_protocol::GameSummary;
 
+use super::described::{Changed, Created};
 use super::responses::{SummaryResult, created};
 use crate::commands::{self, CreateOptions};
 use crate::extract::{GameInPath, IdempotencyKey, OrdinaryGame, Settings, Wait};
@@ -18,7 +18,13 @@ pub fn routes() -> Routes {
 }
 
 /// Start a game, with a service or a person in each seat
-#[utoipa::path(post, path = "/api/v1/three", tag = "three", params(Wait, IdempotencyKey), request_body = NewGame, responses((status = 201, body = GameSummary)))]
+#[utoipa::path(post, path = "/api/v1/three", tag = "three", params(Wait, IdempotencyKey), responses(Created<ThreeApi>),
+    request_body(content((NewGame = "application/json", examples(
+        ("Two services" = (value = json!({"value": 56}))),
+        ("Slowly, to watch in the RabbitMQ UI" = (value = json!({"value": 1000000, "intervalMs": 1000}))),
+        ("Against a person" = (value = json!({"value": 56, "player2": "manual"}))),
+    )))),
+)]
 async fn create_three(
     State(gateway): GatewayState,
     Wait(wait): Wait,
@@ -30,7 +36,10 @@ async fn create_three(
 }
 
 /// Make a person's move
-#[utoipa::path(post, path = "/api/v1/three/{id}/moves", tag = "three", params(GameInPath, Wait), request_body = PersonsMove, responses((status = 200, body = GameSummary)))]
+///
+/// The seat whose turn it is must be `manual`.
+#[utoipa::path(post, path = "/api/v1/three/{id}/moves", tag = "three", params(GameInPath, Wait),
+    request_body = PersonsMove, responses(Changed<ThreeApi>))]
 async fn make_move(
     State(gateway): GatewayState,
     OrdinaryGame(id): OrdinaryGame,

@@ -1,7 +1,0 @@
-//! The AsyncAPI document.
-
-use crate::gateway::Routes;
-
-pub fn routes() -> Routes {
-    Routes::new()
-}

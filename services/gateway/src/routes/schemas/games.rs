@@ -1,0 +1,106 @@
+//! Each game's summary and events. In Rust these are an envelope that holds the game's own part as plain JSON. Here
+//! the two are joined, and `Summary` and `GameEvent` become the choice between the results.
+
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+use warren_api::aliens::AliensApi;
+use warren_api::life::LifeApi;
+use warren_api::three::ThreeApi;
+use warren_api::{GAMES, GameApi};
+use warren_events::{FAIL, GameEvent, LedgerEvent, RETRY};
+use warren_protocol::GameSummary;
+
+use super::named::{Schemas, reference};
+use super::simplify::flat_object;
+
+pub fn summary_name(game: &str) -> String {
+    format!("{}Summary", pascal_case(game))
+}
+
+pub fn event_name(game: &str) -> String {
+    format!("{}Event", pascal_case(game))
+}
+
+pub fn add_all(schemas: &mut Schemas) {
+    add_game::<ThreeApi>(schemas);
+    add_game::<LifeApi>(schemas);
+    add_game::<AliensApi>(schemas);
+    name_endings(schemas);
+    add_events::<LedgerEvent>(schemas, "ledger", json!({"type": "string"}));
+
+    // An import can bring a kind of game that this Warren does not play.
+    let names = GAMES.map(|game| game.name);
+    let other_game = json!({"type": "string", "not": {"enum": names}});
+
+    let mut other = schemas.inline::<GameSummary>();
+    other["description"] = "An imported game of a kind that this Warren does not play.".into();
+    other["properties"]["game"] = other_game.clone();
+    let mut summaries = Vec::from(names.map(|name| reference(&summary_name(name))));
+    summaries.push(schemas.set("OtherSummary", other));
+    let description = "A game at a glance. Its `game` tells which settings and result it has.";
+    schemas.set(&GameSummary::name(), json!({"description": description, "oneOf": summaries}));
+
+    let mut other = schemas.inline::<GameEvent>();
+    other["description"] = "An event of an imported game of a kind that this Warren does not play.".into();
+    other["properties"]["game"] = other_game;
+    other["properties"]["type"]["not"] = json!({"enum": [FAIL, RETRY]});
+    let mut events = Vec::from(names.map(|name| reference(&event_name(name))));
+    events.push(reference(&event_name("ledger")));
+    events.push(schemas.set("OtherEvent", other));
+    let description = "One link of a game's chain. Its `game` and `type` tell which fields it has.";
+    schemas.set(&GameEvent::name(), json!({"description": description, "oneOf": events}));
+}
+
+fn add_game<Api>(schemas: &mut Schemas)
+where
+    Api: GameApi<Event: ToSchema, Settings: ToSchema, Result: ToSchema>,
+{
+    let name = Api::INFO.name;
+    let game = json!({"type": "string", "const": name});
+    let mut summary = schemas.inline::<GameSummary>();
+    summary["properties"]["game"] = game.clone();
+    summary["properties"]["settings"] = schemas.add::<Api::Settings>();
+    summary["properties"]["result"] = schemas.add::<Api::Result>();
+    schemas.set(&summary_name(name), summary);
+    add_events::<Api::Event>(schemas, name, game);
+}
+
+/// If `Event` is an enum, each of its variants gets a name too, such as `LifeGenerationEvent`.
+fn add_events<Event: ToSchema>(schemas: &mut Schemas, writer: &str, game: Value) {
+    let own = schemas.inline::<Event>();
+    let Some(variants) = own["oneOf"].as_array() else {
+        let event = in_envelope(schemas, &own, &game);
+        schemas.set(&event_name(writer), event);
+        return;
+    };
+    let mut references = Vec::new();
+    for variant in variants {
+        let event = in_envelope(schemas, variant, &game);
+        let kind = event["properties"]["type"]["enum"][0].as_str().expect("a variant has its tag");
+        references.push(schemas.set(&event_name(&format!("{writer}_{kind}")), event));
+    }
+    schemas.set(&event_name(writer), json!({"oneOf": references}));
+}
+
+/// Without names, a generated client would number them.
+fn name_endings(schemas: &mut Schemas) {
+    let mut endings = schemas.resolve(&reference("LifeEnding")).clone();
+    for ending in endings["oneOf"].as_array_mut().into_iter().flatten() {
+        let kind = ending["properties"]["kind"]["enum"][0].as_str().expect("a variant has its tag");
+        *ending = schemas.set(&format!("{}Ending", pascal_case(kind)), ending.clone());
+    }
+    schemas.set("LifeEnding", endings);
+}
+
+fn in_envelope(schemas: &mut Schemas, own: &Value, game: &Value) -> Value {
+    let mut envelope = schemas.inline::<GameEvent>();
+    envelope["properties"]["game"] = game.clone();
+    // The fields are listed in the order in which they are sent, which starts with `type`.
+    let kind = json!({"properties": {"type": flat_object(own, schemas)["properties"]["type"]}});
+    flat_object(&json!({"description": own["description"], "allOf": [kind, own, envelope]}), schemas)
+}
+
+fn pascal_case(words: &str) -> String {
+    let capitalised = |word: &str| word[..1].to_ascii_uppercase() + &word[1..].to_ascii_lowercase();
+    words.split(['_', '-']).map(capitalised).collect()
+}
