@@ -1,7 +1,7 @@
 //! The commands of a game that exists. Each gives the events that record what was asked.
 
 use warren_api::Decimal;
-use warren_api::life::{CellEdits, Jump, LifeChanges, LifeEvent, Randomize};
+use warren_api::life::{CellEdits, Jump, LifeChanges, LifeEvent, MOST_CELLS, Randomize};
 use warren_events::{Problem, Status};
 use warren_game::{Context, Decision, Game, GameError};
 use warren_life::BoardSize;
@@ -15,9 +15,6 @@ use crate::model::Life;
 use crate::soup;
 use crate::state::generation_after;
 use crate::stored_board::StoredBoard;
-
-/// The edits are recorded in an event, and an event should stay a small message.
-const MOST_CELLS: usize = 20_000;
 
 /// `None` if there is nothing to change.
 type Decided = Result<Option<Decision<Life>>, GameError>;

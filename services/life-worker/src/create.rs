@@ -1,8 +1,6 @@
 //! Creating a game.
 
-use std::ops::RangeInclusive;
-
-use warren_api::life::{LifeEvent, NewLife, Opening, Origin};
+use warren_api::life::{INTERVALS_MS, LifeEvent, NewLife, Opening, Origin};
 use warren_api::{Decimal, FORMAT};
 use warren_events::{Payload, Problem};
 use warren_game::{Context, Decision, GameError};
@@ -15,7 +13,6 @@ use crate::error::{parse_rule, problem};
 use crate::model::Life;
 use crate::soup;
 
-const INTERVALS_MS: RangeInclusive<u32> = 10..=6_000;
 /// No name of a built-in pattern is longer.
 const LONGEST_NAME: usize = 64;
 

@@ -1,26 +1,13 @@
 //! An event that a client posted: one that Warren gave it, or one of its own making.
 
-use serde::Deserialize;
 use serde_json::Value;
 use uuid::Uuid;
-use warren_api::three::ThreeEvent;
+use warren_api::three::{PostedMove, ThreeEvent};
 use warren_events::{GameEvent, Problem, from_value, hash_of};
-use warren_three::{Kind, Move, Player};
+use warren_three::Move;
 
 pub struct PostedEvent {
     pub played: Move,
-    event_id: Option<Uuid>,
-}
-
-/// The links and `created` are Warren's to set, so they are not read, whatever form they have.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Fields {
-    #[serde(rename = "type")]
-    kind: Kind,
-    player: Player,
-    move_value: u32,
-    previous_move_value: Option<u32>,
     event_id: Option<Uuid>,
 }
 
@@ -35,7 +22,7 @@ impl PostedEvent {
                 "the event differs from its `hash`; leave the hash out of an event of your own",
             ));
         }
-        let Fields { kind, player, move_value, previous_move_value, event_id } = from_value(event)?;
+        let PostedMove { kind, player, move_value, previous_move_value, event_id, .. } = from_value(event)?;
         Ok(Self {
             played: Move { kind, previous_move_value: previous_move_value.unwrap_or(0), player, move_value },
             event_id,

@@ -8,7 +8,7 @@ use tokio::sync::Mutex;
 use tracing::field::Empty;
 use tracing::{Instrument, info, info_span};
 use uuid::Uuid;
-use warren_api::classic::{Operation, REQUESTS, Request};
+use warren_api::classic::{Cleared, Operation, Queued, REQUESTS, Request};
 use warren_api::life::SERVICE;
 use warren_bus::Queue;
 use warren_events::time::Millis;
@@ -111,13 +111,13 @@ impl Classic {
         let state = host.threads.compute(Lane::Request, &Cancel::default(), || queue::checked_state(&body)).await?;
         self.feeder.catch_up().await;
         queue::put(self.client.context(), state, None).await?;
-        Ok(json!({"queued": true}))
+        Ok(json!(Queued { queued: true }))
     }
 
     async fn clear(&self) -> Result<Value, Problem> {
         self.feeder.catch_up().await;
         queue::clear(self.client.context()).await?;
-        Ok(json!({"cleared": true}))
+        Ok(json!(Cleared { cleared: true }))
     }
 
     async fn dequeue(&self, caller: Caller, amount: Amount, deadline: Millis) {

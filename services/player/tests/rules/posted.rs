@@ -7,10 +7,12 @@ use warren_game::Depth;
 
 use crate::helpers::{Game, assert_refused, created, flaw, no_game, status, values};
 
+/// The gateway routes by this. The rules get the game that it names.
+const GAME_ID: &str = "019b76da-a800-7000-8000-000000000056";
 const EVENT_ID: &str = "0b1f6c2e-5a34-4c1d-9e57-3d2a8f41c690";
 
 fn event(kind: &str, value: u32) -> Value {
-    json!({"type": kind, "player": "PLAYER_1", "moveValue": value})
+    json!({"gameId": GAME_ID, "type": kind, "player": "PLAYER_1", "moveValue": value})
 }
 
 fn with(mut event: Value, field: &str, value: &str) -> Value {
