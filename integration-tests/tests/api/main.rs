@@ -5,6 +5,7 @@ mod aliens;
 mod classic;
 mod connections;
 mod games;
+mod http;
 mod imports;
 mod life;
 mod limits;

@@ -1,6 +1,8 @@
 //! The gateway's flags and variables.
 
 use clap::Args;
+use warren_events::Problem;
+use warren_host::MIB;
 
 const DEFAULT_MAX_BODY_MB: u32 = 512;
 
@@ -53,7 +55,7 @@ pub struct AccessArgs {
     max_import_mb: Option<u32>,
     /// RabbitMQ's management API, from which the System page gets every queue and its rates: http://USER@HOST:15672
     #[arg(long, env = "WARREN_BROKER_API", hide_env_values = true, value_name = "URL")]
-    pub(crate) broker_api: Option<url::Url>,
+    pub(crate) broker_api: Option<String>,
     /// The password for it [default: the one in its URL]
     #[arg(long, env = "WARREN_BROKER_API_PASSWORD", hide_env_values = true, value_name = "PASSWORD")]
     pub(crate) broker_api_password: Option<String>,
@@ -65,6 +67,16 @@ pub(crate) struct BodyLimit {
     pub mib: u32,
     /// Which variable sets it.
     pub variable: &'static str,
+}
+
+impl BodyLimit {
+    pub fn check(self, bytes: u64) -> Result<(), Problem> {
+        let Self { mib, variable } = self;
+        if bytes > u64::from(mib) * MIB {
+            return Err(Problem::past_limit(format!("the body is larger than the limit of {mib} MiB ({variable})")));
+        }
+        Ok(())
+    }
 }
 
 impl GatewayArgs {

@@ -1,4 +1,5 @@
-//! Reads a request's body within its limits: its size, its rate and the memory budget.
+//! Reads a request's body within its limits: its size, its rate and the memory budget. A gzipped body is
+//! unpacked, and the size and the budget then apply to what comes out.
 
 use std::future::ready;
 use std::time::Duration;
@@ -10,10 +11,12 @@ use bytes::Bytes;
 use futures::StreamExt;
 use tokio::time::Instant;
 use warren_events::Problem;
-use warren_host::{MIB, Memory, Purpose};
+use warren_host::{Memory, Purpose};
 use warren_messaging::with_reservation;
 
 use crate::args::BodyLimit;
+use crate::content_encoding::Gunzip;
+use crate::failure::Failure;
 
 /// A slower body is refused, since it holds memory or a slot that others could use.
 const LEAST_BYTES_A_SECOND: u32 = 16 << 10;
@@ -31,6 +34,9 @@ pub struct BodyReader {
     /// The `Content-Length`, if there is one.
     announced_bytes: Option<u64>,
     received_bytes: u64,
+    /// Present until a gzipped body has ended.
+    gunzip: Option<Gunzip>,
+    unpacked_bytes: u64,
     /// How much longer we will wait for the next frame.
     delay_left: Duration,
     /// The client sent `Expect: 100-continue`, and sends nothing until we start to read.
@@ -38,21 +44,51 @@ pub struct BodyReader {
 }
 
 impl BodyReader {
-    pub fn new(request: Request, limit: Option<BodyLimit>) -> Result<Self, Problem> {
-        let reader = Self {
+    pub fn new(request: Request, limit: Option<BodyLimit>) -> Result<Self, Failure> {
+        let gunzip = Gunzip::for_headers(request.headers());
+        // It is made before any refusal, since dropping it drains the body.
+        let mut reader = Self {
             limit,
             announced_bytes: request.body().size_hint().exact(),
             received_bytes: 0,
+            gunzip: None,
+            unpacked_bytes: 0,
             delay_left: MOST_DELAY,
             awaits_invitation: request.headers().contains_key(header::EXPECT),
             frames: Some(request.into_body().into_data_stream()),
         };
         reader.check_size(reader.announced_bytes.unwrap_or(0))?;
+        // Some clients send the header with every request, even one that has no body.
+        if reader.announced_bytes != Some(0) {
+            reader.gunzip = gunzip?;
+        }
         Ok(reader)
     }
 
-    /// `None` at the end of the body.
+    /// `None` at the end of the body. A frame may be empty.
     pub async fn next_frame(&mut self) -> Result<Option<Bytes>, Problem> {
+        let Some(gunzip) = self.gunzip.take() else { return self.receive_frame().await };
+        let frame = self.unpack_frame(gunzip).await?;
+        self.unpacked_bytes += frame.len() as u64;
+        self.check_size(self.unpacked_bytes)
+            .map_err(|refusal| Problem::past_limit(format!("unpacked, {}", refusal.detail)))?;
+        Ok(Some(frame))
+    }
+
+    /// Puts `gunzip` back unless the body has ended.
+    async fn unpack_frame(&mut self, mut gunzip: Gunzip) -> Result<Bytes, Problem> {
+        if gunzip.needs_input() {
+            let Some(packed) = self.receive_frame().await? else { return gunzip.finish() };
+            gunzip.feed(packed);
+        }
+        // One frame can unpack to a hundred megabytes, and other requests share this thread.
+        tokio::task::yield_now().await;
+        let frame = gunzip.unpack_some()?;
+        self.gunzip = Some(gunzip);
+        Ok(frame)
+    }
+
+    async fn receive_frame(&mut self) -> Result<Option<Bytes>, Problem> {
         let Some(frames) = &mut self.frames else { return Ok(None) };
         self.awaits_invitation = false;
         let began = Instant::now();
@@ -84,7 +120,8 @@ impl BodyReader {
         if self.announced_bytes.is_some_and(|bytes| bytes > memory.largest_reservation()) {
             return Err(memory.past_limit());
         }
-        let most_bytes = self.announced_bytes.unwrap_or(memory.largest_reservation()) as usize;
+        let known_bytes = if self.gunzip.is_some() { None } else { self.announced_bytes };
+        let most_bytes = known_bytes.unwrap_or(memory.largest_reservation()) as usize;
         let mut reservation = memory.empty_reservation(Purpose::Request);
         let mut body = Vec::new();
         while let Some(frame) = self.next_frame().await? {
@@ -101,12 +138,7 @@ impl BodyReader {
     }
 
     fn check_size(&self, bytes: u64) -> Result<(), Problem> {
-        match self.limit {
-            Some(BodyLimit { mib, variable }) if bytes > u64::from(mib) * MIB => {
-                Err(Problem::past_limit(format!("the body is larger than the limit of {mib} MiB ({variable})")))
-            }
-            _ => Ok(()),
-        }
+        self.limit.map_or(Ok(()), |limit| limit.check(bytes))
     }
 }
 
@@ -126,6 +158,7 @@ mod tests {
     use axum::body::Body;
     use futures::stream;
     use warren_events::ProblemKind;
+    use warren_host::MIB;
 
     use super::*;
 

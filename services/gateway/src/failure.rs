@@ -10,6 +10,7 @@ use warren_events::{Problem, ProblemKind, excerpt};
 pub const MEDIA_TYPE: &str = "application/problem+json";
 const RETRY_AFTER_SECONDS: &str = "1";
 
+/// An RFC 9457 problem document.
 #[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 #[schema(as = Problem)]
@@ -64,6 +65,7 @@ impl IntoResponse for Failure {
                 Some([(header::RETRY_AFTER, RETRY_AFTER_SECONDS)])
             }
             StatusCode::UNAUTHORIZED => Some([(header::WWW_AUTHENTICATE, "Bearer")]),
+            StatusCode::UNSUPPORTED_MEDIA_TYPE => Some([(header::ACCEPT_ENCODING, "gzip")]),
             _ => None,
         };
         (status, advice, [(header::CONTENT_TYPE, MEDIA_TYPE)], axum::Json(self)).into_response()

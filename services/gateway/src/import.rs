@@ -75,7 +75,7 @@ fn upload(client: &Client, body: BodyReader, reservation: Reservation) -> Result
     let runtime = Handle::current();
     let source = RefCell::new(Source { body, frame: Bytes::new(), reservation, line_memory: 0, refusal: None });
     if runtime.block_on(source.borrow_mut().peek())?.starts_with(&GZIP_MARK) {
-        return Err(Problem::bad_input("the body is gzipped: unpack it, or use `warren import`"));
+        return Err(Problem::bad_input("the body is gzipped: send `Content-Encoding: gzip`, or unpack it"));
     }
     // The parser sees only an `io::Error`, so the source keeps the real reason.
     let real_reason = |problem: Problem| source.borrow_mut().refusal.take().unwrap_or(problem);

@@ -3,16 +3,14 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::{Method, Uri};
 use axum::middleware;
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use crate::failure::Failure;
 use crate::gateway::{Gateway, Routes};
 use crate::routes::{
     aliens, asyncapi, classic, dead_letters, export, games, import, life, openapi, players, system, three,
 };
-use crate::{access, page, request_log};
+use crate::{access, methods, page, proxy, request_log};
 
 pub fn router(gateway: Arc<Gateway>) -> anyhow::Result<Router> {
     let guarded =
@@ -26,14 +24,17 @@ pub fn router(gateway: Arc<Gateway>) -> anyhow::Result<Router> {
         .merge(system::open_routes())
         .merge(asyncapi::routes())
         .split_for_parts();
+    // The viewer finds the document by a relative path, which holds behind a proxy too.
     // The validator would send the document to another site.
     let viewer = SwaggerUi::new("/docs")
-        .url("/openapi.json", openapi::finish(description))
-        .config(Config::default().validator_url("none"));
+        .external_url_unchecked("/openapi.json", openapi::finish(description))
+        .config(Config::from("../openapi.json").validator_url("none"));
     let mut router = router
         .merge(viewer)
         .fallback(page::file)
-        .method_not_allowed_fallback(async |method: Method, uri: Uri| Failure::wrong_method(&method, &uri))
+        .method_not_allowed_fallback(methods::refuse)
+        .layer(middleware::from_fn(proxy::prefix_links))
+        .layer(middleware::map_response(proxy::unbuffer_streams))
         .layer(middleware::from_fn(page::secure))
         .layer(middleware::from_fn_with_state(request_log::limit(), request_log::record));
     if let Some(cors) = gateway.args.access.cors()? {

@@ -16,7 +16,7 @@ const LONGEST_KEY_BYTES: usize = 255;
 #[into_params(names("Idempotency-Key"), parameter_in = Header)]
 pub struct IdempotencyKey(
     /// Makes the request safe to repeat: a repeat answers with the game that the first one made.
-    #[param(value_type = Option<String>)]
+    #[param(value_type = Option<String>, nullable = false, min_length = 1, max_length = 255)]
     pub Option<Vec<u8>>,
 );
 

@@ -84,7 +84,7 @@ impl<State: Send + Sync, T: DeserializeOwned> FromRequestParts<State> for Query<
 #[into_params(names("wait"), parameter_in = Query)]
 pub struct Wait(
     /// Hold the answer for up to this many seconds, until the game is no longer running.
-    #[param(value_type = Option<f64>)]
+    #[param(value_type = Option<f64>, minimum = 0, maximum = 3600)]
     pub Duration,
 );
 

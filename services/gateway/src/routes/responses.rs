@@ -8,6 +8,7 @@ use axum::response::{IntoResponse, Response};
 use warren_protocol::GameSummary;
 
 use crate::failure::Failure;
+use crate::methods;
 
 pub type SummaryResult = Result<Json<GameSummary>, Failure>;
 
@@ -17,6 +18,7 @@ pub fn created(summary: GameSummary) -> Response {
 }
 
 /// For a GET route that changes something. It would answer HEAD too, and so play a game or take a state for nobody.
+/// Such a route is also listed in [`methods`].
 pub struct NotHead;
 
 impl<State: Send + Sync> FromRequestParts<State> for NotHead {
@@ -24,7 +26,7 @@ impl<State: Send + Sync> FromRequestParts<State> for NotHead {
 
     async fn from_request_parts(parts: &mut Parts, _: &State) -> Result<Self, Response> {
         if parts.method == Method::HEAD {
-            return Err(([(header::ALLOW, "GET")], Failure::wrong_method(&parts.method, &parts.uri)).into_response());
+            return Err(methods::refuse(Method::HEAD, parts.uri.clone()).await);
         }
         Ok(Self)
     }
