@@ -1,6 +1,6 @@
 # One image holds every binary. By default it runs them all in one process; docker-compose.yml runs one in each container.
-ARG BUILD_IMAGE=rust:1.95-slim-bookworm
-ARG RUNTIME_IMAGE=debian:bookworm-slim
+ARG BUILD_IMAGE=docker.io/library/rust:1.95-slim-bookworm
+ARG RUNTIME_IMAGE=docker.io/library/debian:bookworm-slim
 
 # The workspace with its code taken out, so that the compiled dependencies stay cached when only the code changes.
 FROM ${BUILD_IMAGE} AS outline
@@ -25,7 +25,10 @@ FROM ${RUNTIME_IMAGE}
 RUN useradd --uid 10001 --user-group --no-create-home warren && install -d -o warren -g warren /data
 # For amqps:// and https://.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
-COPY --from=build /out/ /src/docker/is-ready /usr/local/bin/
+COPY --from=build /out/ /usr/local/bin/
+COPY docker/is-ready docker/as-folder-owner /usr/local/bin/
+# COPY keeps a file's mode, which follows the umask of whoever made the clone.
+RUN chmod 755 /usr/local/bin/is-ready /usr/local/bin/as-folder-owner
 USER 10001:10001
 ENV WARREN_LISTEN=0.0.0.0:8080 WARREN_DATABASE_URL=sqlite:///data/warren.db
 EXPOSE 8080

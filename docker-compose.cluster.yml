@@ -1,115 +1,111 @@
-# Warren with three brokers and two of every service. See docs/cluster.md. Every port is published on loopback only.
+# Warren with three brokers and two of every service. See docs/cluster.md, and .env.example for what you can set.
 #
 #   docker compose -f docker-compose.cluster.yml up
 
 name: warren-cluster
 
-x-confined: &confined
-  read_only: true
-  cap_drop: [ALL]
-  security_opt: ["no-new-privileges:true"]
-  restart: unless-stopped
-
-x-broker: &broker
-  <<: *confined
-  image: ${WARREN_RABBITMQ_IMAGE:-rabbitmq:4.2-management}
-  user: rabbitmq
-  tmpfs: [/tmp, "/var/log/rabbitmq:mode=1777"]
-  healthcheck:
-    test: [CMD, bash, -c, "exec 3<>/dev/tcp/127.0.0.1/5672"]
-    interval: 2s
-    start_period: 180s
+x-build: &build
+  context: .
+  args:
+    BUILD_IMAGE: ${WARREN_BUILD_IMAGE:-docker.io/library/rust:1.95-slim-bookworm}
+    RUNTIME_IMAGE: ${WARREN_RUNTIME_IMAGE:-docker.io/library/debian:bookworm-slim}
 
 x-broker-settings: &broker-settings
-  RABBITMQ_DEFAULT_USER: warren
-  RABBITMQ_DEFAULT_PASS: ${WARREN_RABBITMQ_PASSWORD:-warren}
   RABBITMQ_ERLANG_COOKIE: ${WARREN_RABBITMQ_COOKIE:-warren}
+  CLUSTER_SETTINGS: |
+    cluster_formation.peer_discovery_backend = classic_config
+    cluster_formation.classic_config.nodes.1 = rabbit@node1
+    cluster_formation.classic_config.nodes.2 = rabbit@node2
+    cluster_formation.classic_config.nodes.3 = rabbit@node3
 
-x-broker-files:
-  - &logging ./docker/rabbitmq.conf:/etc/rabbitmq/conf.d/20-warren.conf:ro
-  - &clustering ./docker/rabbitmq-cluster.conf:/etc/rabbitmq/conf.d/30-cluster.conf:ro
+    # Until a silent node is given up, what its clients held stays with them. The default is a minute.
+    net_ticktime = 10
 
-x-settings: &settings
-  WARREN_QUEUE_TYPE: quorum
-  WARREN_ADMIN_LISTEN: 0.0.0.0:9090
-  WARREN_PROFILE: ${WARREN_PROFILE:-lazy}
-  WARREN_LOG: ${WARREN_LOG:-info}
+    # A queue that was made while a node was away gets its third member later.
+    quorum_queue.continuous_membership_reconciliation.enabled = true
+    quorum_queue.continuous_membership_reconciliation.target_group_size = 3
 
 # A service tries its addresses in order. Three orders spread the services over the nodes.
 x-from-1: &from-1
-  <<: *settings
-  WARREN_AMQP_URL: >-
-    amqp://warren:${WARREN_RABBITMQ_PASSWORD:-warren}@rabbitmq1,
-    amqp://warren:${WARREN_RABBITMQ_PASSWORD:-warren}@rabbitmq2,
-    amqp://warren:${WARREN_RABBITMQ_PASSWORD:-warren}@rabbitmq3
+  WARREN_QUEUE_TYPE: quorum
+  WARREN_AMQP_URL: amqp://warren@rabbitmq1,amqp://warren@rabbitmq2,amqp://warren@rabbitmq3
 x-from-2: &from-2
-  <<: *settings
-  WARREN_AMQP_URL: >-
-    amqp://warren:${WARREN_RABBITMQ_PASSWORD:-warren}@rabbitmq2,
-    amqp://warren:${WARREN_RABBITMQ_PASSWORD:-warren}@rabbitmq3,
-    amqp://warren:${WARREN_RABBITMQ_PASSWORD:-warren}@rabbitmq1
+  WARREN_QUEUE_TYPE: quorum
+  WARREN_AMQP_URL: amqp://warren@rabbitmq2,amqp://warren@rabbitmq3,amqp://warren@rabbitmq1
 x-from-3: &from-3
-  <<: *settings
-  WARREN_AMQP_URL: >-
-    amqp://warren:${WARREN_RABBITMQ_PASSWORD:-warren}@rabbitmq3,
-    amqp://warren:${WARREN_RABBITMQ_PASSWORD:-warren}@rabbitmq1,
-    amqp://warren:${WARREN_RABBITMQ_PASSWORD:-warren}@rabbitmq2
+  WARREN_QUEUE_TYPE: quorum
+  WARREN_AMQP_URL: amqp://warren@rabbitmq3,amqp://warren@rabbitmq1,amqp://warren@rabbitmq2
 
-x-service: &service
-  <<: *confined
-  # Built once, as part of the ledger.
-  image: ${WARREN_IMAGE:-warren:local}
-  pull_policy: never
+x-player: &player
+  extends: { file: docker/common.yml, service: player }
   depends_on: [ledger]
   deploy: { replicas: 2 }
-  healthcheck:
-    test: [CMD, is-ready, "9090"]
-    interval: 3s
-    start_period: 120s
+
+x-worker: &worker
+  extends: { file: docker/common.yml, service: worker }
+  depends_on: [ledger]
+  deploy: { replicas: 2 }
 
 x-gateway: &gateway
-  <<: *service
-  command: [gateway]
-  deploy: { replicas: 1 }
-  healthcheck:
-    test: [CMD, is-ready, "8080"]
-    interval: 3s
-    start_period: 120s
+  extends: { file: docker/common.yml, service: gateway }
+  # The command line and Prometheus know both gateways by one name.
+  networks: { default: { aliases: [gateway] } }
+  # They start last, so that games can be played as soon as they answer.
+  depends_on:
+    ledger: { condition: service_healthy }
+    player1: { condition: service_healthy }
+    player2: { condition: service_healthy }
+    life-worker: { condition: service_healthy }
+    alien-sim: { condition: service_healthy }
 
 x-gateway-settings: &gateway-settings
-  WARREN_TOKEN: ${WARREN_TOKEN:-}
-  WARREN_PRIVATE_NETWORK: "true"
-  WARREN_BROKER_UI: http://localhost:${WARREN_UI_PORT:-15672}
-  WARREN_WELCOME: Warren is ready at http://localhost:${WARREN_PORT:-8080} and http://localhost:${WARREN_SECOND_PORT:-8081}
+  WARREN_WELCOME: >-
+    Warren is ready at http://${WARREN_BIND_ADDRESS:-localhost}:${WARREN_PORT:-8080}
+    and http://${WARREN_BIND_ADDRESS:-localhost}:${WARREN_SECOND_PORT:-8081}
+    ${WARREN_BIND_ADDRESS:+(unless WARREN_TOKEN is set, anyone who can reach it can play, read and delete games)}
 
 services:
+  # The gateways and Prometheus know all three nodes by the name `rabbitmq`.
   rabbitmq1:
-    <<: *broker
+    extends: { file: docker/common.yml, service: rabbitmq }
     environment: { <<: *broker-settings, RABBITMQ_NODENAME: rabbit@node1 }
-    networks: { default: {}, nodes: { aliases: [node1] } }
-    volumes: ["rabbitmq1:/var/lib/rabbitmq", *logging, *clustering]
-    ports: ["127.0.0.1:${WARREN_UI_PORT:-15672}:15672"]
+    networks: { default: { aliases: [rabbitmq] }, nodes: { aliases: [node1] } }
+    volumes: ["rabbitmq1:/var/lib/rabbitmq"]
+    ports:
+      - ${WARREN_RABBITMQ_BIND_ADDRESS:-127.0.0.1}:${WARREN_AMQP_PORT:-5672}:5672
+      - ${WARREN_RABBITMQ_BIND_ADDRESS:-127.0.0.1}:${WARREN_UI_PORT:-15672}:15672
 
   rabbitmq2:
-    <<: *broker
+    extends: { file: docker/common.yml, service: rabbitmq }
     environment: { <<: *broker-settings, RABBITMQ_NODENAME: rabbit@node2 }
-    networks: { default: {}, nodes: { aliases: [node2] } }
-    volumes: ["rabbitmq2:/var/lib/rabbitmq", *logging, *clustering]
+    networks: { default: { aliases: [rabbitmq] }, nodes: { aliases: [node2] } }
+    volumes: ["rabbitmq2:/var/lib/rabbitmq"]
 
   rabbitmq3:
-    <<: *broker
+    extends: { file: docker/common.yml, service: rabbitmq }
     environment: { <<: *broker-settings, RABBITMQ_NODENAME: rabbit@node3 }
-    networks: { default: {}, nodes: { aliases: [node3] } }
-    volumes: ["rabbitmq3:/var/lib/rabbitmq", *logging, *clustering]
+    networks: { default: { aliases: [rabbitmq] }, nodes: { aliases: [node3] } }
+    volumes: ["rabbitmq3:/var/lib/rabbitmq"]
 
   # One server. docs/cluster.md says what it takes to make it highly available too.
   postgres:
-    <<: *confined
-    image: ${WARREN_POSTGRES_IMAGE:-postgres:17-bookworm}
+    extends: { file: docker/common.yml, service: confined }
+    image: ${WARREN_POSTGRES_IMAGE:-docker.io/library/postgres:17-bookworm}
     user: postgres
+    mem_limit: ${WARREN_POSTGRES_LIMIT_MB:-2048}m
     environment:
       POSTGRES_USER: warren
       POSTGRES_PASSWORD: ${WARREN_POSTGRES_PASSWORD:-warren}
+    # The image sets the password only on an empty volume. This sets it at every later start, so that it can change.
+    command:
+      - bash
+      - -ec
+      - |
+        if [ -s "$$PGDATA/PG_VERSION" ]; then
+          quoted=$$(printf %s "$$POSTGRES_PASSWORD" | sed "s/'/''/g")
+          printf "ALTER ROLE warren PASSWORD '%s'\n" "$$quoted" | postgres --single warren >/dev/null
+        fi
+        exec docker-entrypoint.sh postgres
     volumes: ["postgres:/var/lib/postgresql/data"]
     tmpfs: [/tmp, "/var/run/postgresql:mode=1777"]
     healthcheck:
@@ -118,36 +114,45 @@ services:
       start_period: 120s
 
   ledger:
-    <<: *service
-    build:
-      context: .
-      args:
-        BUILD_IMAGE: ${WARREN_BUILD_IMAGE:-rust:1.95-slim-bookworm}
-        RUNTIME_IMAGE: ${WARREN_RUNTIME_IMAGE:-debian:bookworm-slim}
-    command: [ledger]
+    extends: { file: docker/common.yml, service: ledger }
+    build: *build
+    deploy: { replicas: 2 }
     environment:
       <<: *from-1
-      WARREN_DATABASE_URL: postgres://warren:${WARREN_POSTGRES_PASSWORD:-warren}@postgres/warren
+      WARREN_DATABASE_URL: postgres://warren@postgres/warren
+      WARREN_DATABASE_PASSWORD: ${WARREN_POSTGRES_PASSWORD:-warren}
     depends_on:
       postgres: { condition: service_healthy }
       rabbitmq1: { condition: service_healthy }
       rabbitmq2: { condition: service_healthy }
       rabbitmq3: { condition: service_healthy }
 
-  player1: { <<: *service, command: [player1], environment: *from-2 }
-  player2: { <<: *service, command: [player2], environment: *from-3 }
-  life-worker: { <<: *service, command: [life-worker], environment: *from-2 }
-  alien-sim: { <<: *service, command: [alien-sim], environment: *from-3 }
+  player1: { <<: *player, command: [player1], environment: *from-2 }
+  player2: { <<: *player, command: [player2], environment: *from-3 }
+  life-worker: { <<: *worker, command: [life-worker], environment: *from-2 }
+  alien-sim: { <<: *worker, command: [alien-sim], environment: *from-3 }
 
   gateway1:
     <<: *gateway
     environment: { <<: [*from-2, *gateway-settings] }
-    ports: ["127.0.0.1:${WARREN_PORT:-8080}:8080"]
+    ports: ["${WARREN_BIND_ADDRESS:-127.0.0.1}:${WARREN_PORT:-8080}:8080"]
 
   gateway2:
     <<: *gateway
     environment: { <<: [*from-3, *gateway-settings] }
-    ports: ["127.0.0.1:${WARREN_SECOND_PORT:-8081}:8080"]
+    ports: ["${WARREN_BIND_ADDRESS:-127.0.0.1}:${WARREN_SECOND_PORT:-8081}:8080"]
+
+  cli:
+    extends: { file: docker/common.yml, service: cli }
+    build: *build
+    volumes: [".:/work"]
+
+  jaeger:
+    extends: { file: docker/observability.yml, service: jaeger }
+
+  prometheus:
+    extends: { file: docker/observability.yml, service: prometheus }
+    volumes: ["prometheus:/prometheus"]
 
 networks:
   # The brokers reach each other here, and their clients on the default network, so that either can be cut alone.
@@ -155,6 +160,7 @@ networks:
 
 volumes:
   postgres:
+  prometheus:
   rabbitmq1:
   rabbitmq2:
   rabbitmq3:

@@ -1,0 +1,9 @@
+//! The shipped Dockerfile and compose files, on the base images that `scripts/base-images` provides.
+
+mod alerts;
+mod observability;
+mod postgres;
+mod whole;
+
+/// It has what breaks URLs, shells, JSON, SQL, `.env` files and RabbitMQ's own settings.
+const AWKWARD_PASSWORD: &str = r#"k3/X#y?+Z,q%41 w== "a" 'b' $HOME ${X} `c` \n é\"#;
