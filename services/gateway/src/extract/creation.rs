@@ -6,13 +6,13 @@ use std::sync::Arc;
 use axum::extract::{FromRequest, Request};
 use bytes::Bytes;
 use serde_json::value::RawValue;
-use utoipa::IntoParams;
 use warren_api::FileSettings;
 use warren_events::{Fields, Problem};
 use warren_host::{Host, Purpose};
 use warren_messaging::with_reservation;
 
-use super::json_object::read_object;
+use super::json_object::{check_memory_suffices, read_object};
+use super::merge::settings_of;
 use super::query::{QueryString, given_twice};
 use super::settings::RawBody;
 use crate::failure::Failure;
@@ -24,15 +24,6 @@ const SNIFFED_BYTES: usize = 16 << 10;
 pub struct Creation<T> {
     pub settings: T,
     pub file: Option<Bytes>,
-}
-
-/// Describes the parameter in OpenAPI. [`Creation`] reads it.
-#[derive(IntoParams)]
-#[into_params(parameter_in = Query)]
-pub struct BodyIs {
-    /// `file` says that the body is the file, even if it looks like JSON settings.
-    #[expect(dead_code, reason = "only its description is used")]
-    body: Option<String>,
 }
 
 /// What a body holds.
@@ -63,6 +54,14 @@ impl<T: FileSettings> FromRequest<Arc<Gateway>> for Creation<T> {
     }
 }
 
+impl<T: FileSettings> Creation<T> {
+    /// For a body that comes without a query, and must be JSON.
+    pub async fn from_json(host: &Host, body: Bytes) -> Result<Self, Problem> {
+        let Contents { settings, file } = read_json::<T>(host, body).await?;
+        Ok(Self { settings: settings_of(settings)?, file })
+    }
+}
+
 impl Contents {
     fn of_file(file: Bytes) -> Self {
         Self { settings: Fields::new(), file: Some(file) }
@@ -81,6 +80,7 @@ async fn read_json<T: FileSettings>(host: &Host, body: Bytes) -> Result<Contents
         }
         let mut file = None;
         if let Some(value) = object.remove(T::FILE_FIELD) {
+            check_memory_suffices(host, &body, value.get().len())?;
             reservation.try_grow(value.get().len() as u64)?;
             file = file_text(T::FILE_FIELD, value)?.map(|text| with_reservation(text.into(), reservation));
         }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use bytes::Bytes;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use warren_events::{Fields, Problem, excerpt};
@@ -14,7 +15,7 @@ const SETTINGS_BYTES: usize = 2 << 20;
 /// Far more than any settings have. Without a bound, a body of tiny keys would take many times its size.
 const MOST_KEYS: usize = 1_000;
 /// A body up to this size is parsed too quickly to need a thread or a reservation.
-const SMALL_BODY_BYTES: usize = 16 << 10;
+pub const SMALL_BODY_BYTES: usize = 16 << 10;
 
 pub struct JsonObject<'a>(BTreeMap<String, &'a RawValue>);
 
@@ -34,10 +35,29 @@ pub async fn read_object<T>(
     if body.len() <= SMALL_BODY_BYTES {
         return parse();
     }
-    // The parser's copy of a string, and the decoded text if the body is UTF-16.
-    let copies = if warren_text::released::is_utf16(body) { 3 } else { 1 };
-    let _reservation = host.memory.reserve(copies * body.len() as u64, Purpose::Request).await?;
+    check_memory_suffices(host, body, 0)?;
+    let _reservation = host.memory.reserve(bytes_to_parse(body), Purpose::Request).await?;
     host.threads.compute(Lane::Request, &Cancel::default(), parse).await
+}
+
+/// For a body that holds no file.
+pub async fn read_fields(host: &Host, body: Bytes) -> Result<Fields, Problem> {
+    read_object(host, &body, |object| object.into_fields()).await
+}
+
+/// The body, the parser's memory and a file's text are reserved one by one. If they can never fit together, the
+/// refusal must not be one that says to try again.
+pub fn check_memory_suffices(host: &Host, body: &[u8], file_bytes: usize) -> Result<(), Problem> {
+    if (body.len() + file_bytes) as u64 + bytes_to_parse(body) > host.memory.largest_reservation() {
+        return Err(host.memory.past_limit());
+    }
+    Ok(())
+}
+
+/// The parser's copy of a string, and the decoded text if the body is UTF-16.
+fn bytes_to_parse(body: &[u8]) -> u64 {
+    let copies = if warren_text::released::is_utf16(body) { 3 } else { 1 };
+    copies * body.len() as u64
 }
 
 fn decode(body: &[u8]) -> Result<Cow<'_, str>, Problem> {

@@ -11,6 +11,11 @@ pub fn merge<T: DeserializeOwned>(query: &str, json: Fields) -> Result<T, Proble
     warren_events::deserialize(Merged { query, json })
 }
 
+/// For JSON that comes without a query.
+pub fn settings_of<T: DeserializeOwned>(json: Fields) -> Result<T, Problem> {
+    merge("", json)
+}
+
 struct Merged<'de> {
     query: &'de str,
     json: Fields,

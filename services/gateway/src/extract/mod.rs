@@ -5,11 +5,15 @@ mod game_id;
 mod headers;
 mod json_object;
 mod merge;
+mod posted_event;
 mod query;
 mod settings;
 
-pub use creation::{BodyIs, Creation};
-pub use game_id::{GameInPath, OrdinaryGame, refuse_default_game};
+pub use creation::Creation;
+pub use game_id::{GameInPath, OrdinaryGame};
 pub use headers::{Accept, IdempotencyKey, LastEventId};
+pub use json_object::{SMALL_BODY_BYTES, read_fields};
+pub use merge::settings_of;
+pub use posted_event::game_of_event;
 pub use query::{Query, Wait};
 pub use settings::{NoSettings, RawBody, Settings};
