@@ -59,9 +59,38 @@ impl Broker {
 
     /// The UI's "Publish message".
     pub async fn type_into(&self, queue: &str, text: &str) {
-        let message = json!({"routing_key": queue, "payload": text, "payload_encoding": "string", "properties": {}});
+        self.publish(queue, text, json!({})).await;
+    }
+
+    /// `properties` may have `message_id`, `reply_to`, `headers` and so on.
+    pub async fn publish(&self, queue: &str, text: &str, properties: Value) {
+        let message =
+            json!({"routing_key": queue, "payload": text, "payload_encoding": "string", "properties": properties});
         let answer = self.manage(Method::POST, "exchanges/VHOST/amq.default/publish", message).await;
         assert_eq!(answer.unwrap()["routed"], true, "there is no queue {queue}");
+    }
+
+    /// Declares a durable queue, and gives its name.
+    pub async fn new_queue(&self) -> String {
+        let name = format!("test-{}", uuid::Uuid::new_v4().simple());
+        self.manage(Method::PUT, &format!("queues/VHOST/{name}"), json!({"durable": true})).await.unwrap();
+        name
+    }
+
+    /// A new queue that gets the events whose routing keys match `pattern`.
+    pub async fn subscribe(&self, pattern: &str) -> String {
+        let queue = self.new_queue().await;
+        let path = format!("bindings/VHOST/e/warren.events/q/{queue}");
+        self.manage(Method::POST, &path, json!({"routing_key": pattern})).await.unwrap();
+        queue
+    }
+
+    /// Waits for the queue's next message, and removes it. It has `payload` and `properties`.
+    pub async fn take(&self, queue: &str) -> Value {
+        let wanted = json!({"count": 1, "ackmode": "ack_requeue_false", "encoding": "auto"});
+        let path = format!("queues/VHOST/{queue}/get");
+        let next = async || self.manage(Method::POST, &path, wanted.clone()).await?.get(0).cloned();
+        eventually(&format!("a message in {queue}"), next).await
     }
 
     pub async fn purge(&self, queue: &str) {
