@@ -4,8 +4,13 @@
 mod page;
 
 mod in_chromium {
+    mod activity;
     mod aliens;
+    mod games;
     mod life;
+    mod messages;
+    mod proxy;
+    mod sequence;
     mod system;
     mod three;
 }

@@ -30,6 +30,11 @@ impl Page {
     }
 
     pub async fn of(warren: Warren, place: &str) -> Self {
+        let url = format!("{}/#/{place}", warren.api.url);
+        Self::at(warren, &url).await
+    }
+
+    pub async fn at(warren: Warren, url: &str) -> Self {
         let port = free_port();
         let mut command = Command::new(provided("WARREN_TEST_CHROMEDRIVER"));
         command.arg(format!("--port={port}")).env("TMPDIR", warren.file(""));
@@ -52,9 +57,14 @@ impl Page {
             .await
             .unwrap();
         let page = Self { browser, driver, _process: process, warren };
-        page.browser.goto(&format!("{}/#/{place}", page.warren.api.url)).await.unwrap();
+        page.browser.goto(url).await.unwrap();
         page.ensure_loaded().await;
         page
+    }
+
+    /// Goes to another view, as a link within the page does.
+    pub async fn visit(&self, place: &str) {
+        self.run("location.hash = arguments[0]", &[format!("#/{place}").into()]).await;
     }
 
     pub async fn reload(&self) {
@@ -95,6 +105,12 @@ impl Page {
         eventually(&format!("`{words}` in {selector}"), holds).await;
     }
 
+    /// Waits until the elements that match hold exactly these texts.
+    pub async fn lists(&self, selector: &str, texts: &[&str]) {
+        eventually(&format!("{texts:?} in {selector}"), async || (self.texts(selector).await == texts).then_some(()))
+            .await;
+    }
+
     pub async fn lacks(&self, selector: &str) {
         eventually(&format!("{selector} to go"), async || self.texts(selector).await.is_empty().then_some(())).await;
     }
@@ -116,6 +132,12 @@ impl Page {
         let usable = "not(@aria-disabled='true') and not(ancestor-or-self::*[@aria-busy])";
         let xpath = format!("//*[{kinds}][normalize-space()='{text}' or .//strong='{text}'][{usable}]");
         eventually(&format!("a click on {text}"), async || self.find(&xpath).await.click().await.ok()).await;
+    }
+
+    /// Focuses the element that matches, and presses Enter.
+    pub async fn enter(&self, selector: &str) {
+        let press = async || self.browser.find(Locator::Css(selector)).await.ok()?.send_keys(&Key::Enter).await.ok();
+        eventually(&format!("Enter on {selector}"), press).await;
     }
 
     /// The control whose label begins with this text.

@@ -63,7 +63,12 @@ function causeInThree(events, index, summary) {
     if (event.type === "START_GAME") return { kind: "command", label: "command: create", service };
     return { kind: "outside", label: "a posted move" };
   }
-  if (seatOf(event) === "auto") return { kind: "turn", label: "turn", service };
+  if (seatOf(event) === "auto") {
+    const mayBeReply = atSameTime(before, event) && seatOf(before) === "asked";
+    return mayBeReply
+      ? { kind: "unsure", label: "turn, or a reply", service }
+      : { kind: "turn", label: "turn", service };
+  }
   if (seatOf(event) === "manual") {
     // From a start of 1 there is nothing to choose.
     const isForced = event?.previousMoveValue === 1;

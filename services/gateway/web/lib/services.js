@@ -27,4 +27,5 @@ export function serviceBadge(name) {
 export const serviceJob = (name) => ROLES[name]?.job;
 
 /** @param {string[]} names Services, or "outside". */
-export const listServices = (names) => names.map((name) => (name === "outside" ? "your programs" : name)).join(", ");
+export const listServices = (names) =>
+  names.map((name) => (name === "outside" ? "your programs" : name)).join(", ") || "nobody";

@@ -87,7 +87,7 @@ function fieldItem(api, name, given, isRequired) {
 }
 
 /**
- * Such as "integer, 0 to 60,000".
+ * Such as "integer · 0 to 60,000".
  * @type {(api: AsyncApi, given: Schema) => string}
  */
 export function describeType(api, given) {
@@ -95,7 +95,7 @@ export function describeType(api, given) {
   const { type = [], format, pattern, items } = schema;
   const values = valuesOf(schema).map((value) => JSON.stringify(value));
   const forms = formsOf(schema).map((form) => describeType(api, form));
-  const types = [type].flat().map((name) => (name === "array" && items ? `list of ${describeType(api, items)}` : name));
+  const types = [type].flat().map((name) => (name === "array" && items ? listOf(describeType(api, items)) : name));
   const choices = [values, forms, types].find((list) => list.length) ?? ["any JSON"];
   const parts = [
     [...new Set(choices)].join(" | "),
@@ -106,8 +106,11 @@ export function describeType(api, given) {
     pattern && `like ${pattern}`,
     schema.default !== undefined && `${JSON.stringify(schema.default)} by default`,
   ];
-  return parts.filter(Boolean).join(", ");
+  return parts.filter(Boolean).join(" · ");
 }
+
+/** @param {string} item */
+const listOf = (item) => (item.includes(" ") ? `list of (${item})` : `list of ${item}`);
 
 /** @type {(least: number | undefined, most: number | undefined, unit: string) => string} */
 function range(least, most, unit) {

@@ -13,6 +13,9 @@ import { describeType, disclosure, fieldList, hasFields } from "./fields.js";
 /** @import { Route } from "../lib/types.js" */
 /** @import { AsyncApi, Channel, Message } from "./document.js" */
 
+/** A channel with more begins as a list of them. */
+const MOST_MESSAGES_OPEN = 2;
+
 /** @param {string} channel */
 const address = (channel) => `#/messages?${new URLSearchParams({ channel })}`;
 
@@ -104,7 +107,7 @@ function channelArticle(api, channel) {
     const remark = h("span", { class: "muted" }, ...withCode(message.summary ?? ""));
     return disclosure(message.title ?? name, () => messageBody(api, message), remark);
   });
-  if (messages[0]) messages[0].open = true;
+  for (const message of messages) message.open = messages.length <= MOST_MESSAGES_OPEN;
   return [
     h(
       "section",
@@ -152,7 +155,7 @@ function messageBody(api, { description, payload, headers, bindings, examples = 
   /** @type {Child[]} */
   const sections = [];
   for (const { name, payload, headers } of examples) {
-    sections.push(h("h3", {}, "Example", name && h("small", {}, ` ${name}`)));
+    sections.push(h("h3", {}, "Example", examples.length > 1 && h("small", {}, ` ${name}`)));
     if (headers) sections.push(h("pre", { tabindex: 0 }, `Headers: ${JSON.stringify(headers, null, 2)}`));
     sections.push(h("pre", { tabindex: 0 }, JSON.stringify(payload, null, 2)));
   }

@@ -39,8 +39,10 @@ export function bandsOf({ games, queues }) {
   const inboxes = forGateway.filter(({ kind }) => kind !== "feed");
   const feeds = forGateway.filter(({ kind }) => kind === "feed");
 
+  const others = queues.filter(({ takenBy }) => takenBy.every((taker) => taker === "outside"));
+
   /** @type {Band[]} */
-  const bands = [{ title: "Outside", columns: [keys(inboxes), ["outside"], keys(takenBy(["outside"]))] }];
+  const bands = [{ title: "Outside", columns: [keys(inboxes), ["outside"], keys(others)] }];
   for (const { name, services } of games) {
     const own = takenBy(services);
     const turns = own.filter((queue) => !isRequest(queue));
@@ -77,13 +79,13 @@ export function linksOf({ queues }) {
 }
 
 /**
- * Every service sends dead letters, and a worker may send itself a request. Those wires would hide the rest, so such
+ * Every service sends dead letters and probes, and a worker may send itself a request. Those wires would hide the rest, so such
  * senders only light up with the queue.
  * @param {Queue} queue
  */
 function drawnSenders({ kind, sentBy, takenBy, bindings }) {
   if (bindings.length || kind === "feed") return ["exchange"];
   if (sentBy.length === 1) return sentBy;
-  if (takenBy.includes("outside")) return [];
+  if (kind === "store") return [];
   return sentBy.filter((sender) => !takenBy.includes(sender));
 }
