@@ -42,6 +42,7 @@ def before_call(_context, case, _options):
         case.body = {name: value for name, value in case.body.items() if name not in ("pattern", "rule")}
         case.body |= FILES[case.path]
         case.query = {}
+        case.headers.pop("Idempotency-Key", None)
     # A stream of events need never end.
     if case.path.endswith("/events"):
         case.headers["Accept"] = "application/json"

@@ -143,13 +143,7 @@ fn feed(messages: &mut Messages) -> Channel {
 
 /// The bus declares this queue itself, so the catalog does not have it.
 fn cluster_probe(messages: &mut Messages) -> Channel {
-    let role = QueueRole {
-        description: "Tests that a node of a cluster still has a majority. It exists only with quorum queues and \
-                      several addresses.",
-        sent_by: vec!["every service"],
-        taken_by: vec![],
-        ..role_of_unlisted("cluster-probe", false)
-    };
+    let role = role_of_unlisted("cluster-probe", false);
     Channel::of_queue(&role, Traffic { messages: vec![messages.probe()], replies: vec![] })
 }
 

@@ -46,7 +46,8 @@ pub fn deletion() -> Value {
 }
 
 pub fn posted_move() -> Value {
-    json!({"gameId": GAME_ID, "type": "NEXT_MOVE", "player": "PLAYER_2", "moveValue": 19})
+    // It opens a game, so its id is not that of the example for `POST /player2`, which opens one differently.
+    json!({"gameId": "019b76da-a800-7000-8000-000000000019", "type": "NEXT_MOVE", "player": "PLAYER_2", "moveValue": 19})
 }
 
 pub fn summary() -> Value {

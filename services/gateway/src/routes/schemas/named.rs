@@ -51,7 +51,8 @@ impl Schemas {
 
     /// The schema that this one refers to, or else this one.
     pub fn resolve<'a>(&'a self, schema: &'a Value) -> &'a Value {
-        name_in(schema).map_or(schema, |name| &self.0[name])
+        let Some(name) = name_in(schema) else { return schema };
+        self.0.get(name).unwrap_or_else(|| panic!("the schema {name} is referred to, but has not been added"))
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
