@@ -15,8 +15,7 @@ use warren_messaging::topology;
 use crate::failure::Failure;
 use crate::gateway::{GatewayState, Routes};
 use crate::system::{
-    ListedQueue, Listing, Monitor, QueueKind, QueueRole, Rates, catalog, check_readiness,
-    role_of_unlisted, services,
+    ListedQueue, Listing, Monitor, QueueKind, QueueRole, Rates, catalog, check_readiness, role_of_unlisted, services,
 };
 
 /// A feed has a binding for each game that is being watched.
@@ -24,16 +23,11 @@ const MAX_BINDINGS_SHOWN: usize = 20;
 
 /// These tell nothing of any game, and probes do not carry tokens.
 pub fn open_routes() -> Routes {
-    Routes::new()
-        .routes(routes!(health))
-        .routes(routes!(ready))
-        .routes(routes!(metrics))
+    Routes::new().routes(routes!(health)).routes(routes!(ready)).routes(routes!(metrics))
 }
 
 pub fn guarded_routes() -> Routes {
-    Routes::new()
-        .routes(routes!(describe_system))
-        .layer(Extension(Arc::new(Monitor::default())))
+    Routes::new().routes(routes!(describe_system)).layer(Extension(Arc::new(Monitor::default())))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -106,14 +100,7 @@ struct QueueDepth {
 }
 
 impl QueueDepth {
-    fn new(
-        role: QueueRole,
-        ListedQueue {
-            depth,
-            mut bindings,
-            rates,
-        }: ListedQueue,
-    ) -> Self {
+    fn new(role: QueueRole, ListedQueue { depth, mut bindings, rates }: ListedQueue) -> Self {
         bindings.truncate(MAX_BINDINGS_SHOWN);
         Self {
             name: role.queue.name,
@@ -135,46 +122,24 @@ impl QueueDepth {
 #[utoipa::path(get, path = "/api/v1/system", tag = "system", responses(
     (status = 200, description = "The services and the queues, also during an outage", body = System),
 ))]
-async fn describe_system(
-    State(gateway): GatewayState,
-    Extension(monitor): Extension<Arc<Monitor>>,
-) -> Json<System> {
+async fn describe_system(State(gateway): GatewayState, Extension(monitor): Extension<Arc<Monitor>>) -> Json<System> {
     let bus = &*gateway.context().bus;
-    let (listing, depths, readiness) = tokio::join!(
-        monitor.list(bus, &gateway.args.access),
-        present_depths(bus),
-        check_readiness(&gateway.client)
-    );
+    let (listing, depths, readiness) =
+        tokio::join!(monitor.list(bus, &gateway.args.access), present_depths(bus), check_readiness(&gateway.client));
     let rates_missing = listing.as_ref().err().cloned();
     let listing = listing.unwrap_or_default();
     let queues_left_out = listing.left_out;
     let queues = merge(depths, listing);
-    let consumers = |queue: Queue| {
-        queues
-            .iter()
-            .find(|depth| depth.name == queue.name)
-            .map_or(0, |depth| depth.consumers)
-    };
+    let consumers =
+        |queue: Queue| queues.iter().find(|depth| depth.name == queue.name).map_or(0, |depth| depth.consumers);
     Json(System {
         version: env!("CARGO_PKG_VERSION"),
         bus: bus.name(),
         broker_ui: gateway.args.broker_ui.as_ref().map(ToString::to_string),
         trouble: readiness.err().map(|problem| problem.detail),
-        services: services()
-            .into_iter()
-            .map(|(name, queue)| Service {
-                name,
-                replicas: consumers(queue),
-            })
-            .collect(),
+        services: services().into_iter().map(|(name, queue)| Service { name, replicas: consumers(queue) }).collect(),
         gateways: consumers(topology::inbox(GAMES[0].name)),
-        games: GAMES
-            .iter()
-            .map(|game| GameServices {
-                name: game.name,
-                services: game.services.into(),
-            })
-            .collect(),
+        games: GAMES.iter().map(|game| GameServices { name: game.name, services: game.services.into() }).collect(),
         exchange: EXCHANGE,
         virtual_host: bus.virtual_host(),
         queues,
@@ -187,11 +152,7 @@ async fn describe_system(
 async fn present_depths(bus: &dyn Bus) -> Vec<(QueueRole, Option<Depth>)> {
     join_all(catalog().into_iter().map(async |role| {
         // Looking at a queue declares it, and these should exist only if they were asked for.
-        let depth = if role.kind == QueueKind::Recent {
-            None
-        } else {
-            bus.declare(&role.queue).await.ok()
-        };
+        let depth = if role.kind == QueueKind::Recent { None } else { bus.declare(&role.queue).await.ok() };
         (role, depth)
     }))
     .await
@@ -207,20 +168,10 @@ fn merge(own: Vec<(QueueRole, Option<Depth>)>, mut listing: Listing) -> Vec<Queu
         };
         let rates = listed.map_or(Rates::default(), |listed| listed.rates);
         let bindings = Vec::from_iter(role.queue.topic.clone());
-        queues.push(QueueDepth::new(
-            role,
-            ListedQueue {
-                depth,
-                bindings,
-                rates,
-            },
-        ));
+        queues.push(QueueDepth::new(role, ListedQueue { depth, bindings, rates }));
     }
     for (name, listed) in listing.queues {
-        queues.push(QueueDepth::new(
-            role_of_unlisted(&name, !listed.bindings.is_empty()),
-            listed,
-        ));
+        queues.push(QueueDepth::new(role_of_unlisted(&name, !listed.bindings.is_empty()), listed));
     }
     queues
 }

@@ -60,9 +60,8 @@ pub fn catalog() -> Vec<QueueRole> {
         }
         roles.extend(own.into_iter().map(|role| QueueRole { game: Some(game.name), ..role }));
     }
-    let services: Vec<_> = [GATEWAY, LEDGER].into_iter().chain(workers()).collect();
     let description = "Messages that could not be used, each with its queue and the reason in headers.";
-    let dead_letters = QueueRole::work(topology::dead_letters(), description, &services, &[OUTSIDE]);
+    let dead_letters = QueueRole::work(topology::dead_letters(), description, &all_services(), &[OUTSIDE]);
     roles.push(QueueRole { kind: QueueKind::Store, ..dead_letters });
     roles
 }
@@ -74,6 +73,10 @@ pub fn role_of_unlisted(name: &str, is_bound: bool) -> QueueRole {
         let description = "Live events for one gateway's viewers and waiting requests. It goes when the gateway does.";
         return QueueRole { kind: QueueKind::Feed, ..QueueRole::work(queue, description, &[LEDGER], &[GATEWAY]) };
     }
+    if name == "cluster-probe" {
+        let description = "Empty messages that test whether a node of a cluster is with the majority.";
+        return QueueRole { kind: QueueKind::Store, ..QueueRole::work(queue, description, &all_services(), &[]) };
+    }
     let (description, sender) = match is_bound {
         true => ("Another program's subscription to events.", LEDGER),
         false => ("Another program's queue. It is not bound to Warren's exchange.", OUTSIDE),
@@ -84,6 +87,10 @@ pub fn role_of_unlisted(name: &str, is_bound: bool) -> QueueRole {
 /// The services that play games.
 pub fn workers() -> impl Iterator<Item = &'static str> {
     GAMES.iter().flat_map(|game| game.services).copied()
+}
+
+fn all_services() -> Vec<&'static str> {
+    [GATEWAY, LEDGER].into_iter().chain(workers()).collect()
 }
 
 fn ledger_queues() -> Vec<QueueRole> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use reqwest::{Client, StatusCode, redirect};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -105,9 +105,12 @@ impl ManagementApi {
         url.set_query(Some(query));
         let response = self.http.get(url).send().await.map_err(reqwest::Error::without_url)?;
         match response.status() {
-            StatusCode::OK => Ok(response.json().await.map_err(reqwest::Error::without_url)?),
+            StatusCode::OK => {
+                let body = response.bytes().await.map_err(reqwest::Error::without_url)?;
+                serde_json::from_slice(&body).map_err(|_| anyhow!("what answers is not RabbitMQ's management API"))
+            }
             StatusCode::UNAUTHORIZED => bail!("RabbitMQ refuses its user or password (WARREN_BROKER_API_PASSWORD)"),
-            status => bail!("it answers {status} for /api/{}", path.join("/")),
+            status => bail!("it answers {status} for the virtual host `{}`", self.virtual_host),
         }
     }
 }

@@ -39,7 +39,7 @@ impl Monitor {
         {
             return outcome.clone();
         }
-        let url = args.broker_api.as_ref().map_or("", |url| url.as_str());
+        let url = args.broker_api.as_deref().unwrap_or_default();
         let outcome = match bus.virtual_host() {
             None => Ok(state.list_embedded(bus)),
             Some(_) if url.is_empty() => Err(NO_API.into()),
