@@ -27,12 +27,12 @@ pub struct Feed {
 impl Feed {
     /// Every event, of those games that someone listens to.
     pub fn of_events(context: &ServiceContext) -> Arc<Self> {
-        Self::start(context, 128, Some(tokio::sync::Mutex::default()))
+        Self::start(context, "watched-games", 128, Some(tokio::sync::Mutex::default()))
     }
 
     /// The events that stop any game. With these always bound, waiting for a game costs the broker no new binding.
     pub async fn of_stopped_games(context: &ServiceContext) -> Arc<Self> {
-        let feed = Self::start(context, 1, None);
+        let feed = Self::start(context, "stopped-games", 1, None);
         for topic in topology::stopped_event_keys() {
             feed.subscription.bind(&topic).await;
         }
@@ -41,10 +41,11 @@ impl Feed {
 
     fn start(
         context: &ServiceContext,
+        purpose: &'static str,
         capacity: usize,
         bound: Option<tokio::sync::Mutex<HashSet<GameId>>>,
     ) -> Arc<Self> {
-        let (subscription, messages) = context.bus.subscribe();
+        let (subscription, messages) = context.bus.subscribe_for(purpose);
         let feed = Arc::new(Self { subscription, listeners: Mutex::default(), capacity, bound });
         let shared = feed.clone();
         tokio::spawn(messages.take_until(context.stop.clone().cancelled_owned()).for_each(move |message| {
