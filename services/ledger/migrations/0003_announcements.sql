@@ -12,7 +12,7 @@ CREATE TABLE dropped_backlogs (
     -- The game's.
     id TEXT NOT NULL,
     chain_id TEXT NOT NULL,
-    -- If the game was deleted, its kind, for the notice that follows its events. Absent if an import replaced the chain.
+    -- A deleted game's kind, for the notice that follows its events. Absent if an import replaced the chain.
     deleted_game TEXT,
     recorded BIGINT NOT NULL,
     announced BIGINT NOT NULL,

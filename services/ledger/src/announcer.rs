@@ -100,7 +100,7 @@ impl Announcer {
         }
     }
 
-    /// Hands an announcement to the outbox. A turn without an event is given back instead, with the time until it is due.
+    /// Hands an announcement to the outbox. A turn without an event is given back instead, with its delay.
     fn accept(&self, Announcement { content, traceparent }: Announcement) -> Option<(LoneTurn, Duration)> {
         let (backlog, outgoing) = match content {
             Content::Event { backlog, event, next, turn } => (backlog, Outgoing::event(&event, next, turn)),

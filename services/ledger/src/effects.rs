@@ -49,7 +49,7 @@ pub struct Announcement {
 }
 
 pub enum Content {
-    /// The last event of `backlog`. `next` ends the routing key. With a turn, it names the queue that the event lands in.
+    /// The last event of `backlog`. `next` ends the routing key. With a turn, it names the turn's queue.
     Event { backlog: Backlog, event: GameEvent, next: String, turn: Option<TurnHeader> },
     /// A turn without a new event: it is due later, or is being sent again.
     Turn { last_event: GameEvent, queue: String, turn: TurnHeader, send_at: Millis },

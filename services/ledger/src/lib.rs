@@ -9,7 +9,7 @@
 //! | `ledger` | One transaction: lock rows, decide, write, and hand messages to the `announcer` |
 //! | `outbox`, `announcer` | Decide what to publish when, and publish it: each event at least once, and in order |
 //! | `writer`, `requests` | Consume the queues |
-//! | `sweep`, `backlog_sweep`, `cleanup` | Run on timers: send lost turns and events again, and delete what is no longer needed |
+//! | `sweep`, `backlog_sweep`, `cleanup` | Run on timers: send lost turns and events again, and delete what is unused |
 
 mod announcer;
 mod args;

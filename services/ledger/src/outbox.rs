@@ -53,7 +53,7 @@ struct ChainQueue {
 enum Broker {
     #[default]
     Answers,
-    /// A blocked broker still gets all that was sent to it in the end. So until it answers, one event at a time probes it.
+    /// A blocked broker gets all that was sent to it in the end, so until it answers, one event at a time probes it.
     Silent { may_probe: bool },
 }
 

@@ -150,7 +150,8 @@ pub(super) async fn save_marks(connection: &mut AnyConnection, marks: &[Backlog]
     if !dropped.is_empty() {
         update_marks(connection, "dropped_backlogs", &dropped, is_sqlite).await?;
         let delete_done = sqlx::query(
-            "DELETE FROM dropped_backlogs WHERE announced > recorded OR (announced = recorded AND deleted_game IS NULL)",
+            "DELETE FROM dropped_backlogs \
+             WHERE announced > recorded OR (announced = recorded AND deleted_game IS NULL)",
         );
         delete_done.execute(connection).await?;
     }
