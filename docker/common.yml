@@ -34,7 +34,8 @@ services:
         definitions.import_backend = local_filesystem
         definitions.local.path = /tmp/definitions.json
 
-        # Depths and rates every second instead of every five. Each line is an age and a step, in seconds.
+        # Depths and rates every second instead of every five. Each policy is an age and a step, in seconds. All three
+        # kinds need the short step, or rates jump between zero and five times their value.
         collect_statistics_interval = 1000
         management.sample_retention_policies.global.65 = 1
         management.sample_retention_policies.global.605 = 5
@@ -43,6 +44,7 @@ services:
         management.sample_retention_policies.basic.65 = 1
         management.sample_retention_policies.basic.605 = 5
         management.sample_retention_policies.basic.3600 = 60
+        management.sample_retention_policies.detailed.65 = 1
         management.sample_retention_policies.detailed.605 = 5
     command:
       - bash
@@ -109,6 +111,7 @@ services:
       OTEL_EXPORTER_OTLP_TRACES_HEADERS:
       OTEL_RESOURCE_ATTRIBUTES:
       OTEL_SDK_DISABLED:
+      OTEL_TRACES_EXPORTER:
       OTEL_TRACES_SAMPLER:
       OTEL_TRACES_SAMPLER_ARG:
     healthcheck:
