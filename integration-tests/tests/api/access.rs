@@ -20,7 +20,7 @@ async fn with_a_token_every_route_of_the_games_needs_it() {
         }
     }
     open.sort();
-    assert_eq!(open, ["/healthz", "/metrics", "/readyz"]);
+    assert_eq!(open, ["/asyncapi.json", "/healthz", "/metrics", "/readyz"]);
     Reply::to(stranger.request(Method::GET, "/api/v1/games").bearer_auth("open-sesam"))
         .await
         .refused(401, "not this Warren's");
