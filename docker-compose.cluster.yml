@@ -28,13 +28,13 @@ x-broker-settings: &broker-settings
 # A service tries its addresses in order. Three orders spread the services over the nodes.
 x-from-1: &from-1
   WARREN_QUEUE_TYPE: quorum
-  WARREN_AMQP_URL: amqp://warren@rabbitmq1,amqp://warren@rabbitmq2,amqp://warren@rabbitmq3
+  WARREN_AMQP_URL: amqp://warren:warren@rabbitmq1,amqp://warren:warren@rabbitmq2,amqp://warren:warren@rabbitmq3
 x-from-2: &from-2
   WARREN_QUEUE_TYPE: quorum
-  WARREN_AMQP_URL: amqp://warren@rabbitmq2,amqp://warren@rabbitmq3,amqp://warren@rabbitmq1
+  WARREN_AMQP_URL: amqp://warren:warren@rabbitmq2,amqp://warren:warren@rabbitmq3,amqp://warren:warren@rabbitmq1
 x-from-3: &from-3
   WARREN_QUEUE_TYPE: quorum
-  WARREN_AMQP_URL: amqp://warren@rabbitmq3,amqp://warren@rabbitmq1,amqp://warren@rabbitmq2
+  WARREN_AMQP_URL: amqp://warren:warren@rabbitmq3,amqp://warren:warren@rabbitmq1,amqp://warren:warren@rabbitmq2
 
 x-player: &player
   extends: { file: docker/common.yml, service: player }
@@ -119,8 +119,8 @@ services:
     deploy: { replicas: 2 }
     environment:
       <<: *from-1
-      WARREN_DATABASE_URL: postgres://warren@postgres/warren
-      WARREN_DATABASE_PASSWORD: ${WARREN_POSTGRES_PASSWORD:-warren}
+      WARREN_DATABASE_URL: postgres://warren:warren@postgres/warren
+      WARREN_DATABASE_PASSWORD: ${WARREN_POSTGRES_PASSWORD:-}
     depends_on:
       postgres: { condition: service_healthy }
       rabbitmq1: { condition: service_healthy }

@@ -8,7 +8,7 @@ x-build: &build
     RUNTIME_IMAGE: ${WARREN_RUNTIME_IMAGE:-docker.io/library/debian:bookworm-slim}
 
 x-settings: &settings
-  WARREN_AMQP_URL: amqp://warren@rabbitmq:5672
+  WARREN_AMQP_URL: amqp://warren:warren@rabbitmq:5672
   WARREN_RECENT_QUEUES: ${WARREN_RECENT_QUEUES:-true}
 
 services:

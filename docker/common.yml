@@ -51,10 +51,14 @@ services:
       - -ec
       - |
         printf '%s\n' "$$SETTINGS" "$$CLUSTER_SETTINGS" >/tmp/rabbitmq.conf
+        # An override may mount more settings, or set the password, as the image's own manual says.
+        if [ -f /etc/rabbitmq/rabbitmq.conf ]; then cat /etc/rabbitmq/rabbitmq.conf >>/tmp/rabbitmq.conf; fi
+        password=$${RABBITMQ_DEFAULT_PASS:-$$PASSWORD}
         # The password goes in as RabbitMQ stores it, so it needs no quoting: a salt, then SHA-256 of salt and password.
-        salt=$$(head --bytes 3 /dev/urandom | base64)
-        digest=$$(printf %s "$$salt$$PASSWORD" | sha256sum | head --bytes 64 | tr a-f A-F)
-        hash=$$({ printf %s "$$salt"; printf %s "$$digest" | basenc --base16 --decode; } | base64)
+        salt=$$(head -c 3 /dev/urandom | base64)
+        escaped_digest=$$(printf %s "$$salt$$password" | sha256sum | cut -c 1-64 | sed 's/../\\x&/g')
+        hash=$$(printf %s%b "$$salt" "$$escaped_digest" | base64)
+        if [ $${#hash} != 48 ]; then echo 'This image lacks the tools to hash the password' >&2; exit 1; fi
         cat >/tmp/definitions.json <<JSON
         {
           "vhosts": [{"name": "/"}],
@@ -78,7 +82,8 @@ services:
     pull_policy: never
     # A variable with no value is passed on only if you have set it.
     environment:
-      WARREN_AMQP_PASSWORD: ${WARREN_RABBITMQ_PASSWORD:-warren}
+      # If this is empty, the password in WARREN_AMQP_URL counts, which an override may have changed.
+      WARREN_AMQP_PASSWORD: ${WARREN_RABBITMQ_PASSWORD:-}
       WARREN_ADMIN_LISTEN: 0.0.0.0:9090
       WARREN_PROFILE: ${WARREN_PROFILE:-lazy}
       WARREN_LOG: ${WARREN_LOG:-info}

@@ -22,20 +22,22 @@ my_games: set[str] = set()
 
 def on_event(channel: Channel, delivery: Basic.Deliver, _: BasicProperties, body: bytes) -> None:
     event = json.loads(body)
+    _game, game_id, status = str(delivery.routing_key).split(".")
     # A game's first event names its seats. Games also wait for people, whose moves are not ours to make.
     if event.get(SEATS[me]) == "asked":
-        my_games.add(event["gameId"])
-    is_waiting = str(delivery.routing_key).endswith(".waiting")
-    if not is_waiting or event["gameId"] not in my_games or event["player"] == me:
+        my_games.add(game_id)
+    if status in ("finished", "deleted"):
+        my_games.discard(game_id)
+    if status != "waiting" or game_id not in my_games or event["player"] == me:
         return
 
     # An event may come twice, and Warren takes the same move twice without harm.
     value = max(1, (event["moveValue"] + 1) // 3)
     kind = "END_GAME" if value == 1 else "NEXT_MOVE"
-    move = {"gameId": event["gameId"], "player": me, "type": kind, "moveValue": value}
+    move = {"gameId": game_id, "player": me, "type": kind, "moveValue": value}
     persistent = BasicProperties(delivery_mode=pika.DeliveryMode.Persistent)
     channel.basic_publish("", "three.inbox", json.dumps(move), persistent)
-    print(f"{event['gameId']}: got {event['moveValue']}, played {value}", flush=True)
+    print(f"{game_id}: got {event['moveValue']}, played {value}", flush=True)
 
 
 parameters = pika.URLParameters(os.environ.get("WARREN_AMQP_URL") or "amqp://warren:warren@127.0.0.1:5672")

@@ -56,9 +56,6 @@ pub struct AccessArgs {
     /// RabbitMQ's management API, from which the System page gets every queue and its rates: http://USER@HOST:15672
     #[arg(long, env = "WARREN_BROKER_API", hide_env_values = true, value_name = "URL")]
     pub(crate) broker_api: Option<String>,
-    /// The password for it [default: the one in its URL]
-    #[arg(long, env = "WARREN_BROKER_API_PASSWORD", hide_env_values = true, value_name = "PASSWORD")]
-    pub(crate) broker_api_password: Option<String>,
 }
 
 /// The most that a request's body may hold.

@@ -17,6 +17,7 @@ use tracing::field::Empty;
 use tracing::{Instrument, Span, info, info_span};
 use warren_bus::{Delivery, Message, Queue};
 use warren_events::{Problem, ProblemKind, excerpt};
+use warren_messaging::topology::DEAD_LETTER_REASON_CHARS;
 use warren_messaging::{LogLimit, trace};
 use warren_protocol::{GameId, GameSummary};
 
@@ -28,12 +29,10 @@ use crate::request_log;
 
 /// How many messages the gateway holds from an inbox whose bodies can be files of up to 16 MiB.
 const FILES_IN_HAND: u16 = 4;
-/// Three's messages are small, and a move may wait for its opponent while other games go on.
+/// Three's messages are small, and a move may have to wait for its opponent. If this many wait, so does the inbox.
 const THREE_MESSAGES_IN_HAND: u16 = 32;
 /// Added to each pause at random, so that messages which failed together do not come back together.
 const MOST_JITTER_MS: u32 = 100;
-/// A dead letter's reason is cut at this length, and what was expected must not be the part that is cut.
-const REASON_CHARS: usize = 400;
 
 /// Returns once the gateway is stopped, and the messages in hand have been settled or put back.
 pub async fn serve(gateway: Arc<Gateway>) {
@@ -85,8 +84,13 @@ impl Handler {
             delivery.message.reply_to = None;
             return self.dead_letter(delivery, &problem.detail).await;
         }
+        // A try that seems to fail may still take effect, so all the tries need one key, even if the sender gave none.
+        let key = match delivery.message.id.as_str() {
+            "" => self.gateway.host().random.uuid().to_string(),
+            id => id.to_owned(),
+        };
         // Without an outcome the delivery is dropped, which puts it back in the inbox.
-        let Some(outcome) = self.send_until_final(&delivery).await else { return };
+        let Some(outcome) = self.send_until_final(&delivery, &key).await else { return };
 
         let milliseconds = began.elapsed().as_millis();
         match &outcome {
@@ -95,28 +99,36 @@ impl Handler {
             Err(problem) => {
                 trace::set_failed(&Span::current(), problem.detail.clone());
                 if delivery.message.reply_to.is_none() {
+                    if problem.is_retryable() {
+                        // A try that timed out may have made the game. With the key, a replay cannot make another.
+                        delivery.message.id = key;
+                    }
                     return self.dead_letter(delivery, &reason(self.inbox, problem)).await;
                 }
-                self.log(&format!("refused a message: {}", excerpt(&problem.detail, REASON_CHARS)));
+                self.log(&format!("refused a message: {}", excerpt(&problem.detail, DEAD_LETTER_REASON_CHARS)));
             }
         }
-        if delivery.message.reply_to.is_some() {
-            reply::send(&*self.gateway.context().bus, &delivery.message, outcome).await;
+        let bus = &*self.gateway.context().bus;
+        if delivery.message.reply_to.is_some() && reply::send(bus, &delivery.message, outcome).await.is_err() {
+            // The message goes back to the inbox, to be answered when the broker can be reached again.
+            return;
         }
         delivery.ack().await;
     }
 
     /// `None` if the gateway is stopping, or the broker has taken the message back and will deliver it again.
-    async fn send_until_final(&self, delivery: &Delivery) -> Option<Result<GameSummary, Problem>> {
+    async fn send_until_final(&self, delivery: &Delivery, key: &str) -> Option<Result<GameSummary, Problem>> {
         let context = self.gateway.context();
-        let message = &delivery.message;
-        // A try that seems to fail may still take effect, so all the tries need one key, even if the sender gave none.
-        let key = if message.id.is_empty() { context.host.random.uuid().to_string() } else { message.id.clone() };
         let mut retries = Retries::default();
         let mut has_logged_wait = false;
         while !context.stop.is_cancelled() && !delivery.is_lost() {
-            let problem = match self.inbox.send(&self.gateway, &message.body, &key).await {
+            let began = Instant::now();
+            let problem = match self.inbox.send(&self.gateway, &delivery.message.body, key).await {
                 Ok(summary) => return Some(Ok(summary)),
+                // A service that the message keeps killing never says that its time is up.
+                Err(problem) if problem.is_retryable() && began.elapsed() >= self.gateway.request_time() => {
+                    Problem::interrupted()
+                }
                 Err(problem) => problem,
             };
             let pause = if !problem.is_retryable() && self.may_have_overtaken_a_move().await {
@@ -162,6 +174,6 @@ fn reason(inbox: Inbox, problem: &Problem) -> String {
         return problem.detail.clone();
     }
     let expected = format!(". Send {}", inbox.expected());
-    // One more character is left for the mark of a cut.
-    excerpt(problem.detail.trim_end_matches('.'), REASON_CHARS - expected.len() - 1) + &expected
+    // The example must not be the part that is cut. One more character is left for the mark of a cut.
+    excerpt(problem.detail.trim_end_matches('.'), DEAD_LETTER_REASON_CHARS - expected.len() - 1) + &expected
 }

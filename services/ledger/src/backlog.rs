@@ -2,6 +2,8 @@
 //!
 //! A chain's messages are numbered by *position*. An event's position is its sequence, and the notice that a game has
 //! been deleted comes after its last event.
+//!
+//! A *mark* is a backlog that is waiting to be saved, because its `announced` is further on than the stored one.
 
 use warren_protocol::{ChainId, GameId};
 

@@ -200,7 +200,7 @@ impl Batch {
         let Some(StoredGame::Live(row)) = self.loaded.games.get_mut(&game_id) else { return false };
         let first_announcement = self.effects.announcements.len();
         let resent = row.resend(&self.inputs, &mut self.effects);
-        self.carry_trace(game_id, Cause::Handling, None, first_announcement);
+        self.carry_trace(game_id, Cause::Scheduling, None, first_announcement);
         resent.is_ok()
     }
 

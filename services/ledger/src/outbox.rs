@@ -17,7 +17,7 @@ const EVENTS_PER_READ: u32 = 128;
 const MOST_READS: usize = 4;
 /// No more is read while this much that was read is unconfirmed. That bounds memory however long the backlogs are, and
 /// keeps them from crowding out the turns of other games.
-const MOST_LATE_BYTES: usize = 1 << 20;
+const MOST_BACKLOG_BYTES: usize = 1 << 20;
 /// What a message counts for beside its body.
 const MESSAGE_OVERHEAD_BYTES: usize = 1 << 10;
 /// The broker refuses a message if one queue does, though all the others have it. So each further try gives those a
@@ -33,10 +33,11 @@ pub struct Outbox {
     /// Other chains with a gap. They take turns, a page at a time.
     waiting: ChainQueue,
     reads: usize,
-    late_bytes: usize,
+    /// Of the messages that were read from the database, and are on their way to the broker.
+    backlog_bytes: usize,
     broker: Broker,
-    /// Gives each round a number of its own.
-    rounds: u64,
+    /// No two chains share an epoch, so one that is forgotten and tracked again cannot repeat one.
+    last_epoch: u64,
     steps: Vec<Step>,
     /// For the next commit to take along.
     marks: Vec<Backlog>,
@@ -53,7 +54,8 @@ struct ChainQueue {
 enum Broker {
     #[default]
     Answers,
-    /// A blocked broker gets all that was sent to it in the end, so until it answers, one event at a time probes it.
+    /// A publish has timed out. A blocked broker still delivers it later, so retries would pile up repeats. Until the
+    /// broker answers, only one event is sent at each tick.
     Silent { may_probe: bool },
 }
 
@@ -63,8 +65,9 @@ struct Chain {
     /// The position to publish next.
     next: u64,
     unconfirmed: BTreeSet<u64>,
-    /// A failure starts a new round, and what then becomes of the earlier round's messages no longer matters.
-    round: u64,
+    /// Changes at each failure, so that the outcomes of earlier publishes are ignored.
+    epoch: u64,
+    /// How many publishes have been refused since the chain last moved forward by a confirmation.
     refusals: u32,
     gap: Gap,
     /// The latest new message, with its position, while it waits for the gap in front of it to be filled.
@@ -78,6 +81,8 @@ enum Gap {
     None,
     /// It is queued at the next tick, or by the chain's next event.
     AfterFailure,
+    /// It is queued only at the next tick, so that a fast game does not use up its tries at once.
+    AfterRefusal,
     Queued,
     BeingRead,
 }
@@ -91,8 +96,8 @@ pub enum Step {
 pub struct Attempt {
     chain_id: ChainId,
     position: u64,
-    round: u64,
-    late_bytes: usize,
+    epoch: u64,
+    backlog_bytes: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -146,12 +151,12 @@ impl Chain {
         self.unconfirmed.retain(|&position| position >= backlog.announced);
     }
 
-    fn publish(&mut self, position: u64, outgoing: Outgoing, late_bytes: usize) -> Step {
+    fn publish(&mut self, position: u64, outgoing: Outgoing, backlog_bytes: usize) -> Step {
         if position >= self.next {
             self.unconfirmed.insert(position);
             self.next = position + 1;
         }
-        Step::Publish(Attempt { chain_id: self.stored.chain_id, position, round: self.round, late_bytes }, outgoing)
+        Step::Publish(Attempt { chain_id: self.stored.chain_id, position, epoch: self.epoch, backlog_bytes }, outgoing)
     }
 
     /// Lets the turn go ahead alone. Its event is read from the database when its time comes.
@@ -172,7 +177,7 @@ impl Outbox {
     pub fn add_message(&mut self, backlog: Backlog, outgoing: Outgoing) {
         let chain_id = backlog.chain_id;
         let position = backlog.end() - 1;
-        let chain = Self::track(&mut self.chains, &mut self.rounds, backlog);
+        let chain = Self::track(&mut self.chains, &mut self.last_epoch, backlog);
         chain.has_moved = true;
         if position <= chain.next {
             self.steps.push(chain.publish(position, outgoing, 0));
@@ -182,15 +187,19 @@ impl Outbox {
         if chain.held.as_ref().is_none_or(|(held, _)| *held < position) {
             chain.held = Some((position, outgoing));
         }
-        if chain.gap != Gap::BeingRead {
-            chain.gap = Gap::Queued;
-            self.urgent.push_back(chain_id);
+        match chain.gap {
+            Gap::BeingRead => {}
+            Gap::AfterRefusal => self.steps.extend(chain.release_turn()),
+            Gap::None | Gap::AfterFailure | Gap::Queued => {
+                chain.gap = Gap::Queued;
+                self.urgent.push_back(chain_id);
+            }
         }
     }
 
     /// Takes a backlog that may have been left by a ledger that died.
     pub fn add_backlog(&mut self, backlog: Backlog) {
-        let chain = Self::track(&mut self.chains, &mut self.rounds, backlog);
+        let chain = Self::track(&mut self.chains, &mut self.last_epoch, backlog);
         if chain.gap == Gap::None && chain.next < chain.stored.end() {
             chain.gap = Gap::Queued;
             self.waiting.push_back(chain.stored.chain_id);
@@ -201,18 +210,18 @@ impl Outbox {
     pub fn tick(&mut self) {
         for (&chain_id, chain) in &mut self.chains {
             self.steps.extend(chain.release_turn());
-            if chain.gap == Gap::AfterFailure {
+            if matches!(chain.gap, Gap::AfterFailure | Gap::AfterRefusal) {
                 chain.gap = Gap::Queued;
                 self.waiting.push_back(chain_id);
             }
         }
         if let Broker::Silent { may_probe } = &mut self.broker {
-            *may_probe = self.reads == 0 && self.late_bytes == 0;
+            *may_probe = self.reads == 0 && self.backlog_bytes == 0;
         }
     }
 
     pub fn next_read(&mut self) -> Option<Read> {
-        if self.late_bytes >= MOST_LATE_BYTES || self.broker == (Broker::Silent { may_probe: false }) {
+        if self.backlog_bytes >= MOST_BACKLOG_BYTES || self.broker == (Broker::Silent { may_probe: false }) {
             self.stop_holding_turns();
             return None;
         }
@@ -251,7 +260,7 @@ impl Outbox {
             let held = chain.held.take_if(|(held, _)| *held == position);
             let outgoing = held.map_or(stored, |(_, held)| held);
             let bytes = outgoing.message.body.len() + MESSAGE_OVERHEAD_BYTES;
-            self.late_bytes += bytes;
+            self.backlog_bytes += bytes;
             self.steps.push(chain.publish(position, outgoing, bytes));
         }
         chain.next = chain.next.max(page.end);
@@ -273,16 +282,21 @@ impl Outbox {
 
     /// False if an earlier message has failed since the attempt was decided on. It must then not be made.
     pub fn is_current(&self, attempt: &Attempt) -> bool {
-        self.chains.get(&attempt.chain_id).is_some_and(|chain| chain.round == attempt.round)
+        self.chains.get(&attempt.chain_id).is_some_and(|chain| chain.epoch == attempt.epoch)
     }
 
     pub fn settle(&mut self, attempt: Attempt, outcome: Outcome) {
-        self.late_bytes -= attempt.late_bytes;
-        let Some(chain) = self.chains.get_mut(&attempt.chain_id).filter(|chain| chain.round == attempt.round) else {
+        self.backlog_bytes -= attempt.backlog_bytes;
+        let Some(chain) = self.chains.get_mut(&attempt.chain_id).filter(|chain| chain.epoch == attempt.epoch) else {
             return;
         };
         let is_done = match outcome {
-            Outcome::Confirmed => true,
+            Outcome::Confirmed => {
+                if attempt.position == chain.confirmed() {
+                    chain.refusals = 0;
+                }
+                true
+            }
             Outcome::Refused => {
                 chain.refusals = chain.refusals.saturating_add(1);
                 chain.refusals > TRIES_AFTER_A_REFUSAL
@@ -297,13 +311,13 @@ impl Outbox {
             chain.unconfirmed.remove(&attempt.position);
             return;
         }
-        self.rounds += 1;
-        chain.round = self.rounds;
+        self.last_epoch += 1;
+        chain.epoch = self.last_epoch;
         chain.next = chain.confirmed();
         chain.unconfirmed.clear();
         // A chain that is in line for a read keeps its place.
         if chain.gap != Gap::Queued {
-            chain.gap = Gap::AfterFailure;
+            chain.gap = if matches!(outcome, Outcome::Refused) { Gap::AfterRefusal } else { Gap::AfterFailure };
         }
         self.steps.extend(chain.release_turn());
     }
@@ -315,14 +329,14 @@ impl Outbox {
         }
     }
 
-    fn track<'a>(chains: &'a mut BTreeMap<ChainId, Chain>, rounds: &mut u64, backlog: Backlog) -> &'a mut Chain {
+    fn track<'a>(chains: &'a mut BTreeMap<ChainId, Chain>, last_epoch: &mut u64, backlog: Backlog) -> &'a mut Chain {
         let chain = chains.entry(backlog.chain_id).or_insert_with(|| {
-            *rounds += 1;
+            *last_epoch += 1;
             Chain {
                 stored: backlog.clone(),
                 next: backlog.announced,
                 unconfirmed: BTreeSet::new(),
-                round: *rounds,
+                epoch: *last_epoch,
                 refusals: 0,
                 gap: Gap::None,
                 held: None,
@@ -334,7 +348,7 @@ impl Outbox {
     }
 }
 
-/// Telling the database. A *mark* is a backlog whose `announced` is further on than the stored one.
+/// Telling the database, by marks.
 impl Outbox {
     /// For a row that is being written anyway.
     pub fn confirmed(&self, chain_id: ChainId) -> u64 {

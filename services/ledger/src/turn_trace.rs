@@ -1,4 +1,4 @@
-//! The trace that rests on a game's outstanding turn, so that a turn which is sent again stays in it.
+//! The trace context that is stored with a game's pending turn, so that a turn which is sent again stays in its trace.
 
 use serde::{Deserialize, Serialize};
 use warren_protocol::{Action, TraceParent};
@@ -19,8 +19,8 @@ pub enum Cause {
     Command,
     /// A worker has played the turn, or some of it.
     Play,
-    /// The turn has not been played.
-    Handling,
+    /// The turn has been claimed, renewed or given back, but not played.
+    Scheduling,
 }
 
 impl Cause {
@@ -28,7 +28,7 @@ impl Cause {
         match action {
             Action::Append(proposal) if proposal.command.is_none() => Self::Play,
             Action::Append(_) | Action::Retry | Action::Delete => Self::Command,
-            _ => Self::Handling,
+            _ => Self::Scheduling,
         }
     }
 }
@@ -39,8 +39,8 @@ impl TurnTrace {
         let steps = before.as_ref().map_or(0, |before| before.steps).saturating_add(1);
         match (cause, traceparent) {
             (Cause::Command, Some(traceparent)) => Some(Self { traceparent, steps: 0 }),
-            (Cause::Play | Cause::Handling, Some(traceparent)) => Some(Self { traceparent, steps }),
-            (Cause::Handling, None) => before,
+            (Cause::Play | Cause::Scheduling, Some(traceparent)) => Some(Self { traceparent, steps }),
+            (Cause::Scheduling, None) => before,
             (Cause::Command | Cause::Play, None) => None,
         }
     }

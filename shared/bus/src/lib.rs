@@ -12,4 +12,4 @@ use bus::FEED_CAPACITY;
 pub use bus::{Bus, BusError, Subscription};
 pub use memory::MemoryBus;
 pub use message::{Delivery, Message, Settle};
-pub use queue::{Bound, Depth, EXCHANGE, Queue, QueueType, Route, WhenFull};
+pub use queue::{Bound, CLUSTER_PROBE_QUEUE, Depth, EXCHANGE, FEED_QUEUE_PREFIX, Queue, QueueType, Route, WhenFull};

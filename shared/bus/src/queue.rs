@@ -4,6 +4,9 @@ use std::fmt;
 
 /// The topic exchange behind [`Route::Topic`].
 pub const EXCHANGE: &str = "warren.events";
+/// How the names of the bus's own queues start: those behind its feeds, and the one that tests a cluster's node.
+pub const FEED_QUEUE_PREFIX: &str = "feed.";
+pub const CLUSTER_PROBE_QUEUE: &str = "cluster-probe";
 
 /// A durable queue. Declaring it again with the same description does no harm.
 #[derive(Clone, Debug, PartialEq)]

@@ -88,7 +88,7 @@ impl ServiceContext {
 
     /// Moves a malformed message to `dead-letters`, with where it came from and what is wrong with it.
     pub async fn dead_letter(&self, queue: &str, delivery: Delivery, reason: &str) {
-        let reason = excerpt(reason, 400);
+        let reason = excerpt(reason, topology::DEAD_LETTER_REASON_CHARS);
         let mut letter = Message { reply_to: None, ..delivery.message.clone() };
         let header_bytes = letter.headers.iter().map(|(name, value)| name.len() + value.len() + HEADER_OVERHEAD_BYTES);
         if header_bytes.sum::<usize>() > DEAD_LETTER_HEADER_BYTES {

@@ -8,6 +8,9 @@ use warren_protocol::limits::DELETED;
 /// The header that makes an event a turn. Holds a [`TurnHeader`](warren_protocol::TurnHeader) as JSON.
 pub const TURN_HEADER: &str = "turn";
 
+/// A dead letter's `reason` header is cut at this length.
+pub const DEAD_LETTER_REASON_CHARS: usize = 400;
+
 const MIB: u32 = 1 << 20;
 
 pub fn ledger_append() -> Queue {

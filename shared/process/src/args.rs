@@ -35,9 +35,6 @@ pub struct QueueArgs {
     #[arg(value_parser = PossibleValuesParser::new(["classic", "quorum"])
         .map(|name| if name == "quorum" { QueueType::Quorum } else { QueueType::Classic }))]
     queue_type: QueueType,
-    /// RabbitMQ's password, which may be any text [default: the one in its URL]
-    #[arg(long, env = "WARREN_AMQP_PASSWORD", hide_env_values = true, value_name = "PASSWORD")]
-    amqp_password: Option<String>,
 }
 
 impl QueueArgs {
@@ -46,7 +43,8 @@ impl QueueArgs {
         let urls = urls.split(',').map(String::from).collect();
         let settings = AmqpSettings { urls, client_name: client_name.into(), queue_type: self.queue_type };
         let mut options = AmqpOptions::default();
-        options.password = self.amqp_password.clone().filter(|password| !password.is_empty());
+        // It has no flag, which would show in the list of processes.
+        options.password = std::env::var("WARREN_AMQP_PASSWORD").ok().filter(|password| !password.is_empty());
         options.replica = Some(replica_name());
         let bus = AmqpBus::start_with_options(settings, &options);
         bus.map_err(anyhow::Error::msg).context("WARREN_AMQP_URL or --amqp-url is not valid")

@@ -1,6 +1,6 @@
 //! Answers a message that has a `reply_to`, in the JSON that HTTP would answer with.
 
-use warren_bus::{Bus, Message};
+use warren_bus::{Bus, BusError, CLUSTER_PROBE_QUEUE, FEED_QUEUE_PREFIX, Message};
 use warren_events::{Problem, excerpt};
 use warren_messaging::{json_message, trace};
 use warren_protocol::GameSummary;
@@ -9,7 +9,7 @@ use crate::failure::Failure;
 use crate::system;
 
 /// The bus's own queues, which are in no list: the gateways' feeds, and the probe of a cluster.
-const BUS_QUEUE_PREFIXES: [&str; 2] = ["feed.", "cluster-probe"];
+const BUS_QUEUE_PREFIXES: [&str; 2] = [FEED_QUEUE_PREFIX, CLUSTER_PROBE_QUEUE];
 
 /// An answer in one of Warren's own queues would be taken for a request, or push out what belongs there.
 pub fn check_address(reply_to: &str) -> Result<(), Problem> {
@@ -24,8 +24,7 @@ pub fn check_address(reply_to: &str) -> Result<(), Problem> {
     Ok(())
 }
 
-/// A reply that cannot be sent is lost with the connection, and the broker then delivers its request again.
-pub async fn send(bus: &dyn Bus, request: &Message, outcome: Result<GameSummary, Problem>) {
+pub async fn send(bus: &dyn Bus, request: &Message, outcome: Result<GameSummary, Problem>) -> Result<(), BusError> {
     let answer = match outcome {
         Ok(summary) => json_message("summary", "", &summary),
         Err(problem) => json_message("problem", "", &Failure::from(problem)),
@@ -33,5 +32,5 @@ pub async fn send(bus: &dyn Bus, request: &Message, outcome: Result<GameSummary,
     // The bus gives a reply its request's `id` as the correlation id. Other programs expect their own one back.
     let echoed_id = if request.correlation_id.is_empty() { &request.id } else { &request.correlation_id };
     let request = Message { id: echoed_id.clone(), reply_to: request.reply_to.clone(), ..Message::default() };
-    bus.reply(&request, trace::with_header(answer, trace::current())).await.ok();
+    bus.reply(&request, trace::with_header(answer, trace::current())).await
 }

@@ -69,11 +69,11 @@ pub fn catalog() -> Vec<QueueRole> {
 /// A queue that only the broker knows of. `is_bound` is whether it gets events from the exchange.
 pub fn role_of_unlisted(name: &str, is_bound: bool) -> QueueRole {
     let queue = Queue::named(name);
-    if name.starts_with("feed.") {
+    if name.starts_with(warren_bus::FEED_QUEUE_PREFIX) {
         let description = "Live events for one gateway's viewers and waiting requests. It goes when the gateway does.";
         return QueueRole { kind: QueueKind::Feed, ..QueueRole::work(queue, description, &[LEDGER], &[GATEWAY]) };
     }
-    if name == "cluster-probe" {
+    if name == warren_bus::CLUSTER_PROBE_QUEUE {
         let description = "Empty messages that test whether a node of a cluster is with the majority.";
         return QueueRole { kind: QueueKind::Store, ..QueueRole::work(queue, description, &all_services(), &[]) };
     }

@@ -44,7 +44,9 @@ impl Monitor {
             None => Ok(state.list_embedded(bus)),
             Some(_) if url.is_empty() => Err(NO_API.into()),
             Some(virtual_host) => {
-                let password = args.broker_api_password.as_deref().filter(|password| !password.is_empty());
+                // It has no flag, which would show in the list of processes.
+                let password = std::env::var("WARREN_BROKER_API_PASSWORD").ok();
+                let password = password.as_deref().filter(|password| !password.is_empty());
                 let listed = state.list_broker(url, password, virtual_host).await;
                 listed.map_err(|error| format!("No rates from `WARREN_BROKER_API`: {}.", error.root_cause()))
             }

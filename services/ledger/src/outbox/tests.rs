@@ -135,7 +135,7 @@ fn given_a_long_backlog_when_the_game_moves_on_then_its_turn_goes_at_once_and_li
     let mut sent = rig.commit(10_000, 0);
     assert_eq!(sent.remove(EVENTS_PER_READ as usize), "turn of 10000 alone");
     while !rig.unanswered.is_empty() {
-        assert!(rig.unanswered.len() <= MOST_LATE_BYTES / MESSAGE_OVERHEAD_BYTES + EVENTS_PER_READ as usize);
+        assert!(rig.unanswered.len() <= MOST_BACKLOG_BYTES / MESSAGE_OVERHEAD_BYTES + EVENTS_PER_READ as usize);
         sent.extend(rig.answer_all(Outcome::Confirmed));
     }
     assert_eq!(sent, Vec::from_iter((0..=10_000).map(|position| format!("{position} to running"))));
@@ -151,6 +151,28 @@ fn given_a_queue_that_always_refuses_when_an_event_has_been_tried_three_times_th
     }
     assert_eq!(sent, ["0 to mover", "0 to running", "0 to running"]);
     assert_eq!(rig.outbox.confirmed(CHAIN), 1);
+}
+
+#[test]
+fn given_a_refusal_when_the_game_moves_on_then_its_turn_goes_alone_and_the_retry_waits_for_a_tick() {
+    let mut rig = Rig::default();
+    rig.commit(0, 0);
+    rig.answer_all(Outcome::Refused);
+    assert_eq!(rig.commit(1, 0), ["turn of 1 alone"]);
+    assert_eq!(rig.tick(), ["0 to running", "1 to running"]);
+}
+
+#[test]
+fn given_refusals_long_ago_when_an_event_is_refused_then_it_has_all_its_tries() {
+    let mut rig = Rig::default();
+    for position in 0..4 {
+        rig.commit(position, position);
+        for _ in 0..TRIES_AFTER_A_REFUSAL {
+            rig.answer_all(Outcome::Refused);
+            assert_eq!(rig.tick(), [format!("{position} to running")]);
+        }
+        rig.answer_all(Outcome::Confirmed);
+    }
 }
 
 #[test]

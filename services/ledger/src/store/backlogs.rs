@@ -33,16 +33,16 @@ impl Store {
 
     /// The oldest of those whose chain last changed at `cutoff` or before, or before the clock was set back.
     pub async fn backlogs(&self, cutoff: Millis, now: Millis, limit: u32) -> sqlx::Result<Vec<Backlog>> {
-        let select = async |columns_and_table: &str| {
-            let sql = format!(
-                "SELECT id, chain_id, announced, recorded{columns_and_table} (updated_at <= $1 OR updated_at > $2) \
-                 ORDER BY updated_at LIMIT $3"
-            );
-            let query = sqlx::query(AssertSqlSafe(sql)).bind(cutoff).bind(now + CLOCK_TOLERANCE).bind(i64::from(limit));
+        const DROPPED: &str = "SELECT id, chain_id, announced, recorded, deleted_game FROM dropped_backlogs \
+             WHERE updated_at <= $1 OR updated_at > $2 ORDER BY updated_at LIMIT $3";
+        const KEPT: &str = "SELECT id, chain_id, announced, recorded FROM games \
+             WHERE announced < recorded AND (updated_at <= $1 OR updated_at > $2) ORDER BY updated_at LIMIT $3";
+        let select = async |sql: &'static str| {
+            let query = sqlx::query(sql).bind(cutoff).bind(now + CLOCK_TOLERANCE).bind(i64::from(limit));
             query.fetch_all(&self.readers).await
         };
-        let dropped = select(", deleted_game FROM dropped_backlogs WHERE").await?;
-        let kept = select(" FROM games WHERE announced < recorded AND").await?;
+        let dropped = select(DROPPED).await?;
+        let kept = select(KEPT).await?;
         let dropped = dropped.iter().filter_map(|row| read_backlog(row, read_fate(row)));
         Ok(dropped.chain(kept.iter().filter_map(|row| read_backlog(row, Fate::Kept))).collect())
     }

@@ -17,7 +17,7 @@ use tracing::warn;
 use super::session::{self, Session};
 use super::supervisor::Supervisor;
 use super::wire;
-use crate::{BusError, Delivery, EXCHANGE, FEED_CAPACITY, Message, Queue, QueueType, Subscription};
+use crate::{BusError, Delivery, EXCHANGE, FEED_CAPACITY, FEED_QUEUE_PREFIX, Message, Queue, QueueType, Subscription};
 
 const RESTART_PAUSE: Duration = Duration::from_millis(500);
 
@@ -105,7 +105,7 @@ impl Feed {
         let channel = session.consuming.create_channel().await?;
         // The broker may still hold the queue of our last session, so each gets a random ending.
         let (ending, ..) = uuid::Uuid::new_v4().as_fields();
-        let name = format!("feed.{purpose}.{}.{ending:08x}", session.names.replica);
+        let name = format!("{FEED_QUEUE_PREFIX}{purpose}.{}.{ending:08x}", session.names.replica);
         let private = QueueDeclareOptions { exclusive: true, auto_delete: true, ..Default::default() };
         let mut arguments = wire::of_type(QueueType::Classic);
         arguments.insert("x-max-length".into(), AMQPValue::LongLongInt(FEED_CAPACITY as i64));

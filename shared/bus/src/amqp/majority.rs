@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::session::Session;
-use crate::{Bound, Message, Queue, WhenFull};
+use crate::{Bound, CLUSTER_PROBE_QUEUE, Message, Queue, WhenFull};
 
 const PROBE_EVERY: Duration = Duration::from_secs(2);
 /// Longer than an election takes, so that the loss of another node does not drive us from a sound one.
@@ -15,7 +15,7 @@ const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Returns once the node has for some time failed to confirm a message to a quorum queue, which takes a majority.
 pub async fn until_lost(session: &Session) {
     let bound = Bound { messages: 1, bytes: 1, when_full: WhenFull::DropOldest };
-    let queue = Queue { bound: Some(bound), ..Queue::named("cluster-probe") };
+    let queue = Queue { bound: Some(bound), ..Queue::named(CLUSTER_PROBE_QUEUE) };
     let probe = async || {
         session.declare(&queue).await?;
         session.publish(&queue.route(), &Message::new("probe", "", "")).await

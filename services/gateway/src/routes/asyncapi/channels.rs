@@ -134,7 +134,8 @@ fn exchange(messages: &mut Messages) -> Channel {
 
 fn feed(messages: &mut Messages) -> Channel {
     let traffic = Traffic { messages: messages.events(|_| true), replies: vec![] };
-    let mut feed = Channel::of_queue(&role_of_unlisted("feed.{name}", true), traffic);
+    let mut feed =
+        Channel::of_queue(&role_of_unlisted(&format!("{}{{name}}", warren_bus::FEED_QUEUE_PREFIX), true), traffic);
     feed.title = "feed".into();
     feed.details["parameters"]["name"]["description"] = "Its purpose, its replica and a random part.".into();
     feed.details["bindings"]["amqp"]["queue"] = json!({"durable": false, "exclusive": true, "autoDelete": true});
@@ -143,7 +144,7 @@ fn feed(messages: &mut Messages) -> Channel {
 
 /// The bus declares this queue itself, so the catalog does not have it.
 fn cluster_probe(messages: &mut Messages) -> Channel {
-    let role = role_of_unlisted("cluster-probe", false);
+    let role = role_of_unlisted(warren_bus::CLUSTER_PROBE_QUEUE, false);
     Channel::of_queue(&role, Traffic { messages: vec![messages.probe()], replies: vec![] })
 }
 
