@@ -3,20 +3,20 @@
 use warren_aliens::Outcome;
 use warren_api::aliens::{Ending, InvasionEvent};
 
-pub fn of(event: &InvasionEvent) -> Option<String> {
+pub fn of(event: &InvasionEvent) -> String {
     match event {
         InvasionEvent::StartGame(opening) => {
             let settings = &opening.settings;
-            Some(format!("{} aliens invade {} cities, with seed {}", settings.aliens, opening.cities, settings.seed))
+            format!("{} aliens invade {} cities, with seed {}", settings.aliens, opening.cities, settings.seed)
         }
-        InvasionEvent::Rounds(_) => None,
+        InvasionEvent::Rounds(report) => format!("round {}, {} cities destroyed", report.rounds, report.destroyed),
         InvasionEvent::EndGame(Ending { counts, cancelled, .. }) => {
             let Outcome { rounds, destroyed, cities, survivors, aliens, .. } = counts;
             let how = if *cancelled { "is cancelled" } else { "ends" };
-            Some(format!(
+            format!(
                 "the invasion {how} at round {rounds}: {destroyed} of {cities} cities destroyed, \
                  {survivors} of {aliens} aliens alive"
-            ))
+            )
         }
     }
 }

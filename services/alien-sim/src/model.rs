@@ -39,6 +39,8 @@ impl Model for Aliens {
     type State = State;
     type Checkpoint = Checkpoint;
 
+    const PROGRESS_EVENT: Option<&'static str> = Some("ROUNDS");
+
     fn begin(first: &InvasionEvent) -> Result<(State, Status), Problem> {
         let InvasionEvent::StartGame(opening) = first else { return Err(error::out_of_order()) };
         let settings = opening.settings;
@@ -89,7 +91,7 @@ impl Model for Aliens {
         InvasionResult { counts: state.counts, cancelled: state.ending == Some(End::Cancelled) }
     }
 
-    fn describe(event: &InvasionEvent) -> Option<String> {
+    fn describe(event: &InvasionEvent) -> String {
         log_line::of(event)
     }
 

@@ -3,9 +3,11 @@
 use warren_api::life::{LifeEvent, Origin, Report};
 use warren_life::OutcomeEnding;
 
-pub fn of(event: &LifeEvent) -> Option<String> {
-    let line = match event {
-        LifeEvent::Generation { .. } => return None,
+pub fn of(event: &LifeEvent) -> String {
+    match event {
+        LifeEvent::Generation { generation, population, .. } => {
+            format!("generation {}, population {}", generation.0, population.0)
+        }
         LifeEvent::StartGame(opening) => match &opening.origin {
             Origin::File { .. } => format!("Life begins with a pattern, in {}", opening.rule),
             Origin::Random(soup) => format!("Life begins with a random {} board, in {}", soup.random, opening.rule),
@@ -22,8 +24,7 @@ pub fn of(event: &LifeEvent) -> Option<String> {
         LifeEvent::Jump { generation, to } => format!("jumping from generation {} to {}", generation.0, to.0),
         LifeEvent::Jumped(report) => format!("jumped to {}", position(report)),
         LifeEvent::EndGame(report) => format!("Life ends at {}{}", position(report), ending(report)),
-    };
-    Some(line)
+    }
 }
 
 fn position(Report { outcome, .. }: &Report) -> String {

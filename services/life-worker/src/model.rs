@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::Value;
-use warren_api::life::{LifeApi, LifeEvent, LifeSettings, SERVICE};
+use warren_api::life::{GENERATION, LifeApi, LifeEvent, LifeSettings, SERVICE};
 use warren_events::{BlobId, Problem, Status};
 use warren_game::{Model, Pace, TurnPlan};
 use warren_life::{Limits, Outcome};
@@ -32,6 +32,8 @@ impl Model for Life {
     type State = State;
     type Checkpoint = Checkpoint;
 
+    const PROGRESS_EVENT: Option<&'static str> = Some(GENERATION);
+
     fn begin(first: &LifeEvent) -> Result<(State, Status), Problem> {
         match first {
             LifeEvent::StartGame(opening) => State::begin(opening),
@@ -58,7 +60,7 @@ impl Model for Life {
         checkpoint.outcome.clone()
     }
 
-    fn describe(event: &LifeEvent) -> Option<String> {
+    fn describe(event: &LifeEvent) -> String {
         log_line::of(event)
     }
 

@@ -48,8 +48,8 @@ impl Model for Three {
         TurnPlan { pace, ..TurnPlan::of(service_of(state.last.player.opponent())) }
     }
 
-    fn describe(event: &ThreeEvent) -> Option<String> {
-        Some(event.played.to_string())
+    fn describe(event: &ThreeEvent) -> String {
+        event.played.to_string()
     }
 
     fn read_format_1(state: &Value, _: &GameSummary) -> Result<(State, ()), Problem> {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use warren_api::GameApi;
-use warren_events::{BlobId, Problem, Status};
+use warren_events::{BlobId, Draft, Problem, Status};
 use warren_protocol::{GameSummary, Progress};
 
 pub type Event<M> = <<M as Model>::Api as GameApi>::Event;
@@ -19,6 +19,9 @@ pub trait Model: Sized + Send + Sync + 'static {
     /// What a replay could compute from the events, saved so that it need not. For Life, it is the board.
     /// With the state it takes at most 64 KiB as JSON, so anything larger goes in a blob.
     type Checkpoint: Serialize + DeserializeOwned + Clone + Send + Sync;
+
+    /// The type of the events that only report progress. They are logged at the level `debug`.
+    const PROGRESS_EVENT: Option<&'static str> = None;
 
     /// The state and status after a game's first event.
     fn begin(first: &Event<Self>) -> Result<(Self::State, Status), Problem>;
@@ -38,9 +41,9 @@ pub trait Model: Sized + Send + Sync + 'static {
     /// Who moves next, if the game is running.
     fn next_turn(state: &Self::State, checkpoint: &Self::Checkpoint) -> TurnPlan;
 
-    /// The event as one line for the log, or `None` for routine progress, which is logged only at the level `debug`.
-    fn describe(_event: &Event<Self>) -> Option<String> {
-        None
+    /// The event as one line for the log.
+    fn describe(event: &Event<Self>) -> String {
+        Draft::of(event).kind
     }
 
     /// How far the game's job has got, if it has one.

@@ -104,7 +104,12 @@ impl Client {
 
     /// Leaves a change in the ledger's queue, where it is safe whether or not the ledger is up.
     pub async fn post(&self, game_id: GameId, action: Action) -> Result<(), Problem> {
-        self.batcher.post(&*self.context().bus, &traced_change(game_id, action)).await
+        self.post_change(&traced_change(game_id, action)).await
+    }
+
+    /// Like [`post`](Self::post), for a caller that keeps the change to try again.
+    pub async fn post_change(&self, change: &Change) -> Result<(), Problem> {
+        self.batcher.post(&*self.context().bus, change).await
     }
 
     async fn ask_ledger<Reply: DeserializeOwned>(&self, request: LedgerRequest) -> Result<Reply, Problem> {

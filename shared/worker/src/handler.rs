@@ -32,9 +32,14 @@ pub trait Handler: Send + Sync + 'static {
 
     async fn verify(&self, manifest: &GameManifest, depth: Depth, context: Context) -> Result<Verification, Problem>;
 
-    /// The event as one line for the log, or `None` for routine progress.
-    fn describe(&self, event: &Draft) -> Option<String> {
-        Some(event.kind.clone())
+    /// The event as one line for the log.
+    fn describe(&self, event: &Draft) -> String {
+        event.kind.clone()
+    }
+
+    /// The type of the events that only report progress.
+    fn progress_event(&self) -> Option<&'static str> {
+        None
     }
 
     /// Leaves out of a verified game whatever verification does not cover.

@@ -63,8 +63,12 @@ impl<R: Rules> Handler for RulesHandler<R> {
         verify(&self.rules, Some(manifest), depth, &context).await
     }
 
-    fn describe(&self, event: &Draft) -> Option<String> {
-        R::describe(&from_value(json!(event)).ok()?)
+    fn describe(&self, event: &Draft) -> String {
+        from_value(json!(event)).map_or_else(|_| event.kind.clone(), |event| R::describe(&event))
+    }
+
+    fn progress_event(&self) -> Option<&'static str> {
+        R::PROGRESS_EVENT
     }
 
     fn prepare_import(&self, mut manifest: GameManifest) -> Result<GameManifest, Problem> {

@@ -19,7 +19,7 @@ use warren_events::{Problem, ProblemKind};
 use warren_game::Context;
 use warren_host::{Cancel, CancelReason, Lane};
 use warren_messaging::{metrics, topology, trace};
-use warren_protocol::{Action, GameId, GiveBackReason, Ticket, TurnHeader, Verdict};
+use warren_protocol::{Action, Change, GameId, GiveBackReason, Ticket, TurnHeader, Verdict};
 
 use crate::turn::TurnQueue;
 use crate::worker::Worker;
@@ -154,12 +154,13 @@ fn give_back_reason(problem: Problem, cancelled: Option<CancelReason>) -> GiveBa
 }
 
 /// Tries until the broker has the change. One that is too large for any message fails the game instead.
-async fn tell_ledger(worker: &Worker, game_id: GameId, ticket: Ticket, mut action: Action) -> Result<(), Stopping> {
+async fn tell_ledger(worker: &Worker, game_id: GameId, ticket: Ticket, action: Action) -> Result<(), Stopping> {
+    let mut change = Change { game_id, action, traceparent: trace::current() };
     loop {
-        match worker.client.post(game_id, action.clone()).await {
+        match worker.client.post_change(&change).await {
             Ok(()) => return Ok(()),
             Err(problem) if problem.is_retryable() => wait_to_retry(worker).await?,
-            Err(too_large) => action = Action::GiveBack { ticket, reason: give_back_reason(too_large, None) },
+            Err(too_large) => change.action = Action::GiveBack { ticket, reason: give_back_reason(too_large, None) },
         }
     }
 }

@@ -59,10 +59,11 @@ impl Worker {
     /// Tells the game's story, one line for each event. The current span gives the lines their game's id.
     pub fn log_events(&self, events: &[Draft]) {
         for event in events {
-            match self.handler.describe(event) {
-                Some(line) if self.log_limit.allows_line() => info!("{}", excerpt(&line, LOG_LINE_CHARS)),
-                Some(_) => {}
-                None => debug!("{}", event.kind),
+            let line = || excerpt(&self.handler.describe(event), LOG_LINE_CHARS);
+            if self.handler.progress_event() == Some(&event.kind) {
+                debug!("{}", line());
+            } else if self.log_limit.allows_line() {
+                info!("{}", line());
             }
         }
     }

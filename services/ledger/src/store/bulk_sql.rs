@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, AssertSqlSafe};
+use sqlx::{AnyConnection, AssertSqlSafe, Database, Sqlite};
 
 const MOST_ROWS_PER_STATEMENT: usize = 64;
 
@@ -33,7 +33,7 @@ pub async fn select_by_id(
         return Ok(Vec::new());
     }
     let count = ids.len().next_power_of_two();
-    let sql = format!("SELECT {columns_and_table} WHERE id IN ({}) {ending}", placeholders(1, count));
+    let sql = format!("SELECT {columns_and_table} WHERE id IN ({}) {ending}", placeholders(connection, 1, count));
     let mut query = sqlx::query(AssertSqlSafe(sql));
     for id in ids.iter().cloned().chain(std::iter::repeat(String::new())).take(count) {
         query = query.bind(id);
@@ -52,7 +52,7 @@ pub async fn insert<const COLUMNS: usize>(
     execute_with_values(connection, rows, sql).await
 }
 
-/// `sql` makes a statement from the placeholders of some of the rows: `($1, $2), ($3, $4)`.
+/// `sql` makes a statement from the placeholders of some of the rows: `($1, $2), ($3, $4)`. It may add none of its own.
 pub async fn execute_with_values<const COLUMNS: usize>(
     connection: &mut AnyConnection,
     rows: Vec<[SqlValue; COLUMNS]>,
@@ -61,7 +61,8 @@ pub async fn execute_with_values<const COLUMNS: usize>(
     let mut rows = rows.into_iter();
     while rows.len() > 0 {
         let count = (1 << rows.len().ilog2()).min(MOST_ROWS_PER_STATEMENT);
-        let values: Vec<_> = (0..count).map(|row| format!("({})", placeholders(row * COLUMNS + 1, COLUMNS))).collect();
+        let row_placeholders = |row| format!("({})", placeholders(connection, row * COLUMNS + 1, COLUMNS));
+        let values: Vec<_> = (0..count).map(row_placeholders).collect();
         let mut query = sqlx::query(AssertSqlSafe(sql(&values.join(", "))));
         for value in rows.by_ref().take(count).flatten() {
             query = match value {
@@ -75,6 +76,10 @@ pub async fn execute_with_values<const COLUMNS: usize>(
 }
 
 /// `$first, …` for `count` values.
-fn placeholders(first: usize, count: usize) -> String {
+fn placeholders(connection: &AnyConnection, first: usize, count: usize) -> String {
+    // SQLite searches a list for each placeholder that has a number, which is slow when there are hundreds.
+    if connection.backend_name() == Sqlite::NAME {
+        return vec!["?"; count].join(", ");
+    }
     (first..first + count).map(|number| format!("${number}")).collect::<Vec<_>>().join(", ")
 }
