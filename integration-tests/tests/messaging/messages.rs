@@ -54,7 +54,7 @@ async fn a_message_is_logged_in_its_senders_trace(outsider: &Outsider) {
     let log = outsider.warren.process("gateway").log();
     let lines: Vec<&str> = log.lines().filter(|line| line.contains(trace_id)).collect();
     let [line] = lines[..] else { panic!("expected one line: {lines:?}") };
-    assert!(line.contains("three.inbox took a new game") && line.contains(&game_id[28..]), "{line}");
+    assert!(line.contains("three.inbox took a request for a game") && line.contains(&game_id[28..]), "{line}");
     outsider.until_logged("player1", trace_id).await;
 }
 

@@ -73,9 +73,6 @@ struct Handler {
 impl Handler {
     async fn handle(self, mut delivery: Delivery, place: Option<Place>) {
         let began = Instant::now();
-        if let Some(game_id) = self.game_id {
-            request_log::note_game(game_id);
-        }
         if let Some(place) = &place {
             place.wait_for_previous().await;
         }
@@ -95,8 +92,12 @@ impl Handler {
         let milliseconds = began.elapsed().as_millis();
         match &outcome {
             Ok(_) if self.game_id.is_some() => self.log(&format!("took a move in {milliseconds} ms")),
-            Ok(_) => self.log(&format!("took a new game in {milliseconds} ms")),
+            Ok(_) => self.log(&format!("took a request for a game in {milliseconds} ms")),
             Err(problem) => {
+                // A command that succeeds notes its own game.
+                if let Some(game_id) = self.game_id {
+                    request_log::note_game(game_id);
+                }
                 trace::set_failed(&Span::current(), problem.detail.clone());
                 if delivery.message.reply_to.is_none() {
                     if problem.is_retryable() {

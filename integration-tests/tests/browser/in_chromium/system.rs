@@ -115,6 +115,12 @@ async fn with_the_api_of_rabbitmq_every_queue_is_drawn_with_its_rate() {
         assert!(drawn.iter().any(|name| name.starts_with(start)), "{start} in {drawn:?}");
     }
 
+    // The gateway holds a message for as long as the ledger cannot record its game.
+    page.warren.process("ledger").signal("STOP");
+    broker.type_into("three.inbox", r#"{"value": 10}"#).await;
+    page.shows(&queue("three.inbox"), "0 waiting+1 held").await;
+    page.warren.process("ledger").signal("CONT");
+
     page.enter(&queue(MARKUP)).await;
     page.shows("dialog h2", MARKUP).await;
     page.shows("dialog .facts", "Bound tolife.#").await;

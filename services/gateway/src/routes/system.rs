@@ -79,6 +79,9 @@ struct QueueDepth {
     name: String,
     /// Messages that no consumer holds.
     waiting: u32,
+    /// Messages that a consumer has, and has not yet acknowledged. Null if it is not measured.
+    #[schema(required = true)]
+    held: Option<u32>,
     consumers: u32,
     kind: QueueKind,
     /// Null if it is not one game's own.
@@ -100,11 +103,12 @@ struct QueueDepth {
 }
 
 impl QueueDepth {
-    fn new(role: QueueRole, ListedQueue { depth, mut bindings, rates }: ListedQueue) -> Self {
+    fn new(role: QueueRole, ListedQueue { depth, held, mut bindings, rates }: ListedQueue) -> Self {
         bindings.truncate(MAX_BINDINGS_SHOWN);
         Self {
             name: role.queue.name,
             waiting: depth.waiting,
+            held,
             consumers: depth.consumers,
             kind: role.kind,
             game: role.game,
@@ -166,9 +170,10 @@ fn merge(own: Vec<(QueueRole, Option<Depth>)>, mut listing: Listing) -> Vec<Queu
         let Some(depth) = present_depth.or(listed.as_ref().map(|listed| listed.depth)) else {
             continue;
         };
+        let held = listed.as_ref().and_then(|listed| listed.held);
         let rates = listed.map_or(Rates::default(), |listed| listed.rates);
         let bindings = Vec::from_iter(role.queue.topic.clone());
-        queues.push(QueueDepth::new(role, ListedQueue { depth, bindings, rates }));
+        queues.push(QueueDepth::new(role, ListedQueue { depth, held, bindings, rates }));
     }
     for (name, listed) in listing.queues {
         queues.push(QueueDepth::new(role_of_unlisted(&name, !listed.bindings.is_empty()), listed));

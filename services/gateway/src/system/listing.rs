@@ -15,6 +15,8 @@ pub struct Listing {
 #[derive(Clone)]
 pub struct ListedQueue {
     pub depth: Depth,
+    /// Messages that a consumer has and has not acknowledged. Only RabbitMQ's management API tells.
+    pub held: Option<u32>,
     /// The patterns that bind it to the exchange of events.
     pub bindings: Vec<String>,
     pub rates: Rates,

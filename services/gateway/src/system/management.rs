@@ -16,7 +16,7 @@ use super::listing::{ListedQueue, Listing, Rates};
 const TIMEOUT: Duration = Duration::from_secs(2);
 /// The largest page that RabbitMQ gives.
 const MAX_QUEUES: usize = 500;
-const QUEUE_COLUMNS: &str = "name,consumers,messages_ready,messages_ready_details.rate,\
+const QUEUE_COLUMNS: &str = "name,consumers,messages_ready,messages_ready_details.rate,messages_unacknowledged,\
      message_stats.publish_details.rate,message_stats.deliver_get_details.rate";
 
 pub struct ManagementApi {
@@ -39,6 +39,7 @@ struct QueueStats {
     consumers: Option<u32>,
     messages_ready: Option<u32>,
     messages_ready_details: Option<Rate>,
+    messages_unacknowledged: Option<u32>,
     #[serde(default)]
     message_stats: MessageStats,
 }
@@ -125,6 +126,6 @@ impl QueueStats {
             publish: rate(self.message_stats.publish_details),
             delivery: rate(self.message_stats.deliver_get_details),
         };
-        Some((self.name, ListedQueue { depth, bindings: Vec::new(), rates }))
+        Some((self.name, ListedQueue { depth, held: self.messages_unacknowledged, bindings: Vec::new(), rates }))
     }
 }

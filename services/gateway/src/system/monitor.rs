@@ -62,7 +62,8 @@ impl State {
         let mut listing = Listing::default();
         for (queue, depth) in bus.list_queues() {
             let rates = Rates { publish: None, delivery: delivery_rates.get(&queue.name).copied() };
-            listing.queues.insert(queue.name, ListedQueue { depth, bindings: Vec::from_iter(queue.topic), rates });
+            let bindings = Vec::from_iter(queue.topic);
+            listing.queues.insert(queue.name, ListedQueue { depth, held: None, bindings, rates });
         }
         listing
     }

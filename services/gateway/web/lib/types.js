@@ -76,7 +76,7 @@
  * A rate is in messages a second, and null if it is not measured. `sentBy` and `takenBy` hold services, or "outside".
  * @typedef {{name: string, waiting: number, consumers: number, kind: "work" | "store" | "recent" | "feed" | "outside",
  *   game: string | null, description: string, sentBy: string[], takenBy: string[], bindings: string[],
- *   publishRate: number | null, deliveryRate: number | null}} Queue
+ *   held: number | null, publishRate: number | null, deliveryRate: number | null}} Queue
  */
 /**
  * @typedef {{version: string, bus: string, brokerUi: string | null, trouble: string | null,

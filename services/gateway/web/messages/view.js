@@ -141,7 +141,7 @@ function channelFacts(api, channel) {
     (operation) => operation.reply && resolve(api, operation.channel).title === channel.title,
   );
   const replies = operation?.reply?.channel && resolve(api, operation.reply.channel).title;
-  if (replies) facts.push(["Answered on", h("a", { href: address(replies) }, replies)]);
+  if (replies) facts.push(["Answered on", h("a", { href: address(replies) }, "The queue in its reply_to")]);
   return facts;
 }
 

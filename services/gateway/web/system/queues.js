@@ -34,7 +34,7 @@ export function queueButton({ name, sentBy, takenBy }, signal) {
   let lastWaiting = Infinity;
   let pollsGrown = 0;
 
-  const update = (/** @type {Queue} */ { kind, waiting, consumers, publishRate, deliveryRate }) => {
+  const update = (/** @type {Queue} */ { kind, waiting, held, consumers, publishRate, deliveryRate }) => {
     // A depth that stays the same proves nothing, since the broker measures less often than the page asks.
     if (waiting > lastWaiting) pollsGrown += 1;
     if (waiting < lastWaiting) pollsGrown = 0;
@@ -46,8 +46,10 @@ export function queueButton({ name, sentBy, takenBy }, signal) {
     warning.textContent = trouble;
     element.classList.toggle("backing-up", !!trouble);
 
-    fill(depth, brief(waiting), h("span", { class: "unseen" }, " waiting"));
-    depth.classList.toggle("some", waiting > 0);
+    const unseen = (/** @type {string} */ words) => h("span", { class: "unseen" }, words);
+    const inHand = held ? [`+${brief(held)}`, unseen(" held by a consumer")] : [];
+    fill(depth, brief(waiting), unseen(" waiting"), ...inHand);
+    depth.classList.toggle("some", waiting > 0 || !!held);
     const flow = publishRate ?? deliveryRate;
     rate.textContent = flow === null ? "" : perSecond(flow);
     rate.classList.toggle("some", !!flow);
@@ -85,7 +87,7 @@ function showDetails(name, viewSignal) {
  * @param {Queue} queue
  * @returns {[string, Node | string][]}
  */
-function factsOf({ sentBy, takenBy, bindings, waiting, consumers, publishRate, deliveryRate }) {
+function factsOf({ sentBy, takenBy, bindings, waiting, held, consumers, publishRate, deliveryRate }) {
   const measured = (/** @type {number | null} */ rate) => (rate === null ? "Not measured" : perSecond(rate));
   return [
     ["Sent by", listServices(sentBy)],
@@ -93,6 +95,7 @@ function factsOf({ sentBy, takenBy, bindings, waiting, consumers, publishRate, d
     ["Taken by", listServices(takenBy)],
     ["Consumers", exact(consumers)],
     ["Waiting", exact(waiting)],
+    ["Held by a consumer", held === null ? "Not measured" : exact(held)],
     ["Arriving", measured(publishRate)],
     ["Leaving", measured(deliveryRate)],
   ];
