@@ -1,8 +1,9 @@
-//! The one place where bytes become text. Knows nothing of what the text says.
+//! The one place where bytes become text, and where text becomes a count. Knows nothing else of what the text says.
 //!
 //! Input is UTF-8 unless it starts with the byte order mark of UTF-16, or looks like UTF-16 without one (see
 //! [`released`]).
 
+mod count;
 pub mod released;
 
 use std::borrow::Cow;
@@ -10,6 +11,8 @@ use std::io::{self, Cursor, Read};
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+
+pub use crate::count::{CountError, parse_count, parse_count_in};
 
 /// The longest byte order mark, which is UTF-8's.
 const MAX_MARK_BYTES: u64 = 3;
