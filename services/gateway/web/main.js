@@ -10,22 +10,35 @@ import { themeButton } from "./lib/theme.js";
 import { errorPage } from "./lib/widgets.js";
 import { showLife } from "./life/view.js";
 import { showMessages } from "./messages/view.js";
+import { showStudies } from "./studies/view.js";
 import { showSystem } from "./system/view.js";
 import { showThree } from "./three/view.js";
 
 /** @import { Route } from "./lib/types.js" */
 
-/** @type {{name: "life" | "three" | "aliens" | "games" | "system", title: string, show: (route: Route) => Node}[]} */
+/**
+ * @typedef {object} Section
+ * @property {"life" | "three" | "aliens" | "studies" | "games" | "system"} name Of its tab.
+ * @property {string} title
+ * @property {(route: Route) => Node} show
+ */
+
+/** @type {Section[]} */
 const SECTIONS = [
   { name: "life", title: "Life", show: showLife },
   { name: "three", title: "Three", show: showThree },
   { name: "aliens", title: "Aliens", show: showAliens },
+  { name: "studies", title: "Studies", show: (route) => showStudies("census", route) },
   { name: "games", title: "Games", show: (route) => (route.id ? showChain(route.id, route) : showGames(route)) },
   { name: "system", title: "System", show: showSystem },
 ];
-/** It has no tab of its own, and lies under System's. */
-const MESSAGES = { name: /** @type {const} */ ("system"), title: "Messages", show: showMessages };
-const GAMES = ["life", "three", "aliens"];
+/** @type {(Section & {address: string})[]} These have no tab of their own, and lie under another's. */
+const SUBSECTIONS = [
+  { address: "messages", name: "system", title: "Messages", show: showMessages },
+  { address: "census", name: "studies", title: "Census", show: (route) => showStudies("census", route) },
+  { address: "trials", name: "studies", title: "Trials", show: (route) => showStudies("trials", route) },
+];
+const GAMES = ["life", "three", "aliens", "studies"];
 
 const tabs = new Map(SECTIONS.map(({ name, title }) => [name, h("a", { href: `#/${name}` }, icon(name), title)]));
 const main = h("main", { tabindex: -1 });
@@ -36,8 +49,9 @@ function navigate() {
   currentView = new AbortController();
   const { signal } = currentView;
   const [path = "", query] = location.hash.replace(/^#\/?/, "").split("?");
-  const [name, id] = path.split("/");
-  const section = name === "messages" ? MESSAGES : SECTIONS.find((section) => section.name === (name || "life"));
+  const [name = "life", id] = path ? path.split("/") : [];
+  const section =
+    SUBSECTIONS.find(({ address }) => address === name) ?? SECTIONS.find((section) => section.name === name);
   for (const [name, tab] of tabs) tab.ariaCurrent = name === section?.name ? "page" : null;
   document.title = section ? `${section.title} · Warren` : "Warren";
   document.documentElement.dataset.section = section?.name;
@@ -45,7 +59,7 @@ function navigate() {
 
   // A game's tab leads back to the game that was open in it.
   const remember = (/** @type {string} */ id) => {
-    const address = `#/${section.name}${id && `/${id}`}`;
+    const address = `#/${name}${id && `/${id}`}`;
     if (GAMES.includes(section.name)) tabs.get(section.name)?.setAttribute("href", address);
     return address;
   };

@@ -1,8 +1,8 @@
-// The map on its canvas: it shows one round of an invasion at a time, and names the city under the pointer.
+// The map on its canvas: it shows one round of an invasion or the odds of trials, and names the city under the pointer.
 
 import { Camera } from "../lib/camera.js";
 import { fill, h } from "../lib/dom.js";
-import { clamp } from "../lib/format.js";
+import { clamp, percent } from "../lib/format.js";
 import { perFrame } from "../lib/pacing.js";
 import { clearedContext, surface } from "../lib/surface.js";
 import { palette } from "../lib/theme.js";
@@ -75,6 +75,7 @@ export function mapCanvas(signal) {
       tooltip,
       h("strong", {}, pointed.name),
       fight && h("small", {}, `${describeRound(fight.round)}: ${describeFight(fight)}`),
+      pointed.odds && h("small", {}, `Falls in ${percent(pointed.odds.chance)} of trials`),
     );
     const left = clamp(painter.x(pointed) - tooltip.offsetWidth / 2, 4, camera.width - tooltip.offsetWidth - 4);
     const above = painter.y(pointed) - tooltip.offsetHeight - 24;
@@ -96,6 +97,8 @@ export function mapCanvas(signal) {
   return {
     element: h("div", { class: "viewer" }, canvas, tooltip),
     zoomButtons,
+    /** For when the cities have changed. */
+    repaint,
     /** @param {World} opened */
     open(opened) {
       world = opened;

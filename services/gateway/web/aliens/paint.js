@@ -7,7 +7,9 @@ import { areNeighbours, isDestroyed } from "./world.js";
 /** @import { Camera } from "../lib/camera.js" */
 /** @import { City, Road, World } from "./world.js" */
 
-export const COLOURS = /** @type {const} */ (["board", "road", "city", "ruin", "alien", "muted"]);
+/** The shades of a city's chance of falling, from the safest. */
+export const SHADES = /** @type {const} */ (["heat-1", "heat-2", "heat-3", "heat-4", "heat-5", "heat-6"]);
+export const COLOURS = /** @type {const} */ (["board", "road", "city", "ruin", "alien", "muted", ...SHADES]);
 /** @typedef {Record<typeof COLOURS[number], string>} Colours */
 /** @typedef {{from?: City, to: City}} AlienMove An alien. Without `from`, it is landing. */
 
@@ -18,6 +20,7 @@ const NAMES_FROM = 56;
 /** More than this would hide the map, so each is then drawn as a stub at both ends. */
 const MAX_CURVES = 60;
 const STUB_LENGTH = 0.45;
+const MAX_SHADED_RADIUS = 14;
 /** The share of a round in which aliens walk. Then the fights flare. */
 export const MOVEMENT_SHARE = 0.6;
 
@@ -63,8 +66,14 @@ export class Painter {
         if (isOpen(road)) this.#detour(road, { isWhole: world.detours.length <= MAX_CURVES });
     }
     const near = world.cities.filter(this.isNear);
+    // A colour needs more room than a mark does. Squares meet, so that a large map is one sheet.
+    const shadedRadius = scale < ROUND_FROM ? scale / 2 : Math.min(scale * 0.33, MAX_SHADED_RADIUS);
     context.fillStyle = colours.city;
-    for (const city of near) if (!isDestroyed(city, round)) this.#dot(this.x(city), this.y(city), radius);
+    for (const city of near) if (!city.odds && !isDestroyed(city, round)) this.#dot(this.x(city), this.y(city), radius);
+    for (const shade of SHADES) {
+      context.fillStyle = colours[shade];
+      for (const city of near) if (city.odds?.shade === shade) this.#dot(this.x(city), this.y(city), shadedRadius);
+    }
     context.fillStyle = colours.ruin;
     context.strokeStyle = colours.ruin;
     for (const city of near) if (isDestroyed(city, round)) this.#ruin(this.x(city), this.y(city));

@@ -2,7 +2,8 @@
 
 /** @import { Fight, Layout, Place } from "../lib/types.js" */
 
-/** @typedef {Place & {fight?: Fight}} City */
+/** @typedef {{chance: number, shade: `heat-${1 | 2 | 3 | 4 | 5 | 6}`}} Odds How often a city fell in trials. */
+/** @typedef {Place & {fight?: Fight, odds?: Odds}} City */
 /** @typedef {{from: City, to: City}} Road */
 
 export class World {

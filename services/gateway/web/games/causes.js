@@ -12,7 +12,13 @@
  */
 
 /** The services of each game, in the order of their lanes. */
-export const SERVICES = { three: ["player1", "player2"], life: ["life-worker"], aliens: ["alien-sim"] };
+export const SERVICES = {
+  three: ["player1", "player2"],
+  life: ["life-worker"],
+  aliens: ["alien-sim"],
+  census: ["life-worker"],
+  trials: ["alien-sim"],
+};
 
 /**
  * @param {GameEvent[]} events A run of the chain, with no gaps.
@@ -30,7 +36,9 @@ export function causeOf(events, index, summary) {
     case "life":
       return { ...causeInLife(events, index, summary), service: "life-worker" };
     case "aliens":
-      return { ...causeInAliens(events, index), service: "alien-sim" };
+    case "census":
+    case "trials":
+      return { ...causeInJob(events, index), service: SERVICES[summary.game][0] };
   }
 }
 
@@ -84,15 +92,17 @@ function causeInThree(events, index, summary) {
 }
 
 /**
+ * An invasion or a study is one long turn, which records its progress.
  * @param {GameEvent[]} events
  * @param {number} index
  * @returns {Cause}
  */
-function causeInAliens(events, index) {
+function causeInJob(events, index) {
   const event = /** @type {GameEvent & {cancelled?: boolean}} */ (events[index]);
   if (event.type === "START_GAME") return { kind: "command", label: "command: create" };
   if (event.cancelled) return { kind: "command", label: "command: cancel" };
   if (events[index - 1]?.type === "ROUNDS") return { kind: "continued", label: "the job goes on" };
+  if (events[index - 1]?.type === "PROGRESS") return { kind: "continued", label: "the study goes on" };
   return { kind: "turn", label: "turn" };
 }
 

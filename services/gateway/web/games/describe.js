@@ -5,9 +5,9 @@ import { withActivity } from "../lib/game.js";
 import { describeEnding } from "../life/ending.js";
 import { NAMES } from "../three/moves.js";
 
-/** @import { GameEvent, Summary } from "../lib/types.js" */
+/** @import { GameEvent, StudySummary, Summary } from "../lib/types.js" */
 
-export const TITLES = { life: "Life", three: "Three", aliens: "Aliens" };
+export const TITLES = { life: "Life", three: "Three", aliens: "Aliens", census: "Census", trials: "Trials" };
 
 const ENVELOPE = [
   "gameId",
@@ -43,7 +43,25 @@ function describeResult(summary) {
       const { cities, destroyed, survivors } = summary.result;
       return `${brief(destroyed)} of ${counted(cities, "city", "cities")} destroyed · ${counted(survivors, "alien")} left`;
     }
+    case "census": {
+      const { rule, symmetry, seed } = summary.settings;
+      return withExtent(`${rule} · ${symmetry} · Seed ${seed}`, summary, "soup");
+    }
+    case "trials": {
+      const { aliens = [], destroy, cities } = summary.settings;
+      const [least = 0, most = least] = [aliens[0], aliens.at(-1)];
+      const range = `${least < most ? `${brief(least)} to ` : ""}${counted(most, "alien")} on`;
+      const question = `${destroy ? `Aliens to destroy ${destroy} of` : range} ${counted(cities, "city", "cities")}`;
+      return withExtent(question, summary, "trial");
+    }
   }
+}
+
+/** @type {(question: string, summary: StudySummary, play: string) => string} */
+function withExtent(question, { progress, result }, play) {
+  // Progress says the same.
+  if (progress) return question;
+  return `${question} · ${result.cancelled ? "Ended early, after " : ""}${counted(result.done, play)}`;
 }
 
 /**
@@ -62,12 +80,14 @@ export function eventFields(event) {
  * What an event says, in a few words.
  * @param {GameEvent & Record<string, unknown>} event
  */
-export function eventGist({ moveValue, generation, population, rounds, destroyed }) {
+export function eventGist({ moveValue, generation, population, rounds, destroyed, done, shards }) {
   const parts = [];
   if (typeof moveValue === "number") parts.push(exact(moveValue));
   if (typeof generation === "string") parts.push(`gen. ${brief(generation)}`);
   if (typeof population === "string") parts.push(counted(population, "cell"));
   if (typeof rounds === "number") parts.push(counted(rounds, "round"));
   if (typeof destroyed === "number") parts.push(`${brief(destroyed)} destroyed`);
+  if (typeof done === "number") parts.push(`${brief(done)} done`);
+  if (Array.isArray(shards)) parts.push(counted(shards.length, "shard"));
   return parts.join(" · ");
 }

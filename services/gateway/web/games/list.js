@@ -11,6 +11,7 @@ import { describeGame, TITLES } from "./describe.js";
 
 /** @import { Route, Summary } from "../lib/types.js" */
 
+const GAMES = /** @type {const} */ (["life", "three", "aliens"]);
 const PAGE = 25;
 const POLL_MS = 2_000;
 const STATUSES = {
@@ -39,7 +40,10 @@ export function showGames({ query, signal }) {
     "div",
     { class: "blank", hidden: true },
     h("h2", {}, "No games here yet"),
-    row(...Object.entries(TITLES).map(([name, title]) => linkButton(`Play ${title}`, `#/${name}`))),
+    row(
+      ...GAMES.map((name) => linkButton(`Play ${TITLES[name]}`, `#/${name}`)),
+      linkButton("Start a study", "#/studies"),
+    ),
   );
   /** @type {Map<string, ReturnType<typeof gameRow>>} Rows are kept, so that one with the focus does not lose it. */
   let rows = new Map();

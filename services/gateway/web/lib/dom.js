@@ -48,6 +48,18 @@ export function fill(element, ...children) {
 }
 
 /**
+ * Replaces an element's children, and gives the focus back to whatever has the `data-key` that had it.
+ * @param {Element} element
+ * @param {Child[]} children
+ */
+export function refill(element, ...children) {
+  const key = element.querySelector(":focus")?.getAttribute("data-key");
+  fill(element, ...children);
+  const heir = key ? element.querySelector(`[data-key="${CSS.escape(key)}"]`) : null;
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+}
+
+/**
  * Wraps `action` so that it runs only when its argument differs from the last one. Elements that are not rebuilt keep
  * their focus and their typed text, and screen readers do not announce them again.
  * @template Value

@@ -3,6 +3,7 @@
 const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const SCIENTIFIC = new Intl.NumberFormat("en", { notation: "scientific", maximumSignificantDigits: 3 });
+const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
 const RELATIVE = new Intl.RelativeTimeFormat("en", { style: "short" });
 const CLOCK = new Intl.DateTimeFormat("en-GB", {
   hour: "2-digit",
@@ -37,6 +38,15 @@ export function brief(value) {
   if (size < 1e7) return exact(value);
   return size < 1e15 ? SHORT.format(Number(value)) : SCIENTIFIC.format(Number(value)).toLowerCase();
 }
+
+/**
+ * To three significant digits, as in 12,300 or 1.23M.
+ * @param {number} value
+ */
+export const roughly = (value) => (value < 1e6 ? exact(Number(value.toPrecision(3))) : SHORT.format(value));
+
+/** @param {number} share From 0 to 1. */
+export const percent = (share) => PERCENT.format(share);
 
 /**
  * @param {Numeric} count

@@ -9,10 +9,10 @@ import { icon } from "./icons.js";
 const ROLES = {
   gateway: { icon: "system", job: "Serves the API, the inboxes and this page" },
   ledger: { icon: "chain", job: "Seals and stores every event" },
-  "life-worker": { icon: "life", hue: "life", job: "Computes generations" },
+  "life-worker": { icon: "life", hue: "life", job: "Computes generations and censuses" },
   player1: { icon: "three", hue: "three", job: "Opens each game of Three" },
   player2: { icon: "three", hue: "three", job: "Answers player 1" },
-  "alien-sim": { icon: "aliens", hue: "aliens", job: "Plays out invasions" },
+  "alien-sim": { icon: "aliens", hue: "aliens", job: "Plays out invasions and trials" },
   outside: { icon: "plug", job: "Start games, take a seat, follow events" },
   exchange: { icon: "exchange", job: "Routes each event by its key: game, id, who is next" },
 };

@@ -15,7 +15,7 @@
  * What a running game is doing between two events. It can change while the summary's sequence stays the same.
  * @typedef {object} Activity
  * @property {string} [waitingFor] A short phrase, such as "memory".
- * @property {{done: string, total: string, unit: string}} [progress]
+ * @property {{done: string, total: string, unit: string, perSecond?: number, workers?: {name: string}[]}} [progress]
  */
 
 /**
@@ -23,7 +23,7 @@
  * @typedef {{gameId: string, game: Game, status: Status, reason?: string, sequence: number, hash: string,
  *   created: string, updated: string, settings: Settings, result: Result} & Activity} SummaryOf
  */
-/** @typedef {LifeSummary | ThreeSummary | AliensSummary} Summary */
+/** @typedef {LifeSummary | ThreeSummary | AliensSummary | StudySummary} Summary */
 /** @typedef {{type: string, sequence: number, created: string, hash: string, previousHash: string}} GameEvent */
 
 /** @typedef {{x: string, y: string, width: string, height: string}} Bounds */
@@ -52,6 +52,8 @@
  *   height: number, zoom: number, bits: string}} Viewport
  */
 /** @typedef {{name: string, title: string, kind: string, description: string, rle: string}} BuiltIn */
+/** @typedef {{apgcode: string, name: string | null, count: number}} ObjectCount */
+/** @typedef {{kind: string, period?: number, lifespan?: number, objects: ObjectCount[], reason?: string}} Identity */
 
 /** @typedef {"PLAYER_1" | "PLAYER_2"} Player */
 /** @typedef {"auto" | "manual" | "asked"} Seat */
@@ -71,6 +73,27 @@
 /** @typedef {{width: number, height: number, cities: Place[]}} Layout */
 /** @typedef {{round: number, city: string, aliens: number[]}} Fight */
 /** @typedef {{round: number, alien: number, from: string | null, to: string | null}} Move */
+
+/** @typedef {CensusSummary | TrialsSummary} StudySummary */
+/** @typedef {{done: number, total: number, cancelled?: boolean}} Extent All that a list of games has of a result. */
+/** @typedef {GameEvent & {shards?: {plays: number, worker: string}[]}} StudyEvent */
+/** @typedef {ObjectCount & {samples: number[]}} CensusObject */
+/**
+ * @typedef {SummaryOf<"census", {soups: number, seed: string, first: number, rule: string, symmetry: string},
+ *   Extent & {totalObjects: number, objects: CensusObject[], unlistedObjects: number,
+ *   unsettled: {index: number, kind: string}[], unsettledTotal: number,
+ *   longest: {index: number, lifespan: number}[]}>} CensusSummary
+ */
+/** @typedef {Record<"mean" | "sd" | "min" | "p5" | "p95" | "max", number>} Spread */
+/** @typedef {"destroyed" | "trapped" | "survivors" | "rounds"} Measure */
+/** @typedef {{aliens: number, trials: number} & Record<Measure, Spread>} TrialPoint */
+/**
+ * @typedef {SummaryOf<"trials",
+ *   {aliens?: number[], destroy?: string, trials: number, rules: number, fightAt: number, seed: string, cities: number,
+ *   warnings: string[]},
+ *   Extent & {points: TrialPoint[], needed?: number, neededBetween?: [number, number],
+ *   outOfReach?: boolean}>} TrialsSummary
+ */
 
 /**
  * A rate is in messages a second, and null if it is not measured. `sentBy` and `takenBy` hold services, or "outside".

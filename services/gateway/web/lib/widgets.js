@@ -56,6 +56,12 @@ export const wholeNumber = (value, placeholder) =>
   h("input", { type: "text", inputmode: "numeric", autocomplete: "off", value, placeholder });
 
 /**
+ * What a box holds, for the API to read, or undefined if it is blank.
+ * @param {HTMLInputElement} input
+ */
+export const typedIn = (input) => input.value.trim() || undefined;
+
+/**
  * @param {Record<string, string>} labels By value.
  * @param {string} [chosen]
  */
@@ -132,7 +138,11 @@ export function errorLine() {
     if (control?.ariaBusy) return;
     fill(element);
     control?.setAttribute("aria-busy", "true");
-    await action().catch(show);
+    await action().catch((error) => {
+      show(error);
+      // On a phone, the control may be a long way from here.
+      element.scrollIntoView({ block: "nearest" });
+    });
     control?.removeAttribute("aria-busy");
   };
   return { element, show, attempt };

@@ -3,8 +3,9 @@
 import { h } from "../lib/dom.js";
 import { counted, exact } from "../lib/format.js";
 import { button, openDialog, row } from "../lib/widgets.js";
+import { ashSection } from "./ash.js";
 
-/** @import { Ending, Outcome } from "../lib/types.js" */
+/** @import { Ending, LifeSummary } from "../lib/types.js" */
 
 /**
  * @param {Ending} ending
@@ -63,11 +64,11 @@ function describeSpaceship(dx, dy, period) {
 const greatestCommonDivisor = (one, other) => (other ? greatestCommonDivisor(other, one % other) : one);
 
 /**
- * @param {Outcome} outcome
+ * @param {LifeSummary} summary
  * @param {() => void} randomize
  * @param {AbortSignal} signal
  */
-export function showReport({ ending, stats }, randomize, signal) {
+export function showReport({ gameId, result: { ending, stats } }, randomize, signal) {
   if (!ending || !stats) return undefined;
   const { title, explanation } = describeEnding(ending);
   const entry = (/** @type {string} */ label, /** @type {string} */ value) =>
@@ -83,6 +84,7 @@ export function showReport({ ending, stats }, randomize, signal) {
   };
   const done = button("Back to the board", { kind: "primary", onClick: () => dialog.close() });
   done.autofocus = true;
+  const closed = new AbortController();
   const dialog = openDialog(
     { title, name: "report", signal },
     h("p", { class: "muted" }, explanation),
@@ -104,7 +106,9 @@ export function showReport({ ending, stats }, randomize, signal) {
       entry("Births per generation", exact(stats.averageBirths)),
       entry("Deaths per generation", exact(stats.averageDeaths)),
     ),
+    ending.kind !== "extinction" && ashSection(gameId, closed.signal),
     row(button("New random board", { icon: "dice", onClick: again }), done),
   );
+  dialog.addEventListener("close", () => closed.abort());
   return dialog;
 }

@@ -4,7 +4,7 @@ import { save } from "../lib/api.js";
 import { h, whenChanged } from "../lib/dom.js";
 import { shortId, ungrouped } from "../lib/format.js";
 import { coalescedTask } from "../lib/pacing.js";
-import { button, errorLine, field, form, panel, row, select, wholeNumber } from "../lib/widgets.js";
+import { button, errorLine, field, form, panel, row, select, typedIn, wholeNumber } from "../lib/widgets.js";
 
 /** @import { LifeSettings } from "../lib/types.js" */
 /** @import { Session } from "./session.js" */
@@ -15,7 +15,7 @@ const SPEED_STOPS = 100;
 /** Each change of speed is an event in the chain, so a drag of the slider makes only a few. */
 const SPEED_CHANGE_EVERY_MS = 200;
 const GIF = { generations: 100, intervalMs: 80 };
-const RULES = {
+export const RULES = {
   "B3/S23": "Conway's Life",
   "B36/S23": "HighLife",
   "B3678/S34678": "Day & Night",
@@ -78,9 +78,7 @@ export function runPanel(session, signal) {
     if (seconds.reportValidity()) setSpeed(typedMs());
   });
   fullSpeed.addEventListener("change", () => setSpeed(fullSpeed.checked ? 0 : msAt(slider.valueAsNumber)));
-  limit.addEventListener("change", () =>
-    errors.attempt(() => session.change({ generations: ungrouped(limit.value) || "0" })),
-  );
+  limit.addEventListener("change", () => errors.attempt(() => session.change({ generations: typedIn(limit) ?? "0" })));
 
   const followSpeed = whenChanged((/** @type {number} */ ms) => {
     if (pendingSpeed === undefined) showSpeed(ms);

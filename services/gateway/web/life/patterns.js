@@ -1,12 +1,13 @@
 // Ways to a new pattern: the invitation on an untouched board, the library, and files.
 
 import { json } from "../lib/api.js";
-import { fill, h, svg } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { textFile } from "../lib/files.js";
 import { capitalised } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { coalescedTask } from "../lib/pacing.js";
 import { button, errorLine, field, form, openDialog, row } from "../lib/widgets.js";
+import { thumbnail } from "./thumbnail.js";
 
 /** @import { BuiltIn } from "../lib/types.js" */
 /** @import { Session } from "./session.js" */
@@ -21,8 +22,6 @@ const KIND_TITLES = {
   growth: "Endless growth",
 };
 const FEATURED = ["gosper-gun", "acorn", "simkin-gun"];
-/** So that the cells of a small pattern are not huge. */
-const MIN_THUMBNAIL_CELLS = 9;
 
 /**
  * Fetches the built-in patterns, and retries during an outage.
@@ -32,31 +31,6 @@ const MIN_THUMBNAIL_CELLS = 9;
  */
 function withLibrary(show, onError, signal) {
   coalescedTask(async () => show(await json("/patterns", { signal })), { signal, onError })();
-}
-
-/** @param {string} rle Runs of cells, with no header. */
-function thumbnail(rle) {
-  const cells = [];
-  let x = 0;
-  let y = 0;
-  let width = 0;
-  for (const [, digits, letter] of rle.matchAll(/(\d*)([bo$])/g)) {
-    const count = Number(digits || 1);
-    for (let step = 0; letter === "o" && step < count; step++) {
-      cells.push(svg("rect", { x: x + step + 0.06, y: y + 0.06, width: 0.88, height: 0.88, rx: 0.2 }));
-    }
-    if (letter === "$") {
-      x = 0;
-      y += count;
-    } else {
-      x += count;
-    }
-    width = Math.max(width, x);
-  }
-  const across = Math.max(width, MIN_THUMBNAIL_CELLS);
-  const down = Math.max(y + 1, MIN_THUMBNAIL_CELLS);
-  const viewBox = `${(width - across) / 2} ${(y + 1 - down) / 2} ${across} ${down}`;
-  return svg("svg", { class: "thumbnail", viewBox, "aria-hidden": "true" }, ...cells);
 }
 
 /**

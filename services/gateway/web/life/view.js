@@ -54,7 +54,7 @@ export function showLife(route) {
   let dialog;
   const report = () => {
     dialog?.close();
-    dialog = showReport(session.result, startRandom, signal);
+    dialog = session.summary && showReport(session.summary, startRandom, signal);
   };
 
   const play = button("Start", { kind: "primary", onClick: startOrStop });

@@ -44,6 +44,8 @@ export function bandsOf({ games, queues }) {
   /** @type {Band[]} */
   const bands = [{ title: "Outside", columns: [keys(inboxes), ["outside"], keys(others)] }];
   for (const { name, services } of games) {
+    // A study is played by a game's service, whose band has the queues of both.
+    if (bands.some(({ columns }) => columns[1].some((service) => services.includes(service)))) continue;
     const own = takenBy(services);
     const turns = own.filter((queue) => !isRequest(queue));
     bands.push({ title: name, columns: [keys(own.filter(isRequest)), services, keys(turns)] });

@@ -2,9 +2,8 @@
 
 import { json } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { ungrouped } from "../lib/format.js";
 import { chainLink, openCreatedGame } from "../lib/game.js";
-import { button, errorLine, field, form, panel, segmented, wholeNumber } from "../lib/widgets.js";
+import { button, errorLine, field, form, panel, segmented, typedIn, wholeNumber } from "../lib/widgets.js";
 import { exampleMoves } from "./moves.js";
 import { table } from "./table.js";
 
@@ -76,7 +75,7 @@ function newGame() {
     chosenPause = pause.value;
     return start({
       ...chosen,
-      value: ungrouped(value.value) || undefined,
+      value: typedIn(value),
       intervalMs: pause.valueAsNumber || undefined,
     });
   };

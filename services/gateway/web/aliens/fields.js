@@ -1,0 +1,84 @@
+// The fields that an invasion and trials share: a map that is generated, pasted or uploaded, and the rules.
+
+import { file } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { textFile } from "../lib/files.js";
+import { field, row, segmented, select, typedIn, wholeNumber } from "../lib/widgets.js";
+
+/** @typedef {"generate" | "paste" | "upload"} Source */
+
+const EXAMPLE = "Foo north=Bar west=Baz\nBar south=Foo\nBaz east=Foo";
+/** @type {{value: Source, label: string}[]} */
+const SOURCES = [
+  { value: "generate", label: "Generate" },
+  { value: "paste", label: "Paste" },
+  { value: "upload", label: "Upload" },
+];
+
+export function mapFields() {
+  const side = wholeNumber("20");
+  const missing = h("input", { type: "number", min: 0, max: 100, value: 10 });
+  const text = h("textarea", { rows: 5, spellcheck: "false", placeholder: EXAMPLE });
+  const picker = h("input", { type: "file" });
+  side.required = true;
+
+  /** @type {Source} */
+  let source = "generate";
+  const pages = {
+    generate: h("fieldset", {}, row(field("Cities a side", side), field("Roads left out", missing, "%"))),
+    paste: h("fieldset", {}, field("Map text", text, "a city on each line")),
+    upload: h("fieldset", {}, field("Map file", picker, "or drop it on the page")),
+  };
+  const selectSource = (/** @type {Source} */ chosen) => {
+    source = chosen;
+    for (const [name, page] of Object.entries(pages)) {
+      page.hidden = name !== source;
+      page.disabled = name !== source;
+    }
+  };
+  const sources = segmented("Map", SOURCES, source, selectSource);
+  selectSource(source);
+
+  return {
+    elements: [sources, ...Object.values(pages)],
+    /** @param {string | undefined} seed For a map that is generated. */
+    async read(seed) {
+      if (source === "paste") return textFile(text.value);
+      if (source === "upload") return picker.files?.[0] ?? new Blob();
+      return file("/maps", { body: { side: typedIn(side), missing: Number(missing.value) / 100, seed } });
+    },
+    /**
+     * Puts a dropped or pasted map in the fields.
+     * @param {Blob} content
+     */
+    async offer(content) {
+      if (content instanceof File) {
+        const transfer = new DataTransfer();
+        transfer.items.add(content);
+        picker.files = transfer.files;
+      } else text.value = await content.text();
+      const index = SOURCES.findIndex(({ value }) => value === (content instanceof File ? "upload" : "paste"));
+      sources.querySelectorAll("input")[index]?.click();
+      sources.closest("details")?.setAttribute("open", "");
+    },
+  };
+}
+
+export function ruleFields() {
+  const rules = select({ 1: "1: aliens move one by one", 2: "2: all move at once" });
+  const fightAt = wholeNumber("", "2");
+  const maxMoves = wholeNumber("", "10,000");
+  rules.addEventListener("change", () => {
+    fightAt.placeholder = rules.value === "1" ? "2" : "3";
+  });
+  const more = h(
+    "details",
+    {},
+    h("summary", {}, "More settings"),
+    row(field("Aliens to a fight", fightAt), field("Most rounds", maxMoves)),
+  );
+  return {
+    elements: [field("Rules", rules), more],
+    read: () => ({ rules: rules.value, fightAt: typedIn(fightAt), maxMoves: typedIn(maxMoves) }),
+  };
+}
