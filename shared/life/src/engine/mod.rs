@@ -10,6 +10,7 @@ pub(crate) mod polynomial;
 mod pool;
 mod resources;
 mod simd;
+mod small_tiles;
 mod stepper;
 mod surface;
 #[cfg(test)]
@@ -23,6 +24,8 @@ pub(crate) use jump::jump_cells;
 pub use jump::{Jump, jump};
 pub use resources::Options;
 pub(crate) use resources::Resources;
+pub(crate) use small_tiles::{PASS, Patch, SMALL_TILE_BYTES, SmallTiles};
 pub(crate) use stepper::{Method, Stepper};
+pub(crate) use surface::Surface;
 pub(crate) use tick::Tick;
 pub(crate) use tiles::Tiles;

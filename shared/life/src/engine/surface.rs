@@ -3,7 +3,7 @@
 use crate::grid::Grid;
 
 #[derive(Clone, Copy)]
-pub(super) struct Surface {
+pub(crate) struct Surface {
     /// 0 for an infinite side.
     pub width: i128,
     pub height: i128,
@@ -47,7 +47,7 @@ impl Surface {
     }
 
     /// Where the 64 cells from (x, y) eastwards really are on a torus. They must be near the grid.
-    pub fn pieces(&self, mut x: i128, mut y: i128) -> impl Iterator<Item = Piece> {
+    pub(super) fn pieces(&self, mut x: i128, mut y: i128) -> impl Iterator<Item = Piece> {
         let mut offset = 0;
         std::iter::from_fn(move || {
             if offset >= 64 {
@@ -63,7 +63,7 @@ impl Surface {
     }
 
     /// Steps rather than divides, since a cell is seldom more than one lap away.
-    fn wrap(&self, mut x: i128, mut y: i128) -> (i128, i128) {
+    pub fn wrap(&self, mut x: i128, mut y: i128) -> (i128, i128) {
         let lap = |at: i128, length: i128| if length == 0 { 0 } else { i128::from(at >= length) - i128::from(at < 0) };
         loop {
             let (dx, dy) = match (lap(x, self.width), lap(y, self.height)) {

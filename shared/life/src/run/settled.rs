@@ -14,6 +14,7 @@ use crate::cells::Cells;
 use crate::engine::{EngineError, Method, Resources, Stepper, Tiles};
 use crate::node::Tile;
 use crate::pattern::Pattern;
+use crate::period::shortest_period;
 
 /// Cells this close on both axes share a neighbour.
 const INTERACTION_DISTANCE: i128 = 2;
@@ -56,20 +57,6 @@ pub(super) fn since(origin: &Pattern, current: &Pattern, resources: &Resources) 
 
 fn stepper(pattern: &Pattern, resources: &Resources) -> Result<Stepper, EngineError> {
     Stepper::new(&pattern.cells, pattern.rule, Method::Tiles, resources)
-}
-
-/// The shortest period of `items`, if they go through it at least twice. From the Knuth-Morris-Pratt borders.
-fn shortest_period<T: PartialEq>(items: &[T]) -> Option<u64> {
-    let mut borders = vec![0; items.len()];
-    for index in 1..items.len() {
-        let mut border = borders[index - 1];
-        while border > 0 && items[index] != items[border] {
-            border = borders[border - 1];
-        }
-        borders[index] = border + usize::from(items[index] == items[border]);
-    }
-    let period = items.len() - borders.last()?;
-    (2 * period <= items.len()).then_some(period as u64)
 }
 
 /// The first age from which the population has `period`, given that it has from `settled_age`. Any multiple of the

@@ -1,0 +1,144 @@
+//! Identifies a pattern on a bounded grid, where the whole board must repeat in the end.
+//!
+//! Its objects are named by what they would be on the open plane. One that needs the grid, because it leans on a dead
+//! edge or reaches right round a torus, has no such name.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+
+use super::identity::{Identity, PatternKind};
+use super::unbounded::points;
+use crate::engine::{EngineError, Options, PASS, Surface, jump};
+use crate::grid::MAX_SIDE;
+use crate::objects::{Catalog, Guard, INTERACTION_DISTANCE, NEEDS_THE_GRID, Stop, least_common_multiple};
+use crate::pattern::Pattern;
+use crate::point::Point;
+use crate::run::{Ending, Run};
+
+/// The most 64x64 tiles to compute for each generation of the budget. A larger board is followed less far.
+const TILES_PER_GENERATION: u64 = 512;
+/// The generations to trace, in turn, until every group is an object of the open plane. A short trail can break an
+/// oscillator in pieces, and a long one can join a glider to its own tail.
+const TRAIL_LENGTHS: [u64; 3] = [4, 32, 256];
+/// The longest period of a single object.
+const MAX_OBJECT_PERIOD: u64 = 4_096;
+
+/// The kind, period and lifespan, and the board at which the run ended.
+pub(super) fn run_to_cycle(
+    pattern: &Pattern,
+    generations: u64,
+    options: &Options,
+) -> Result<(Identity, Pattern), EngineError> {
+    let rule = pattern.rule;
+    let most_tiles = generations.max(Identity::DEFAULT_GENERATIONS) * TILES_PER_GENERATION;
+    let mut run = Run::new(Pattern { generation: 0, ..pattern.clone() }, generations.max(1), options)?;
+    let mut tiles = 0;
+    while run.ending().is_none() && tiles < most_tiles {
+        let stage = (run.stats().generations / 8).max(256);
+        tiles += stage.saturating_mul(run.pattern().cells.tile_count());
+        run.advance(stage)?;
+    }
+    let age = run.stats().generations;
+    let cycle =
+        |kind, period| Identity { period: Some(period), lifespan: Some(age - period), ..Identity::new(kind, rule) };
+    let identity = match run.ending() {
+        Some(Ending::Extinction) if pattern.cells.is_empty() => {
+            Identity { lifespan: Some(0), ..Identity::new(PatternKind::Extinction, rule) }
+        }
+        Some(Ending::Extinction) => Identity { lifespan: Some(age), ..Identity::new(PatternKind::Extinction, rule) },
+        Some(Ending::StillLife) => cycle(PatternKind::StillLife, 1),
+        Some(Ending::Oscillator { period }) => cycle(PatternKind::Oscillator, period),
+        _ => Identity::unknown(rule, format!("it had not repeated after {age} generations")),
+    };
+    Ok((identity, run.pattern().clone()))
+}
+
+/// Lists the objects of a board that repeats.
+pub(super) fn add_objects(
+    identity: Identity,
+    last: &Pattern,
+    options: &Options,
+    guard: Guard,
+) -> Result<Identity, Stop> {
+    let Some(period) = identity.period else { return Ok(identity) };
+    let frame = last.frame();
+    if frame.width.max(frame.height) > MAX_SIDE.into() {
+        return Err(Stop::TooLarge);
+    }
+    let cells_of = |board: &Pattern| points(&board.cells, (frame.x, frame.y), guard);
+    let alive = BTreeSet::from_iter(cells_of(last)?);
+    let mut catalog = Catalog::new(last.rule);
+    let mut trail = HashSet::from_iter(alive.iter().copied());
+    let mut board = last.clone();
+    let mut attempts = Vec::new();
+    for length in TRAIL_LENGTHS {
+        while board.generation - last.generation < length.min(period).into() {
+            board = jump(&board, 1, options, &mut |_| ())?;
+            trail.extend(cells_of(&board)?);
+            guard.check_cells(trail.len() as u64)?;
+        }
+        let groups = unwrapped_groups(&alive, trail.clone(), Surface::of(last.rule.grid));
+        let objects = name_groups(groups, period, &mut catalog, guard)?;
+        let is_final = objects.unnamed_cells == 0 || length >= period;
+        attempts.push(objects);
+        if is_final {
+            break;
+        }
+    }
+    let best = attempts.iter().min_by_key(|objects| objects.unnamed_cells).expect("there was an attempt");
+    Ok(identity.with_objects(best.apgcodes.iter().map(String::as_str)))
+}
+
+#[derive(Default)]
+struct Objects {
+    apgcodes: Vec<String>,
+    /// In the groups that need the grid.
+    unnamed_cells: usize,
+}
+
+fn name_groups(
+    groups: Vec<Vec<Point>>,
+    board_period: u64,
+    catalog: &mut Catalog,
+    guard: Guard,
+) -> Result<Objects, Stop> {
+    let generations = least_common_multiple(board_period, PASS).min(MAX_OBJECT_PERIOD);
+    let mut objects = Objects::default();
+    for cells in groups {
+        let count = cells.len();
+        let placed = catalog.place(cells, generations, guard)?;
+        match placed.filter(|placed| board_period.is_multiple_of(placed.group.cycle.period())) {
+            Some(placed) => objects.apgcodes.extend_from_slice(placed.group.apgcodes()),
+            None => {
+                objects.apgcodes.push(NEEDS_THE_GRID.into());
+                objects.unnamed_cells += count;
+            }
+        }
+    }
+    Ok(objects)
+}
+
+/// The sorted live cells of each group of the trail. A group that lies across the edge of a torus is put together.
+fn unwrapped_groups(alive: &BTreeSet<Point>, mut trail: HashSet<Point>, surface: Surface) -> Vec<Vec<Point>> {
+    let on_grid = |cell: Point| {
+        let (x, y) = if surface.wraps { surface.wrap(cell.x.into(), cell.y.into()) } else { return cell };
+        Point { x: x as i32, y: y as i32 }
+    };
+    let mut groups = Vec::new();
+    for &first in alive {
+        if !trail.remove(&first) {
+            continue;
+        }
+        let mut group = vec![first];
+        let mut visited = 0;
+        while let Some(&cell) = group.get(visited) {
+            group.extend(cell.square(INTERACTION_DISTANCE).filter(|&near| trail.remove(&on_grid(near))));
+            visited += 1;
+        }
+        group.retain(|&cell| alive.contains(&on_grid(cell)));
+        group.sort_unstable();
+        groups.push(group);
+    }
+    groups
+}

@@ -1,0 +1,119 @@
+//! Follows a pattern until it is proved to have settled, is seen to grow steadily, or has used up its budget.
+
+use std::collections::VecDeque;
+
+use super::ash::{Ash, ash_at_rest, find_ash};
+use super::growth::{Source, find_source, steady_growth_period};
+use super::lifespan::lifespan;
+use super::world::{STAGE, World};
+use crate::engine::PASS;
+use crate::objects::{Catalog, Guard, Stop};
+use crate::point::Point;
+use crate::rule::Rule;
+
+/// A pattern that has not come to rest is tested at this age, and then each time that its age has doubled.
+const FIRST_TEST: u64 = 1_024;
+/// A test looks ahead by this share of the age, and so finds periods up to that.
+const LOOK_AHEAD_SHARE: u64 = 32;
+const MIN_LOOK_AHEAD: u64 = 64;
+/// Steady growth is not believed until it has cost this much work, or the budget is used up. A glider from far away
+/// may yet wreck a gun.
+const WORK_BEFORE_GROWTH: u64 = 1 << 21;
+
+// The latest few boards are kept, so that the search for a lifespan need not start from the first.
+const SNAPSHOT_INTERVAL: u64 = 512;
+const SNAPSHOTS: usize = 4;
+const MAX_SNAPSHOT_TILES: u64 = 1_024;
+
+/// How far to follow a pattern. It is never counted in time, so that every machine gives the same answer.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    pub generations: u64,
+    /// How many small tiles may be computed, in all passes together.
+    pub work: u64,
+}
+
+pub(crate) enum Fate {
+    Settled(Ash),
+    /// Its population grows by the same amount in each `period`.
+    Growing {
+        period: u64,
+    },
+    /// The budget was used up at this generation.
+    Undecided {
+        generation: u64,
+    },
+}
+
+/// Keeps its memory and its catalog from one pattern to the next.
+pub(crate) struct Follower {
+    rule: Rule,
+    catalog: Catalog,
+    first_cells: Vec<Point>,
+    world: World,
+    snapshots: VecDeque<World>,
+}
+
+impl Follower {
+    pub fn new(rule: Rule) -> Self {
+        Self {
+            rule,
+            catalog: Catalog::new(rule),
+            first_cells: Vec::new(),
+            world: World::new(rule),
+            snapshots: VecDeque::new(),
+        }
+    }
+
+    pub fn follow(&mut self, cells: Vec<Point>, budget: Budget, guard: Guard) -> Result<Fate, Stop> {
+        self.world.load(&cells);
+        self.first_cells = cells;
+        self.snapshots.clear();
+        let Self { world, catalog, snapshots, .. } = self;
+        let last = budget.generations.next_multiple_of(PASS);
+        loop {
+            world.advance_to((world.generation + STAGE).min(last), catalog, guard)?;
+            if world.tiles.is_at_rest() {
+                return Ok(Fate::Settled(ash_at_rest(world, catalog, guard)?));
+            }
+            let age = world.generation;
+            if age.is_multiple_of(SNAPSHOT_INTERVAL) && world.tiles.tile_count() <= MAX_SNAPSHOT_TILES {
+                snapshots.truncate(SNAPSHOTS - 1);
+                snapshots.push_front(world.clone());
+            }
+
+            let is_last = age == last || world.tiles.work() > budget.work;
+            let is_test_due = is_last || (age >= FIRST_TEST && age.is_power_of_two());
+            if !is_test_due {
+                continue;
+            }
+            let look_ahead = (age / LOOK_AHEAD_SHARE).max(MIN_LOOK_AHEAD).next_multiple_of(PASS);
+            if let Some(ash) = find_ash(world, look_ahead, catalog, guard)? {
+                return Ok(Fate::Settled(ash));
+            }
+            if (is_last || world.tiles.work() > WORK_BEFORE_GROWTH)
+                && let Some(period) = steady_growth_period(world, guard)?
+            {
+                return Ok(Fate::Growing { period });
+            }
+            if is_last {
+                return Ok(Fate::Undecided { generation: age });
+            }
+        }
+    }
+
+    /// Of the pattern that has just settled into `ash`.
+    pub fn lifespan(&mut self, ash: &Ash, guard: Guard) -> Result<u64, Stop> {
+        let first = std::iter::once_with(|| {
+            let mut world = World::new(self.rule);
+            world.load(&self.first_cells);
+            world
+        });
+        lifespan(ash, self.snapshots.drain(..).chain(first), &mut self.catalog, guard)
+    }
+
+    /// The gun or puffer in the pattern that has just been found to grow with `period`.
+    pub(super) fn source(&mut self, period: u64, guard: Guard) -> Result<Option<Source>, Stop> {
+        find_source(&self.world, period, &mut self.catalog, guard)
+    }
+}

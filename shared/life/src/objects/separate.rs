@@ -1,0 +1,137 @@
+//! Parts a group into as many objects as evolve alone exactly as they do together.
+//!
+//! An island is cells that touch, in one generation or from one to the next. So a cell that lives has all its
+//! neighbours and parents in its own island, and islands affect each other in one way only: together they crowd a dead
+//! cell in which one of them alone would give birth. The table under a block needs the block for that. The two blocks
+//! of a bi-block do not need each other.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::cycle::Cycle;
+use super::disjoint_sets::DisjointSets;
+use crate::point::Point;
+use crate::rule::Rule;
+
+/// The search for the most parts looks at this many islands and shared cells, and then keeps the best that it has.
+const MAX_SEARCH_STEPS: usize = 1 << 20;
+
+/// The live neighbours of a dead cell that several islands share: each island, and how many of them it has.
+type SharedCell = Vec<(usize, u32)>;
+
+pub(super) fn separate(group: &Cycle, rule: Rule) -> Vec<Cycle> {
+    let (islands, island_count) = find_islands(group);
+    let shared_cells = shared_cells(group, &islands);
+    let choices_left = MAX_SEARCH_STEPS / (island_count + shared_cells.len());
+    let mut search = Search { shared_cells, rule, choices_left, best: None };
+    search.merge_until_stable(DisjointSets::new(island_count), island_count);
+    let (part_of_island, part_count) = search.best.unwrap_or((vec![0; island_count], 1));
+
+    let mut parts = vec![vec![Vec::new(); group.phases.len()]; part_count];
+    for (phase, (cells, islands)) in group.phases.iter().zip(&islands).enumerate() {
+        for (&cell, &island) in cells.iter().zip(islands) {
+            parts[part_of_island[island as usize] as usize][phase].push(cell);
+        }
+    }
+    parts.into_iter().map(|phases| Cycle::shortest(phases, group.step)).collect()
+}
+
+/// The island of each cell of each phase, and how many islands there are.
+fn find_islands(group: &Cycle) -> (Vec<Vec<u32>>, usize) {
+    let phases = &group.phases;
+    // The cells of all phases are numbered in one sequence.
+    let mut starts = vec![0];
+    for cells in phases {
+        starts.push(starts[starts.len() - 1] + cells.len());
+    }
+    let mut sets = DisjointSets::new(starts[phases.len()]);
+    for (phase, cells) in phases.iter().enumerate() {
+        let next_phase = (phase + 1) % phases.len();
+        let next_offset = if next_phase == 0 { group.step } else { Point::ZERO };
+        for (index, cell) in cells.iter().enumerate() {
+            for near in cell.square(1) {
+                if let Ok(neighbour) = cells.binary_search(&near) {
+                    sets.merge(starts[phase] + index, starts[phase] + neighbour);
+                }
+                if let Ok(child) = phases[next_phase].binary_search(&(near - next_offset)) {
+                    sets.merge(starts[phase] + index, starts[next_phase] + child);
+                }
+            }
+        }
+    }
+    let (islands, count) = sets.into_numbers();
+    (starts.windows(2).map(|range| islands[range[0]..range[1]].to_vec()).collect(), count)
+}
+
+fn shared_cells(group: &Cycle, islands: &[Vec<u32>]) -> Vec<SharedCell> {
+    let mut shared = BTreeSet::new();
+    for (cells, islands) in group.phases.iter().zip(islands) {
+        let mut neighbours: Vec<(Point, u32)> = Vec::new();
+        for (cell, &island) in cells.iter().zip(islands) {
+            neighbours.extend(cell.square(1).map(|near| (near, island)));
+        }
+        neighbours.sort_unstable();
+        for around_cell in neighbours.chunk_by(|a, b| a.0 == b.0) {
+            let by_island = around_cell.chunk_by(|a, b| a == b).map(|same| (same[0].1 as usize, same.len() as u32));
+            if by_island.clone().count() > 1 {
+                shared.insert(by_island.collect());
+            }
+        }
+    }
+    shared.into_iter().collect()
+}
+
+struct Search {
+    shared_cells: Vec<SharedCell>,
+    rule: Rule,
+    choices_left: usize,
+    /// The part of each island, and how many parts there are.
+    best: Option<(Vec<u32>, usize)>,
+}
+
+impl Search {
+    /// A part that would give birth alone must join another of those around that cell. Tries each.
+    fn merge_until_stable(&mut self, mut parts: DisjointSets, mut part_count: usize) {
+        let choice = loop {
+            let count_before = part_count;
+            let mut choice = None;
+            for shared_cell in &self.shared_cells {
+                match unstable_part(shared_cell, &mut parts, self.rule) {
+                    Some((part, others)) if others.len() == 1 => {
+                        parts.merge(part, others[0]);
+                        part_count -= 1;
+                    }
+                    unstable => choice = choice.or(unstable),
+                }
+            }
+            if part_count == count_before {
+                break choice;
+            }
+        };
+        if self.best.as_ref().is_some_and(|(_, best_count)| *best_count >= part_count) {
+            return;
+        }
+        let Some((part, others)) = choice else {
+            self.best = Some(parts.into_numbers());
+            return;
+        };
+        for other in others {
+            if self.choices_left == 0 {
+                return;
+            }
+            self.choices_left -= 1;
+            let mut merged = parts.clone();
+            merged.merge(part, other);
+            self.merge_until_stable(merged, part_count - 1);
+        }
+    }
+}
+
+/// A part that would give birth in the cell if it were alone, and the other parts around that cell.
+fn unstable_part(shared_cell: &SharedCell, parts: &mut DisjointSets, rule: Rule) -> Option<(usize, Vec<usize>)> {
+    let mut neighbours = BTreeMap::<usize, u32>::new();
+    for &(island, count) in shared_cell {
+        *neighbours.entry(parts.find(island)).or_default() += count;
+    }
+    let (&part, _) = neighbours.iter().find(|&(_, count)| rule.birth >> count & 1 == 1)?;
+    Some((part, neighbours.into_keys().filter(|&other| other != part).collect()))
+}
