@@ -68,7 +68,7 @@ pub struct Counting {
 }
 
 impl GameApi for Counting {
-    const INFO: GameInfo = GameInfo { name: "counting", services: &[SERVICE], has_long_turns: true };
+    const INFO: GameInfo = GameInfo { name: "counting", services: &[SERVICE], has_long_turns: true, is_study: false };
     type Command = Plan;
     type Query = ();
     type Event = CountingEvent;
@@ -107,7 +107,7 @@ impl Model for Counting {
 
     fn progress(settings: &Settings, count: &u64) -> Option<Progress> {
         let Plan::Jump(goal) = settings.plan else { return None };
-        Some(Progress { done: count.to_string(), total: goal.to_string(), unit: "steps".into() })
+        Some(Progress::new(count, goal, "steps"))
     }
 }
 

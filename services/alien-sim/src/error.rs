@@ -9,7 +9,7 @@ pub fn from_engine(error: Error, cancel: &Cancel) -> Problem {
     match error {
         Error::Cancelled => cancel.problem(),
         Error::Limit { what: "aliens", .. } => Problem::past_limit(format!("{error} (WARREN_MAX_ALIENS)")),
-        Error::Limit { what, .. } if what.starts_with("cities") => {
+        Error::Limit { what: "cities" | "cities along a side", .. } => {
             Problem::past_limit(format!("{error} (WARREN_MAX_CITIES)"))
         }
         Error::Limit { .. } => Problem::past_limit(error),

@@ -4,7 +4,7 @@
 //! also saved as it goes, so that a worker that takes it over need not start from the landing.
 //!
 //! `rules` is the way in. `commands` and `job` give events, `model` folds them into the `state`, and `replay` checks
-//! them. All of those that need the engine get it from `load`.
+//! them. All of those that need the engine get it from `load`. `trials` is the service's study.
 
 mod args;
 mod commands;
@@ -22,8 +22,10 @@ mod reports;
 mod rules;
 mod service;
 mod state;
+mod trials;
 
 pub use args::AlienArgs;
 pub use model::Aliens;
 pub use service::run;
 pub use state::State;
+pub use trials::{TrialsGame, TrialsStudy};

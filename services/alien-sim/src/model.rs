@@ -101,8 +101,7 @@ impl Model for Aliens {
     }
 
     fn progress(state: &State, _: &Checkpoint) -> Option<Progress> {
-        let done = state.counts.rounds.to_string();
-        Some(Progress { done, total: state.settings.max_moves.to_string(), unit: "rounds".into() })
+        Some(Progress::new(state.counts.rounds, state.settings.max_moves, "rounds"))
     }
 
     fn blobs(state: &State, checkpoint: &Checkpoint) -> BTreeSet<BlobId> {

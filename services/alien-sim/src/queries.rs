@@ -1,9 +1,7 @@
 //! Answers queries for maps, layouts, fights and moves. Nothing here is stored.
 
-use std::io;
-
 use serde_json::value::RawValue;
-use warren_aliens::{Fight, Generator, Move};
+use warren_aliens::{Fight, Generator, Map, Move};
 use warren_api::Page;
 use warren_api::aliens::{FightsPage, MovesPage, NewMap, Query};
 use warren_events::{BlobId, Problem};
@@ -14,7 +12,7 @@ use crate::model::Aliens;
 use crate::state::End;
 use crate::{error, reports};
 
-const TEXT: &str = "text/plain; charset=utf-8";
+pub const TEXT: &str = "text/plain; charset=utf-8";
 /// Beside the map itself.
 const LAYOUT_BYTES_PER_CITY: u64 = 100;
 /// A move between two cities with the longest names.
@@ -30,7 +28,7 @@ pub async fn answer(
     match query {
         Query::Generate(recipe) => generate(aliens, &recipe, context).await,
         Query::Map => surviving_map(context.existing(game)?, loader).await,
-        Query::Layout => layout(context.existing(game)?, loader).await,
+        Query::Layout => layout(&loader.stored_map(&context.existing(game)?.state.map).await?.map, context).await,
         Query::Fights(page) => fights(context.existing(game)?, page, loader).await,
         Query::Moves(page) => moves(context.existing(game)?, page, loader).await,
     }
@@ -41,7 +39,7 @@ async fn generate(aliens: &Aliens, recipe: &NewMap, context: &Context) -> Result
     let seed = recipe.seed.unwrap_or_default().0;
     let generator = Generator::new(recipe.side.0, seed, &aliens.limits).map_err(problem)?;
     let generator = generator.partial(recipe.partial).missing(recipe.missing).map_err(problem)?;
-    text_answer(context, |writer| generator.write(writer)).await
+    Answer::written(TEXT, context, |writer| generator.write(writer)).await
 }
 
 async fn surviving_map(game: &Game<Aliens>, loader: Loader<'_>) -> Result<Answer, Problem> {
@@ -49,15 +47,13 @@ async fn surviving_map(game: &Game<Aliens>, loader: Loader<'_>) -> Result<Answer
         return Ok(Answer::Stored { media_type: TEXT, blob: map.clone() });
     }
     let loaded = invasion_as_told(game, loader).await?;
-    text_answer(loader.context, |writer| loaded.invasion.write_map(writer)).await
+    Answer::written(TEXT, loader.context, |writer| loaded.invasion.write_map(writer)).await
 }
 
-async fn layout(game: &Game<Aliens>, loader: Loader<'_>) -> Result<Answer, Problem> {
-    let context = loader.context;
-    let loaded = loader.stored_map(&game.state.map).await?;
-    let _memory = context.reserve(LAYOUT_BYTES_PER_CITY * u64::from(loaded.map.cities())).await?;
+pub async fn layout(map: &Map, context: &Context) -> Result<Answer, Problem> {
+    let _memory = context.reserve(LAYOUT_BYTES_PER_CITY * u64::from(map.cities())).await?;
     let write_layout = || {
-        let layout = loaded.map.layout_cancellable(context.cancel.flag()).map_err(|_| context.cancel.problem())?;
+        let layout = map.layout_cancellable(context.cancel.flag()).map_err(|_| context.cancel.problem())?;
         AnswerWriter::new(context).json(&layout)
     };
     context.compute(write_layout).await
@@ -112,17 +108,6 @@ async fn invasion_as_told(game: &Game<Aliens>, loader: Loader<'_>) -> Result<Loa
     let mut loaded = loader.at_or_before(round, &game.state, game.checkpoint.saved.as_ref()).await?;
     context.compute(|| play_until(&mut loaded.invasion, round, &context.cancel)).await?;
     Ok(loaded)
-}
-
-async fn text_answer(
-    context: &Context,
-    write: impl FnOnce(&mut AnswerWriter) -> io::Result<()>,
-) -> Result<Answer, Problem> {
-    let mut writer = AnswerWriter::new(context);
-    let written = context.compute(|| write(&mut writer)).await;
-    writer.check()?;
-    written.map_err(Problem::internal)?;
-    Ok(writer.finish(TEXT))
 }
 
 /// A page's own items, and the first of the next page.

@@ -46,7 +46,7 @@ impl InvasionReplay {
 
         let warnings = context.compute(|| loaded.invasion.warnings()).await;
         let method = match depth {
-            Depth::Replay => Method::PlayAgain(Box::new(loaded)),
+            Depth::Replay | Depth::ReplayAll => Method::PlayAgain(Box::new(loaded)),
             Depth::EventsOnly => Method::BelieveEvents(ListedFights::default()),
         };
         Ok(Self {

@@ -1,10 +1,12 @@
 //! The Game of Life as a service.
 //!
 //! `model` folds events into the game's `state`, and `rules` lists what decides them: `commands`, `turns`, `queries`
-//! and `replay`. All four work on a `board`, which is saved in a `checkpoint`. `classic` serves the classic routes.
+//! and `replay`. All four work on a `board`, which is saved in a `checkpoint`. `classic` serves the classic routes,
+//! and `census` is the service's study.
 
 mod allowance;
 mod board;
+mod census;
 mod checkpoint;
 mod classic;
 mod commands;
@@ -12,19 +14,23 @@ mod create;
 mod error;
 mod flat_out;
 mod format_1;
+mod identify;
 mod jump;
 mod log_line;
 mod model;
 mod past;
+mod pattern_file;
 mod queries;
 mod replay;
 mod rules;
 mod serve;
 mod soup;
+mod soups_and_objects;
 mod state;
 mod stored_board;
 mod turns;
 
+pub use census::{CensusGame, CensusStudy};
 pub use classic::DefaultGameArgs;
 pub use model::Life;
 pub use serve::{LifeArgs, run};

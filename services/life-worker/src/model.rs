@@ -77,7 +77,7 @@ impl Model for Life {
         let to = state.jump?.to;
         let reached = checkpoint.jump_progress.as_ref().map_or(state.generation, |progress| progress.generation);
         let since_start = |generation: u128| generation.saturating_sub(state.generation.0).to_string();
-        Some(Progress { done: since_start(reached.0), total: since_start(to.0), unit: "generations".into() })
+        Some(Progress::new(since_start(reached.0), since_start(to.0), "generations"))
     }
 
     fn blobs(state: &State, checkpoint: &Checkpoint) -> BTreeSet<BlobId> {

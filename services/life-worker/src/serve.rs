@@ -7,6 +7,7 @@ use warren_life::Limits;
 use warren_messaging::{Client, ServiceContext};
 use warren_worker::WorkerArgs;
 
+use crate::census::CensusGame;
 use crate::classic::{self, DefaultGameArgs};
 use crate::model::Life;
 
@@ -32,6 +33,10 @@ pub async fn run(context: ServiceContext, args: &LifeArgs, worker_args: &WorkerA
         Limits { memory_bytes: u64::from(args.life_memory_mb) * MIB, file_bytes: u64::from(args.max_pattern_mb) * MIB };
     let life = Life { limits, threads: worker_args.threads, unwatched_seconds: args.unwatched_seconds };
     let client = Client::new(context.clone());
-    tokio::join!(warren_worker::run(context, life, SERVICE, worker_args), classic::serve(client, &args.default_game));
+    tokio::join!(
+        warren_worker::run(context.clone(), life, SERVICE, worker_args),
+        warren_worker::run_study(context, CensusGame, worker_args),
+        classic::serve(client, &args.default_game),
+    );
     Ok(())
 }

@@ -22,7 +22,7 @@ impl ThreeReplay {
             return Err(Problem::bad_input(format!("`format` is not {FORMAT}, the latest that this Warren reads")));
         }
         check_interval(first.setup.and_then(|setup| setup.interval_ms))?;
-        if depth == Depth::Replay {
+        if depth != Depth::EventsOnly {
             first.played.check_alone().map_err(refused)?;
         }
         Ok(Self { last: first.played, depth })
@@ -35,7 +35,7 @@ impl Replay<Three> for ThreeReplay {
         if event.setup.is_some() {
             return Err(Problem::bad_input("only a game's first event names its seats").into());
         }
-        if self.depth == Depth::Replay {
+        if self.depth != Depth::EventsOnly {
             // A client may leave the previous value out of what it posts, but Warren always records it.
             if event.played.previous_move_value == 0 {
                 return Err(refused(Refusal::WrongPrevious(self.last.move_value)).into());

@@ -29,6 +29,16 @@ pub struct GameInfo {
     pub services: &'static [&'static str],
     /// Whether it has work that goes in slices, and so has `.long` and `.stops` queues.
     pub has_long_turns: bool,
+    /// A study has a `.shards` queue, and all its turns are long.
+    pub is_study: bool,
+}
+
+impl GameInfo {
+    /// How the names of the queues for one service's turns and commands begin. A study has queues of its own, so that
+    /// it never holds up the service's other game.
+    pub fn queue_prefix<'a>(&self, service: &'a str) -> &'a str {
+        if self.is_study { self.name } else { service }
+    }
 }
 
 /// The settings of a creation that can come with a file. The request's body is then either the settings or the file.

@@ -2,7 +2,9 @@
 //! service and the command line all take their types from here. What the types mean is up to the service.
 
 pub mod aliens;
+pub mod census;
 pub mod classic;
+pub mod count;
 pub mod dead_letters;
 mod decimal;
 mod description;
@@ -11,7 +13,9 @@ mod export_reader;
 pub mod life;
 mod ranges;
 mod released;
+pub mod study;
 pub mod three;
+pub mod trials;
 
 /// The export format: JSON lines that hold whole games, with every hash as it is in the ledger.
 pub mod export {
@@ -27,4 +31,10 @@ pub use description::{FORMAT, FileSettings, GameApi, GameInfo, Page};
 pub use released::text::decode_text;
 
 /// The one list of games.
-pub const GAMES: [GameInfo; 3] = [three::ThreeApi::INFO, life::LifeApi::INFO, aliens::AliensApi::INFO];
+pub const GAMES: [GameInfo; 5] = [
+    three::ThreeApi::INFO,
+    life::LifeApi::INFO,
+    aliens::AliensApi::INFO,
+    census::CensusApi::INFO,
+    trials::TrialsApi::INFO,
+];

@@ -32,7 +32,7 @@ impl ToSchema for Start {}
 pub struct ThreeApi;
 
 impl GameApi for ThreeApi {
-    const INFO: GameInfo = GameInfo { name: GAME, services: &[PLAYER_1, PLAYER_2], has_long_turns: false };
+    const INFO: GameInfo = GameInfo { name: GAME, services: &[PLAYER_1, PLAYER_2], has_long_turns: false, is_study: false };
     type Command = ThreeCommand;
     type Query = Query;
     type Event = ThreeEvent;
@@ -64,6 +64,7 @@ pub struct NewGame {
     /// A pause before each automatic move, in milliseconds. None by default.
     // Left out if absent, so that an `Idempotency-Key` from release 0.1.0 still matches its request.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "crate::count::optional")]
     #[schema(value_type = Option<Interval>, inline)]
     #[param(value_type = Option<Interval>, inline)]
     pub interval_ms: Option<u32>,
@@ -95,6 +96,7 @@ pub enum Seat {
 #[schema(example = json!({"add": 1}))]
 pub struct PersonsMove {
     /// -1, 0 or 1: whichever makes the value divide by three.
+    #[serde(deserialize_with = "crate::count::required")]
     #[schema(minimum = -1, maximum = 1)]
     pub add: i64,
 }

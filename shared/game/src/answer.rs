@@ -19,6 +19,21 @@ pub enum Answer {
 }
 
 impl Answer {
+    pub const CSV: &str = "text/csv; charset=utf-8";
+
+    /// Runs `write` within the budget of threads and memory.
+    pub async fn written(
+        media_type: &'static str,
+        context: &Context,
+        write: impl FnOnce(&mut AnswerWriter) -> io::Result<()>,
+    ) -> Result<Self, Problem> {
+        let mut writer = AnswerWriter::new(context);
+        let written = context.compute(|| write(&mut writer)).await;
+        writer.check()?;
+        written.map_err(Problem::internal)?;
+        Ok(writer.finish(media_type))
+    }
+
     /// For a value that is known to be small. Use an [`AnswerWriter`] for any other.
     pub fn small_json(value: &impl Serialize) -> Self {
         let json = serde_json::to_vec(value).expect("an answer is JSON");

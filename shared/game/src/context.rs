@@ -74,7 +74,11 @@ impl Context {
     }
 
     pub fn purpose(&self) -> Purpose {
-        if self.lane == Lane::Request { Purpose::Request } else { Purpose::Turn }
+        match self.lane {
+            Lane::Request => Purpose::Request,
+            Lane::Shard => Purpose::Shard,
+            _ => Purpose::Turn,
+        }
     }
 
     /// The context for another try after [`GameError::NeedsMoreMemory`].

@@ -4,6 +4,8 @@
 //! - [`Model`] evolves: it folds events into the game's state and status. Nothing else changes those.
 //! - [`Replay`] plays a game again, so that [`verify`] can compare it with what is stored.
 //!
+//! A study gets all three from [`study`].
+//!
 //! This crate knows nothing of queues, leases or redelivery. `warren-worker` adds those.
 
 mod answer;
@@ -15,6 +17,7 @@ mod model;
 mod rules;
 #[cfg(feature = "scenario")]
 mod scenario;
+pub mod study;
 mod verify;
 
 pub use answer::{Answer, AnswerWriter};

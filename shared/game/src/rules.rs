@@ -110,8 +110,10 @@ impl<M: Model> Job<M> for NoJob {
 /// How thoroughly to verify.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Depth {
-    /// Play the game again. That takes about as long as playing it did.
+    /// Play the game again, which takes about as long as playing it did. Of a study, play only a sample again.
     Replay,
+    /// Play all of it again, even a study.
+    ReplayAll,
     /// Believe the events, and check the stored game against what they say.
     EventsOnly,
 }

@@ -1,5 +1,6 @@
 //! The parts of a host, put together for a service, a simulation or an offline check.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::runtime::Handle;
@@ -9,6 +10,8 @@ use crate::{Clock, Memory, Random, Threads, machine};
 /// Cheap to clone. Clones share one budget.
 #[derive(Clone)]
 pub struct Host {
+    /// Tells this process from other replicas.
+    pub name: Arc<str>,
     pub clock: Clock,
     pub random: Random,
     pub memory: Memory,
@@ -30,6 +33,7 @@ impl Host {
     /// Without `memory_bytes`, the budget is a share of what the machine or the container has.
     pub fn real(memory_bytes: Option<u64>) -> Self {
         Self {
+            name: machine::replica_name().into(),
             clock: Clock::system(),
             random: Random::unseeded(),
             memory: Memory::new(memory_bytes.unwrap_or_else(machine::default_memory_budget)),
@@ -39,6 +43,7 @@ impl Host {
 
     pub fn simulated(simulation: Simulation) -> Self {
         Self {
+            name: format!("simulated:{}", simulation.seed).into(),
             clock: simulation.clock,
             random: Random::seeded(simulation.seed),
             memory: Memory::new(simulation.memory_bytes),
@@ -49,6 +54,7 @@ impl Host {
     /// For one task at a time, outside any service. It computes on the caller's thread and needs no async runtime.
     pub fn offline() -> Self {
         Self {
+            name: "offline".into(),
             clock: Clock::system(),
             random: Random::unseeded(),
             memory: Memory::new(u64::MAX / 16),

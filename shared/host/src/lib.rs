@@ -14,6 +14,7 @@ mod threads;
 pub use cancel::{Cancel, CancelReason};
 pub use clock::Clock;
 pub use host::{Host, Simulation};
+pub use machine::replica_name;
 pub use memory::{Memory, Purpose, Reservation};
 pub use random::Random;
 pub use threads::{Lane, Threads};

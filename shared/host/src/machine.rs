@@ -1,9 +1,16 @@
-//! How much memory this process can have.
+//! What this process is called, and how much memory it can have.
 
 use sysinfo::System;
 
 /// The rest is for what the budget does not count: code, stacks, buffers and the allocator's own waste.
 const BUDGET_PERCENT: u64 = 70;
+
+/// What tells this process from other replicas of its service: the host's name, which in a container is the
+/// container's id, and the process id.
+pub fn replica_name() -> String {
+    let host = System::host_name().unwrap_or_else(|_| "unknown".into());
+    format!("{host}:{}", std::process::id())
+}
 
 /// A share of the smallest of the machine's memory, the container's limit and the process's own limits.
 pub fn default_memory_budget() -> u64 {

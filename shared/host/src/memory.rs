@@ -25,6 +25,8 @@ const SHORTAGE_LASTS: Duration = Duration::from_secs(2);
 pub enum Purpose {
     Request,
     Turn,
+    /// A shard of a study. It counts as large work, and no other work makes way for it.
+    Shard,
 }
 
 impl Purpose {
@@ -32,7 +34,7 @@ impl Purpose {
     fn patience(self) -> Duration {
         match self {
             Self::Request => Duration::from_secs(2),
-            Self::Turn => Duration::from_millis(250),
+            Self::Turn | Self::Shard => Duration::from_millis(250),
         }
     }
 }
@@ -124,6 +126,7 @@ impl Memory {
             _ if bytes > reservable / LARGE_SHARE => self.largest_reservation(),
             Purpose::Request => reservable / 8 * 7,
             Purpose::Turn => reservable,
+            Purpose::Shard => self.largest_reservation(),
         }
     }
 }
@@ -159,8 +162,10 @@ impl Reservation {
         let budget = &self.memory.0;
         let mut usage = budget.usage.lock();
         if more_bytes > 0 && usage.reserved_bytes + more_bytes > self.memory.ceiling(wanted, self.purpose) {
-            usage.last_shortage = Some(Instant::now());
-            budget.ran_short.notify_waiters();
+            if self.purpose != Purpose::Shard {
+                usage.last_shortage = Some(Instant::now());
+                budget.ran_short.notify_waiters();
+            }
             return Err(Problem::overloaded("there is not enough memory free (WARREN_MEMORY_MB); try again soon"));
         }
         usage.reserved_bytes += more_bytes;
@@ -212,6 +217,15 @@ mod tests {
         let began = Instant::now();
         assert_eq!(refusal(&budget(), 673, Purpose::Request).await, Some(ProblemKind::PastLimit));
         assert_eq!(began.elapsed(), Duration::ZERO);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn shards_leave_room_for_games_and_make_nothing_give_way() {
+        let memory = budget();
+        let _held = memory.reserve(672 * MIB, Purpose::Shard).await.unwrap();
+        assert_eq!(refusal(&memory, 1, Purpose::Shard).await, Some(ProblemKind::Overloaded));
+        assert!(!memory.is_short());
+        assert_eq!(refusal(&memory, 1, Purpose::Turn).await, None);
     }
 
     #[tokio::test(start_paused = true)]

@@ -4,6 +4,7 @@ use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
 
+use thread_priority::ThreadPriority;
 use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
@@ -12,6 +13,8 @@ use crate::{Cancel, CancelReason};
 /// A computation that is still running after this long is slow work.
 const QUICK_TIME: Duration = Duration::from_millis(100);
 const SLOW_SLOTS_PER_CORE: usize = 4;
+/// On a scale from 0 to 99. On Linux it is `nice` 10, which gets a tenth of a core that other work wants too.
+const LOW_PRIORITY: u8 = 22;
 
 /// A kind of work. Each has its own slots, so work of one kind never waits for work of another.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +27,8 @@ pub enum Lane {
     NewJob,
     /// Slices of long jobs. The worker limits how many of those it has.
     LongJob,
+    /// Shards of studies. The worker limits how many of those it has.
+    Shard,
     /// Hashing and compressing one chunk of a blob.
     Blob,
 }
@@ -73,7 +78,7 @@ impl Threads {
                 tokio::time::sleep(*computation_time).await;
                 return work();
             }
-            (Kind::Real { .. }, Lane::LongJob) => return block_this_thread(work),
+            (Kind::Real { .. }, Lane::LongJob | Lane::Shard) => return block_this_thread(work),
             (Kind::Real { request, .. }, Lane::Request) => request,
             (Kind::Real { turn, .. }, Lane::Turn) => turn,
             (Kind::Real { new_job, .. }, Lane::NewJob) => new_job,
@@ -83,6 +88,14 @@ impl Threads {
         let holder = tokio::spawn(hold_slot(quick_slot, slots.slow.clone(), cancel.clone()));
         let _free_the_slot = tokio_util::task::AbortOnDropHandle::new(holder);
         block_this_thread(work)
+    }
+
+    /// Runs a shard so that the operating system prefers any other work to it.
+    pub async fn compute_at_low_priority<T: Send>(&self, cancel: &Cancel, work: impl FnOnce() -> T + Send) -> T {
+        match &*self.0 {
+            Kind::Real { .. } => block_this_thread(|| on_low_priority_thread(work)),
+            Kind::Simulated { .. } | Kind::Callers => self.compute(Lane::Shard, cancel, work).await,
+        }
     }
 
     /// Awaits work that is done on the database driver's threads. A simulation stands still until it is done, so that
@@ -109,10 +122,40 @@ async fn hold_slot(mut slot: OwnedSemaphorePermit, slow_slots: Arc<Semaphore>, c
     drop(slot);
 }
 
+/// It takes a thread of its own, since a thread may not raise its priority again.
+fn on_low_priority_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let priority = ThreadPriority::Crossplatform(LOW_PRIORITY.try_into().expect("it is on the scale"));
+    let lower_priority_and_work = || {
+        // This fails if the whole process has a lower priority still, which is as good.
+        priority.set_for_current().ok();
+        work()
+    };
+    std::thread::scope(|scope| scope.spawn(lower_priority_and_work).join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
 /// Tokio moves its other tasks to another thread first, so heartbeats and timers go on.
 fn block_this_thread<T>(work: impl FnOnce() -> T) -> T {
     match Handle::current().runtime_flavor() {
         RuntimeFlavor::MultiThread => tokio::task::block_in_place(work),
         _ => work(),
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    /// The 19th field of `stat`, of which the second is the thread's name in brackets.
+    fn niceness() -> i32 {
+        let stat = std::fs::read_to_string("/proc/thread-self/stat").unwrap();
+        stat.rsplit_once(") ").unwrap().1.split(' ').nth(16).unwrap().parse().unwrap()
+    }
+
+    #[tokio::test]
+    async fn only_the_shard_has_a_low_priority() {
+        let before = niceness();
+        assert_eq!(Threads::real().compute_at_low_priority(&Cancel::default(), niceness).await, before.max(10));
+        assert_eq!(niceness(), before);
     }
 }

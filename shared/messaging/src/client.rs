@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 use warren_bus::{Message, Queue};
 use warren_events::time::Millis;
-use warren_events::{Arrival, Problem, ProblemKind};
+use warren_events::{Arrival, Problem, ProblemKind, from_value};
+use warren_host::Purpose;
 use warren_protocol::{
     Action, ChainId, Change, Command, CommandId, Cursor, EventPage, EventQuery, GameId, GameManifest, GamePage,
     GameQuery, GameRecord, GameSummary, LedgerRequest, Query, Receipt, Verdict,
@@ -58,6 +60,19 @@ impl Client {
             Err(problem) if problem.kind == ProblemKind::NotFound => Ok(None),
             Err(problem) => Err(problem),
         }
+    }
+
+    /// A result that is too large for the ledger's row names a blob in `resultBlob`. This puts the blob's fields in
+    /// its place.
+    pub async fn with_whole_result(&self, mut summary: GameSummary) -> Result<GameSummary, Problem> {
+        let Value::Object(brief) = &mut summary.result else { return Ok(summary) };
+        let Some(blob) = brief.shift_remove("resultBlob") else { return Ok(summary) };
+        let json = self.blobs.load(&from_value(blob)?, Purpose::Request).await?;
+        let whole = self.blobs.compute(|| serde_json::from_slice(&json)).await;
+        let mut whole: Map<String, Value> = whole.map_err(Problem::internal)?;
+        whole.extend(std::mem::take(brief));
+        summary.result = whole.into();
+        Ok(summary)
     }
 
     pub async fn games(&self, query: GameQuery) -> Result<GamePage, Problem> {
@@ -165,7 +180,8 @@ impl Client {
         read_reply(&recipient, &reply)
     }
 
-    async fn send_command(
+    /// For a command whose queue is not named after its service, as a study's are not.
+    pub async fn send_command(
         &self,
         service: &str,
         queue: Queue,

@@ -49,6 +49,11 @@ pub fn queries(game: &str) -> Queue {
     Queue::named(format!("{game}.queries"))
 }
 
+/// The pieces of a study, for which all the workers of its service compete.
+pub fn shards(game: &str) -> Queue {
+    Queue::named(format!("{game}.shards"))
+}
+
 /// Where other programs ask for a new game, with the JSON that its creation route takes.
 pub fn inbox(game: &str) -> Queue {
     Queue::named(format!("{game}.inbox"))

@@ -6,9 +6,8 @@ use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use warren_bus::{AmqpBus, AmqpOptions, AmqpSettings, QueueType};
+use warren_host::replica_name;
 use warren_messaging::Profile;
-
-use crate::replica::replica_name;
 
 #[derive(Args, Clone)]
 pub struct ProcessArgs {

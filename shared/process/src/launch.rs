@@ -8,10 +8,9 @@ use anyhow::{Context, ensure};
 use tokio::net::TcpListener;
 use tracing::info;
 use warren_bus::{Bus, MemoryBus};
-use warren_host::{Host, MIB};
+use warren_host::{Host, MIB, replica_name};
 use warren_messaging::{Profile, ServiceContext};
 
-use crate::replica::replica_name;
 use crate::signal::stop_signal;
 use crate::trace_export::TraceExport;
 use crate::{ProcessArgs, ServiceArgs, admin, logs};

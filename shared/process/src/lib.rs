@@ -4,7 +4,6 @@ mod admin;
 mod args;
 mod launch;
 mod logs;
-mod replica;
 mod signal;
 mod trace_export;
 

@@ -42,6 +42,9 @@ pub enum Question<Body = Value> {
     /// Answers a [`Verification`](warren_events::Verification).
     #[schema(rename_all = "camelCase")]
     Verify { game_id: GameId },
+    /// Like `verify`, but replays all of a study, and not only a sample.
+    #[schema(rename_all = "camelCase")]
+    VerifyAll { game_id: GameId },
     /// Verifies a game whose events and blobs have been uploaded. Answers the [`GameManifest`] to store, or refuses.
     #[schema(rename_all = "camelCase")]
     CheckImport { manifest: Box<GameManifest>, chain_id: ChainId, replay: bool },

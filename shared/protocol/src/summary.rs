@@ -14,7 +14,7 @@ use crate::GameId;
 pub struct GameSummary {
     #[schema(value_type = uuid::Uuid)]
     pub game_id: GameId,
-    /// `three`, `life` or `aliens`.
+    /// `three`, `life`, `aliens`, `census` or `trials`.
     pub game: String,
     pub status: Status,
     /// Why the game failed, or paused by itself.
@@ -35,18 +35,45 @@ pub struct GameSummary {
     /// What a running game needs before it can go on, such as `memory`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub waiting_for: Option<String>,
-    /// How far a running jump or invasion has got.
+    /// How far a running jump, invasion or study has got.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub progress: Option<Progress>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Progress {
     pub done: String,
     /// An invasion ends earlier if its last alien dies.
     pub total: String,
-    /// `generations` or `rounds`.
+    /// `generations`, `rounds`, `soups` or `trials`.
     pub unit: String,
+    /// A study's rate over the last few seconds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub per_second: Option<f64>,
+    /// Those that have played shards of a study in the last few seconds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub workers: Vec<WorkerProgress>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct WorkerProgress {
+    /// Host name and process id.
+    pub name: String,
+    /// Its plays since the study began.
+    pub done: u64,
+}
+
+impl Progress {
+    pub fn new(done: impl ToString, total: impl ToString, unit: &str) -> Self {
+        Self {
+            done: done.to_string(),
+            total: total.to_string(),
+            unit: unit.into(),
+            per_second: None,
+            workers: Vec::new(),
+        }
+    }
 }
 
 impl GameSummary {

@@ -178,7 +178,7 @@ impl<G: Game> Handler for GameHandler<G> {
         context: warren_game::Context,
     ) -> Result<Verification, Problem> {
         let check = move |rules: &G, context: &Context| match depth {
-            Depth::Replay => verify(rules, context),
+            Depth::Replay | Depth::ReplayAll => verify(rules, context),
             Depth::EventsOnly => verify_links(context),
         };
         let verification = self.on_thread(&context, Arc::default(), None, check).await?;

@@ -10,7 +10,7 @@ pub struct WorkerArgs {
     /// How many long jobs (jumps, flat-out runs, big invasions) to compute at once. Any others take turns with them
     #[arg(long, env = "WARREN_LONG_TURNS", default_value_t = 2, value_parser = clap::value_parser!(u16).range(1..))]
     pub long_turns: u16,
-    /// The most threads for one job [default: one for each core]
+    /// The most threads for one job, and how many shards of studies to play at once [default: one for each core]
     #[arg(long, env = "WARREN_THREADS", default_value_t = 0, hide_default_value = true)]
     pub threads: usize,
     /// A game fails if one of its jumps or invasions computes for longer than this

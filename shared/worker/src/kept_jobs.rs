@@ -1,4 +1,5 @@
 //! Jobs that have made way for others, and are kept in memory in case their next turn comes to this worker too.
+//! A study's engines wait for their next shard in the same way.
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
@@ -10,13 +11,13 @@ use tokio::time::Instant;
 use warren_host::Memory;
 use warren_protocol::GameId;
 
-const MOST_JOBS: usize = 16;
 /// A job whose turn has not come back by then has been stopped, or has gone to another worker.
 const TIME_TO_KEEP: Duration = Duration::from_secs(30);
 
 pub(crate) struct KeptJobs<Job> {
     /// Oldest first.
     jobs: Mutex<VecDeque<Kept<Job>>>,
+    most_jobs: usize,
     memory: Memory,
 }
 
@@ -35,14 +36,14 @@ struct Kept<Job> {
 }
 
 impl<Job> KeptJobs<Job> {
-    pub fn new(memory: Memory) -> Self {
-        Self { jobs: Mutex::default(), memory }
+    pub fn new(memory: Memory, most_jobs: usize) -> Self {
+        Self { jobs: Mutex::default(), most_jobs, memory }
     }
 
     /// Drops the job instead if other work needs its memory.
     pub fn keep(&self, version: GameVersion, job: Job) {
         let mut jobs = self.jobs.lock();
-        if jobs.len() < MOST_JOBS && !self.memory.is_short() {
+        if jobs.len() < self.most_jobs && !self.memory.is_short() {
             jobs.push_back(Kept { version, job, kept_at: Instant::now() });
         }
     }
@@ -51,6 +52,11 @@ impl<Job> KeptJobs<Job> {
         let mut jobs = self.jobs.lock();
         let index = jobs.iter().position(|kept| kept.version.game_id == version.game_id)?;
         jobs.remove(index).filter(|kept| kept.version == *version).map(|kept| kept.job)
+    }
+
+    /// Returns whether there was one.
+    pub fn drop_oldest(&self) -> bool {
+        self.jobs.lock().pop_front().is_some()
     }
 
     /// Drops jobs as they get old, and all of them when memory runs short.

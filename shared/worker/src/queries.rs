@@ -47,12 +47,8 @@ async fn answer(worker: Arc<Worker>, question: Question, deadline: Millis, cance
         Question::Ask { game_id: Some(game_id), body } => {
             handler.query(body, worker.find_game(game_id).await?, context_of(game_id)).await
         }
-        Question::Verify { game_id } => {
-            worker.find_game(game_id).await?;
-            let time_left = worker.service().host.clock.until(deadline);
-            let manifest = worker.client.manifest(game_id, time_left).await?;
-            Ok(Answer::small_json(&handler.verify(&manifest, Depth::Replay, context_of(game_id)).await?))
-        }
+        Question::Verify { game_id } => verify(&worker, Depth::Replay, deadline, context_of(game_id)).await,
+        Question::VerifyAll { game_id } => verify(&worker, Depth::ReplayAll, deadline, context_of(game_id)).await,
         Question::CheckImport { manifest, chain_id, replay } => {
             let archive = Arc::new(LedgerArchive::of_import(worker.client.clone(), chain_id));
             let context = Context { archive, ..context_of(manifest.summary.game_id) };
@@ -63,4 +59,11 @@ async fn answer(worker: Arc<Worker>, question: Question, deadline: Millis, cance
             }
         }
     }
+}
+
+async fn verify(worker: &Worker, depth: Depth, deadline: Millis, context: Context) -> Result<Answer, Problem> {
+    worker.find_game(context.game_id).await?;
+    let time_left = context.host.clock.until(deadline);
+    let manifest = worker.client.manifest(context.game_id, time_left).await?;
+    Ok(Answer::small_json(&worker.handler.verify(&manifest, depth, context).await?))
 }

@@ -18,7 +18,7 @@ pub const SERVICE: &str = "alien-sim";
 pub struct AliensApi;
 
 impl GameApi for AliensApi {
-    const INFO: GameInfo = GameInfo { name: GAME, services: &[SERVICE], has_long_turns: true };
+    const INFO: GameInfo = GameInfo { name: GAME, services: &[SERVICE], has_long_turns: true, is_study: false };
     type Command = Command;
     type Query = Query;
     type Event = InvasionEvent;
