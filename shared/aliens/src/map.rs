@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::names::Names;
 use crate::roads::Network;
+use crate::settings::Rules;
 
 /// Bytes gathered for each call of the checksum, which is slow on short inputs.
 const FINGERPRINT_BLOCK_BYTES: usize = 16 * 1024;
@@ -26,6 +27,15 @@ impl Map {
     /// Roads as written, each direction counted once.
     pub fn roads(&self) -> u32 {
         self.network.roads()
+    }
+
+    /// The roads, with any that the rules add.
+    pub(crate) fn network_under(&self, rules: Rules) -> Arc<Network> {
+        let mut network = self.network.clone();
+        if rules == Rules::CitiesMove {
+            Arc::make_mut(&mut network).add_return_roads();
+        }
+        network
     }
 
     /// A checksum of the names and roads in their order. Saved invasions hold it, so it must never change.

@@ -69,6 +69,10 @@ impl Bands {
         self.bands.iter_mut().map(|band| &mut band.aliens)
     }
 
+    pub fn first_group(&mut self) -> &mut Vec<Alien> {
+        &mut self.bands[0].aliens
+    }
+
     pub fn aliens(&self) -> impl Iterator<Item = &Alien> {
         self.bands.iter().flat_map(|band| &band.aliens)
     }

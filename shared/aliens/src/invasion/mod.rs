@@ -3,6 +3,8 @@
 mod at_once;
 mod checkpoint;
 mod in_turn;
+mod safety;
+mod trial;
 mod world;
 
 use std::io::{self, Write};
@@ -14,13 +16,13 @@ use rayon::ThreadPool;
 
 use self::at_once::{ALIENS_PER_THREAD, Bands};
 use self::checkpoint::Checkpoint;
+pub(crate) use self::trial::Battlefield;
 use self::world::{Alien, Round, Step, World};
 use crate::cancel::Cancelled;
 use crate::error::Error;
 use crate::limits::Limits;
 use crate::map::Map;
 use crate::pool::shared_pool;
-use crate::random::Stream;
 use crate::report::{Fight, Move, Outcome};
 use crate::roads::{NOWHERE, Network};
 use crate::settings::{Rules, Settings};
@@ -65,11 +67,10 @@ impl Invasion {
     pub fn new(map: Arc<Map>, settings: Settings, limits: &Limits, threads: usize) -> Result<Self, Error> {
         settings.validate(limits)?;
         let aliens = settings.aliens as u32;
-        let mut network = map.network.clone();
+        let network = map.network_under(settings.rules);
         let (living, pool) = match settings.rules {
             Rules::AliensMove => (LivingAliens::InTurn(Vec::new()), None),
             Rules::CitiesMove => {
-                Arc::make_mut(&mut network).add_return_roads();
                 let useful_threads = thread_count(threads, aliens as usize / ALIENS_PER_THREAD);
                 let pool = if useful_threads > 1 { shared_pool(threads) } else { None };
                 let bands = Bands::new(map.cities() as usize, if pool.is_some() { useful_threads } else { 1 });
@@ -278,8 +279,7 @@ impl Invasion {
     ) -> Result<u32, Cancelled> {
         let mut number = rounds.start;
         while number < rounds.end && self.survivors() > 0 {
-            let random = Stream(self.settings.seed).fork(u64::from(number) + 1);
-            let round = Round { number, random, fight_at: self.settings.fight_at, cancel };
+            let round = Round::new(number, &self.settings, cancel);
             self.play_round(living, round, log.as_deref_mut())?;
             number += 1;
         }

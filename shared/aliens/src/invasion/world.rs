@@ -11,6 +11,7 @@ use crate::cache::prefetch;
 use crate::cancel::{Cancelled, check_cancel};
 use crate::random::Stream;
 use crate::roads::{CityId, Exits, NOWHERE, OneWayRoads};
+use crate::settings::Settings;
 
 /// Aliens that all choose their roads before any of them moves. With no write to a city in between, the processor
 /// overlaps the choices, and has the time to fetch the cities that come next.
@@ -39,6 +40,13 @@ pub struct Round<'a> {
     pub random: Stream,
     pub fight_at: u32,
     pub cancel: &'a AtomicBool,
+}
+
+impl<'a> Round<'a> {
+    pub fn new(number: u32, settings: &Settings, cancel: &'a AtomicBool) -> Self {
+        let random = Stream(settings.seed).fork(u64::from(number) + 1);
+        Self { number, random, fight_at: settings.fight_at, cancel }
+    }
 }
 
 /// All that a move needs to know of a city, side by side, so that it waits for memory only once.
@@ -76,6 +84,11 @@ impl City {
     #[inline]
     fn roads(&self) -> u32 {
         self.state & Self::ROADS
+    }
+
+    /// The standing cities that its roads lead to.
+    pub fn open_roads(&self) -> &[CityId] {
+        &self.open[..self.roads() as usize]
     }
 
     #[inline]
@@ -171,6 +184,16 @@ impl World {
     pub fn new(exits: &[Exits]) -> Self {
         let cities = exits.iter().map(|exits| City::new(exits.iter().map(|(_, to)| to), 0)).collect();
         Self { one_way: OneWayRoads::find(exits), cities, losses: Losses::default(), moves: 0 }
+    }
+
+    /// Makes way for another invasion, in the same memory.
+    pub fn reset(&mut self, untouched_cities: &[City]) {
+        self.cities.copy_from_slice(untouched_cities);
+        self.losses.ruins.clear();
+        self.losses.dead.clear();
+        self.losses.unfilled_places = 0;
+        self.losses.trapped = 0;
+        self.moves = 0;
     }
 
     /// Moves those of `aliens` that are in destroyed cities to the list of the dead, without waiting for their turns.
