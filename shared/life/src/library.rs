@@ -7,7 +7,11 @@ use crate::error::Error;
 use crate::files::read;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
+use crate::quote::quoted;
 use crate::rule::Rule;
+
+/// How alike two names must be, from 0 to 1, for one to be offered in place of the other.
+const LEAST_LIKENESS: f64 = 0.8;
 
 /// A pattern that comes with Warren. Serialises as its name, title, kind, description and RLE.
 #[derive(Debug, Serialize, ToSchema)]
@@ -29,15 +33,40 @@ impl BuiltIn {
 
     /// Finds a pattern by its name or title, whatever the case, spaces and hyphens.
     pub fn find(name: &str) -> Option<&'static Self> {
-        let plain = |name: &str| name.replace([' ', '-', '_'], "").to_lowercase();
         let name = plain(name);
         ALL.iter().find(|known| plain(known.name) == name || plain(known.title) == name)
+    }
+
+    /// The pattern that a misspelt name most likely means, if any is close.
+    pub fn nearest(name: &str) -> Option<&'static Self> {
+        let name = plain(name);
+        let likeness = |known: &Self| {
+            let to = |spelling| strsim::jaro_winkler(&name, &plain(spelling));
+            to(known.name).max(to(known.title))
+        };
+        let nearest = ALL.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
+        nearest.filter(|known| likeness(known) >= LEAST_LIKENESS)
+    }
+
+    /// For a short text that is neither a name nor a pattern file: refuses it as a name, if it looks like one.
+    pub fn refuse_misspelt(text: &str) -> Result<(), Error> {
+        let name = text.trim();
+        let is_words = name.chars().all(|char| char.is_alphanumeric() || [' ', '-', '\''].contains(&char));
+        if !is_words || !name.starts_with(char::is_alphabetic) {
+            return Ok(());
+        }
+        let advice = Self::nearest(name).map(|known| format!("; did you mean `{}`?", known.name)).unwrap_or_default();
+        Err(Error::Invalid(format!("no built-in pattern is called {}{advice}", quoted(name))))
     }
 
     /// The pattern under Life, or under `rule`. It is placed as if it were read from an RLE file.
     pub fn pattern(&self, rule: Option<Rule>) -> Result<Pattern, Error> {
         read(self.rle.as_bytes(), rule, &Limits::default())
     }
+}
+
+fn plain(name: &str) -> String {
+    name.replace([' ', '-', '_'], "").to_lowercase()
 }
 
 #[rustfmt::skip]
