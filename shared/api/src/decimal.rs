@@ -6,9 +6,9 @@ use std::str::FromStr;
 
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use warren_events::excerpt;
+use warren_text::parse_count;
 
-/// Written as a decimal string, and read from a string or a number.
+/// Written as a decimal string, and read from a number, or from a string in any form that [`parse_count`] takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Decimal<T>(pub T);
 
@@ -34,15 +34,7 @@ impl<T: FromStr> Visitor<'_> for DecimalVisitor<T> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        if let Ok(number) = text.trim().parse() {
-            return Ok(Decimal(number));
-        }
-        let digits = whole_number(text).map_err(E::custom)?;
-        digits.parse().map(Decimal).map_err(|_| {
-            let is_unsigned = "-1".parse::<T>().is_err();
-            let fault = if digits.starts_with('-') && is_unsigned { "is negative" } else { "is too large" };
-            E::custom(format!("`{}` {fault}", excerpt(text.trim(), 50)))
-        })
+        parse_count(text).map(Decimal).map_err(E::custom)
     }
 
     fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
@@ -59,35 +51,6 @@ impl<T: FromStr> Visitor<'_> for DecimalVisitor<T> {
         }
         self.visit_str(&number.to_string())
     }
-}
-
-/// The plain digits, with any sign, of a number that is written as `5000`, `5,000`, `5000.0`, `5e3` or `2^40`.
-fn whole_number(text: &str) -> Result<String, String> {
-    let text = text.trim();
-    let refusal = |fault: &str| format!("`{}` {fault}", excerpt(text, 50));
-    let (sign, unsigned) = text.strip_prefix('-').map_or(("", text), |rest| ("-", rest));
-    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    let power = |base: &str, exponent: &str| base.parse::<u128>().ok()?.checked_pow(exponent.parse().ok()?);
-
-    if let Some((base, exponent)) = unsigned.split_once('^').filter(|&(a, b)| is_digits(a) && is_digits(b)) {
-        return Ok(format!("{sign}{}", power(base, exponent).ok_or_else(|| refusal("is too large"))?));
-    }
-    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
-    let is_grouped = whole.split([',', '_']).skip(1).all(|group| group.len() == 3);
-    let whole = whole.replace([',', '_'], "");
-    let exponent = exponent.strip_prefix('+').unwrap_or(exponent);
-    if !is_grouped || ![&whole, fraction, exponent].into_iter().all(is_digits) {
-        return Err(refusal("is not a whole number"));
-    }
-    // No integer type has more than 39 digits.
-    let exponent =
-        exponent.parse().ok().filter(|&places: &usize| places < 40).ok_or_else(|| refusal("is too large"))?;
-    let fraction = fraction.trim_end_matches('0');
-    if fraction.len() > exponent {
-        return Err(refusal("is not a whole number"));
-    }
-    Ok(format!("{sign}{whole}{fraction:0<exponent$}"))
 }
 
 #[cfg(test)]

@@ -30,6 +30,17 @@ impl PartialSchema for Count {
 
 impl ToSchema for Count {}
 
+/// A [`Count`] from `LEAST` to `MOST`.
+pub(crate) struct CountBetween<const LEAST: u32, const MOST: u32>;
+
+impl<const LEAST: u32, const MOST: u32> PartialSchema for CountBetween<LEAST, MOST> {
+    fn schema() -> RefOr<Schema> {
+        count_within(LEAST..=MOST).into()
+    }
+}
+
+impl<const LEAST: u32, const MOST: u32> ToSchema for CountBetween<LEAST, MOST> {}
+
 pub(crate) fn number_or_string() -> ObjectBuilder {
     ObjectBuilder::new().schema_type(SchemaType::from_iter([Type::Integer, Type::String]))
 }

@@ -2,13 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use utoipa::openapi::{RefOr, Schema};
-use utoipa::{IntoParams, PartialSchema, ToSchema};
+use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 use warren_three::{Kind, Move, Player, STARTS};
 
 use crate::description::{GameApi, GameInfo};
-use crate::ranges::{Between, count_within};
+use crate::ranges::{Between, CountBetween};
 #[allow(deprecated)]
 pub use crate::released::three::{Command, NewThree};
 
@@ -18,16 +17,7 @@ pub const PLAYER_2: &str = "player2";
 pub const LONGEST_INTERVAL_MS: u32 = 60_000;
 
 type Interval = Between<0, LONGEST_INTERVAL_MS>;
-
-struct Start;
-
-impl PartialSchema for Start {
-    fn schema() -> RefOr<Schema> {
-        count_within(STARTS).into()
-    }
-}
-
-impl ToSchema for Start {}
+type Start = CountBetween<{ *STARTS.start() }, { *STARTS.end() }>;
 
 pub struct ThreeApi;
 
@@ -63,8 +53,7 @@ pub struct NewGame {
     pub player2: Option<Seat>,
     /// A pause before each automatic move, in milliseconds. None by default.
     // Left out if absent, so that an `Idempotency-Key` from release 0.1.0 still matches its request.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[serde(default, deserialize_with = "crate::count::optional")]
+    #[serde(default, deserialize_with = "crate::count::optional", skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Interval>, inline)]
     #[param(value_type = Option<Interval>, inline)]
     pub interval_ms: Option<u32>,

@@ -4,6 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::atomic::AtomicBool;
 
+use warren_text::parse_count;
+
 use crate::budget::{Budget, NEVER_CANCELLED};
 use crate::canvas::Canvas;
 use crate::error::Error;
@@ -51,7 +53,7 @@ impl FromStr for BoardSize {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let parse = |(width, height): (&str, &str)| {
-            Some(Self { width: width.trim().parse().ok()?, height: height.trim().parse().ok()? })
+            Some(Self { width: parse_count(width).ok()?, height: parse_count(height).ok()? })
         };
         let size = text.split_once(['x', 'X', '×']).and_then(parse);
         size.ok_or_else(|| Error::Invalid(format!("the size {} is not a width and height, as in 160x90", quoted(text))))

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+use warren_text::parse_count;
 
 /// The values that a game may start with.
 pub const STARTS: RangeInclusive<u32> = 1..=2_147_483_646;
@@ -86,15 +87,15 @@ pub enum Refusal {
 /// How much of a bad start the refusal quotes.
 const EXCERPT_CHARS: usize = 40;
 
-/// Reads a start in decimal, or in hex after `0x`.
+/// Reads a start as any count, or in hex after `0x`.
 pub fn parse_start(text: &str) -> Result<u32, Refusal> {
     let text = text.trim();
     let number = match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
-        Some(hex) => u32::from_str_radix(hex, 16),
-        None => text.parse(),
+        Some(hex) => u32::from_str_radix(hex, 16).ok(),
+        None => parse_count(text).ok(),
     };
     match number {
-        Ok(start) if STARTS.contains(&start) => Ok(start),
+        Some(start) if STARTS.contains(&start) => Ok(start),
         _ => Err(Refusal::BadStart(text.chars().take(EXCERPT_CHARS).flat_map(char::escape_debug).collect())),
     }
 }

@@ -6,9 +6,11 @@ use std::fmt;
 
 use bytes::Bytes;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::Value;
 use serde_json::value::RawValue;
 use warren_events::{Fields, Problem, excerpt};
 use warren_host::{Cancel, Host, Lane, Purpose};
+use warren_text::parse_count;
 
 /// All the JSON other than a file's text. Room for the most cells that one request may set.
 const SETTINGS_BYTES: usize = 2 << 20;
@@ -82,8 +84,27 @@ impl<'a> JsonObject<'a> {
             let limit = SETTINGS_BYTES >> 20;
             return Err(Problem::past_limit(format!("the settings are larger than the limit of {limit} MiB")));
         }
-        self.0.into_iter().map(|(key, value)| Ok((key, serde_json::from_str(value.get()).map_err(not_json)?))).collect()
+        self.0.into_iter().map(|(key, value)| Ok((key, parse_value(value)?))).collect()
     }
+}
+
+/// The JSON parser rounds `1e30` and `9007199254740993.0` to floats. A count must stay exact, so it is read from its text.
+fn parse_value(value: &RawValue) -> Result<Value, Problem> {
+    let text = value.get();
+    let is_number = text.starts_with(|first: char| first == '-' || first.is_ascii_digit());
+    if is_number {
+        if let Ok(count) = parse_count::<u64>(text) {
+            return Ok(count.into());
+        }
+        if let Ok(negative) = parse_count::<i64>(text) {
+            return Ok(negative.into());
+        }
+        // Only a string can hold so large a number.
+        if text.parse().is_ok_and(|number: f64| number.abs() > i64::MAX as f64) {
+            return Ok(text.into());
+        }
+    }
+    serde_json::from_str(text).map_err(not_json)
 }
 
 impl<'de> Deserialize<'de> for JsonObject<'de> {

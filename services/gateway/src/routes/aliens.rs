@@ -92,7 +92,9 @@ async fn read_page(gateway: &Gateway, id: GameId, body: Query) -> Result<Page<Bo
 #[into_params(parameter_in = Query)]
 struct FightRange {
     /// How many fights to skip.
+    #[serde(default, deserialize_with = "warren_api::count::optional")]
     offset: Option<u64>,
+    #[serde(default, deserialize_with = "warren_api::count::optional")]
     #[param(value_type = Option<Limit>, inline)]
     limit: Option<u32>,
 }
@@ -120,9 +122,12 @@ async fn list_fights(
 #[into_params(parameter_in = Query)]
 struct MoveRange {
     /// The round to start at. 0, the default, is the landing.
+    #[serde(default, deserialize_with = "warren_api::count::optional")]
     round: Option<u32>,
     /// The alien to start at, within that round.
+    #[serde(default, deserialize_with = "warren_api::count::optional")]
     alien: Option<u32>,
+    #[serde(default, deserialize_with = "warren_api::count::optional")]
     #[param(value_type = Option<Limit>, inline)]
     limit: Option<u32>,
 }

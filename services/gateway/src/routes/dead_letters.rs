@@ -45,6 +45,7 @@ pub fn routes() -> Routes {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct LetterRange {
+    #[serde(default, deserialize_with = "warren_api::count::optional")]
     #[param(value_type = Option<Limit>, inline)]
     limit: Option<u32>,
 }

@@ -34,14 +34,17 @@ pub struct NewInvasion {
     #[param(value_type = Option<AlienCount>, inline)]
     pub aliens: Option<Decimal<u64>>,
     /// 1, the default: aliens move one at a time, on the roads as written. 2: all at once, with return roads added.
+    #[serde(default, deserialize_with = "crate::count::optional")]
     #[schema(minimum = 1, maximum = 2)]
     #[param(minimum = 1, maximum = 2)]
     pub rules: Option<u64>,
     /// This many aliens in a city, or more, destroy it. By default 2 under rules 1, and 3 under rules 2.
+    #[serde(default, deserialize_with = "crate::count::optional")]
     #[schema(value_type = Option<FightSize>, inline)]
     #[param(value_type = Option<FightSize>, inline)]
     pub fight_at: Option<u32>,
     /// The invasion ends after this many rounds. 10000 by default.
+    #[serde(default, deserialize_with = "crate::count::optional")]
     #[schema(value_type = Option<RoundCount>, inline)]
     #[param(value_type = Option<RoundCount>, inline)]
     pub max_moves: Option<u32>,

@@ -43,7 +43,7 @@ struct Unchecked {
     grid: Vec<Vec<CellState>>,
 }
 
-/// A count, which may be written as `5`, `5.0` or `"5"`.
+/// A count, which may be written as `5`, `5.0`, `"5"` or `"5e3"`.
 struct Count(u64);
 
 impl<'de> Deserialize<'de> for Count {
@@ -71,7 +71,7 @@ impl Visitor<'_> for CountVisitor {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<u64, E> {
-        text.trim().parse().map_err(|_| E::invalid_value(Unexpected::Other(&quoted(text)), &self))
+        warren_text::parse_count(text).map_err(|_| E::invalid_value(Unexpected::Other(&quoted(text)), &self))
     }
 }
 
