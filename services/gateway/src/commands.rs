@@ -8,12 +8,14 @@ use serde_json::json;
 use uuid::Uuid;
 use warren_api::GameApi;
 use warren_events::{BlobId, Payload, Problem};
+use warren_messaging::topology;
 use warren_protocol::{Command, CommandId, GameId, GameSummary, Receipt};
 
 use crate::admission::Slot;
 use crate::gateway::Gateway;
 use crate::request_log;
 use crate::waiting::Waiter;
+use crate::whole_result::whole_or_brief;
 
 /// What a request for a new game says beside the game's own settings.
 pub struct CreateOptions {
@@ -31,11 +33,7 @@ pub async fn create<Api: GameApi>(
     let client = &gateway.client;
     let service = Api::INFO.services[0];
     let slot = gateway.admission.game(Api::INFO.name).take().await?;
-    let file = match file {
-        Some(bytes) => Some(client.blobs().pack(bytes).await?),
-        None => None,
-    };
-    let body = make_command(file);
+    let body = make_command(gateway.pack(file).await?);
     let receipt = match options.idempotency_key {
         Some(key) => Receipt {
             id: CommandId(Uuid::new_v5(&Uuid::NAMESPACE_OID, &key)),
@@ -75,7 +73,10 @@ pub async fn stop<Api: GameApi>(
     game_id: GameId,
     body: Api::Command,
 ) -> Result<GameSummary, Problem> {
-    gateway.client.stop_command(Api::INFO.services[0], &command_for(gateway, game_id, body)).await
+    let service = Api::INFO.services[0];
+    let queue = topology::stops(Api::INFO.queue_prefix(service));
+    let summary = gateway.client.send_command(service, queue, &command_for(gateway, game_id, body)).await?;
+    Ok(whole_or_brief(gateway, summary).await)
 }
 
 fn command_for<Body>(gateway: &Gateway, game_id: GameId, body: Body) -> Command<Body> {
@@ -90,14 +91,16 @@ async fn send_and_wait<Api: GameApi>(
     slot: Slot,
 ) -> Result<GameSummary, Problem> {
     let waiter = Waiter::new(gateway, command.game_id, wait).await;
-    let summary = gateway.client.command(service, &command).await?;
+    let queue = topology::commands(Api::INFO.queue_prefix(service));
+    let summary = gateway.client.send_command(service, queue, &command).await?;
     request_log::note_game(summary.game_id);
     drop(command);
     // A short game is played out during the wait, so that is the load to limit. A long one may be watched for an hour.
     if Api::INFO.has_long_turns {
         drop(slot);
     }
-    waiter.until_stopped(summary).await
+    let summary = waiter.until_stopped(summary).await?;
+    Ok(whole_or_brief(gateway, summary).await)
 }
 
 /// This is stored with the game, and a repeat after an upgrade must match it. So it may never change.

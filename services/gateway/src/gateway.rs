@@ -4,9 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::State;
+use bytes::Bytes;
 use tokio::sync::Semaphore;
 use utoipa_axum::router::OpenApiRouter;
 use warren_events::time::Millis;
+use warren_events::{Payload, Problem};
 use warren_host::Host;
 use warren_messaging::{Client, ServiceContext};
 
@@ -47,6 +49,14 @@ impl Gateway {
 
     pub fn host(&self) -> &Host {
         &self.context().host
+    }
+
+    /// A request's file, in the form in which it travels to a service.
+    pub async fn pack(&self, file: Option<Bytes>) -> Result<Option<Payload>, Problem> {
+        match file {
+            Some(bytes) => Ok(Some(self.client.blobs().pack(bytes).await?)),
+            None => Ok(None),
+        }
     }
 
     /// How long a service may work on one command or query.

@@ -29,6 +29,7 @@ mod run;
 mod server;
 mod system;
 mod waiting;
+mod whole_result;
 
 pub use crate::args::GatewayArgs;
 pub use crate::listen::Listeners;

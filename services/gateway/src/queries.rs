@@ -10,8 +10,8 @@ use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use warren_api::GameApi;
-use warren_events::Problem;
 use warren_events::time::Millis;
+use warren_events::{Payload, Problem};
 use warren_host::Purpose;
 use warren_messaging::with_reservation;
 use warren_protocol::{GameId, Query, Question};
@@ -30,12 +30,29 @@ pub async fn ask<Api: GameApi>(
     stream_answer(gateway, Api::INFO.name, Question::Ask { game_id, body }).await
 }
 
+/// For a question about a file, and no game. `make_query` gets `file` in the form in which it travels.
+pub async fn ask_about_file<Api: GameApi>(
+    gateway: &Gateway,
+    file: Option<Bytes>,
+    make_query: impl FnOnce(Option<Payload>) -> Api::Query,
+) -> Result<Response, Problem> {
+    let game = Api::INFO.name;
+    let _slot = gateway.admission.game(game).take().await?;
+    let body = make_query(gateway.pack(file).await?);
+    pass_on(gateway, game, Question::Ask { game_id: None, body }).await
+}
+
 pub async fn stream_answer(
     gateway: &Gateway,
     game: &str,
     question: Question<impl Serialize>,
 ) -> Result<Response, Problem> {
     let _slot = gateway.admission.game(game).take().await?;
+    pass_on(gateway, game, question).await
+}
+
+/// The caller holds the slot.
+async fn pass_on(gateway: &Gateway, game: &str, question: Question<impl Serialize>) -> Result<Response, Problem> {
     let conversation = gateway.client.query(game, &Query { deadline: gateway.deadline(), question });
     let (media_type, mut chunks) = conversation.stream().await?;
     let first = chunks.try_next().await?.unwrap_or_default();

@@ -21,6 +21,11 @@ pub fn services() -> Vec<(&'static str, Queue)> {
     [(catalog::LEDGER, topology::ledger_append())].into_iter().chain(workers).collect()
 }
 
+/// A service takes its study's commands from a queue of their own, which it may begin to consume a moment later.
+fn study_commands() -> impl Iterator<Item = (&'static str, Queue)> {
+    GAMES.iter().filter(|game| game.is_study).map(|study| (study.services[0], topology::commands(study.name)))
+}
+
 /// The queues that are always there. Looking at a queue declares it, so the optional `recent.*` are left out.
 pub fn queues() -> Vec<Queue> {
     catalog().into_iter().filter(|role| role.kind != QueueKind::Recent).map(|role| role.queue).collect()
@@ -33,9 +38,9 @@ pub async fn check_readiness(client: &Client) -> Result<(), Problem> {
         client.context().bus.declare(&topology::inbox(game.name)).await.map_err(Problem::unavailable)?;
     }
     let mut down = Vec::new();
-    for (name, queue) in services() {
+    for (name, queue) in services().into_iter().chain(study_commands()) {
         let depth = client.context().bus.declare(&queue).await.map_err(Problem::unavailable)?;
-        if depth.consumers == 0 {
+        if depth.consumers == 0 && !down.contains(&name) {
             down.push(name);
         }
     }

@@ -4,17 +4,14 @@ use warren_api::life::{INTERVALS_MS, LifeEvent, NewLife, Opening, Origin};
 use warren_api::{Decimal, FORMAT};
 use warren_events::{Payload, Problem};
 use warren_game::{Context, Decision, GameError};
-use warren_life::{BuiltIn, Pattern, Rule};
+use warren_life::{Pattern, Rule};
 
 use crate::allowance::{Allowance, Room};
 use crate::board::Board;
 use crate::checkpoint::Checkpoint;
 use crate::error::{parse_rule, problem};
 use crate::model::Life;
-use crate::soup;
-
-/// No name of a built-in pattern is longer.
-const LONGEST_NAME: usize = 64;
+use crate::{pattern_file, soup};
 
 pub async fn create(
     life: &Life,
@@ -43,8 +40,7 @@ pub async fn create(
         }
         (Some(file), None) => {
             let file = context.unpack(&file).await?;
-            // Text takes several times the room of the cells that it describes.
-            let board_bytes = file.len() as u64 / 8;
+            let board_bytes = pattern_file::board_bytes(&file);
             (Source::File(file), board_bytes)
         }
         (Some(_), Some(_)) => return refuse("give a pattern or `random`, not both"),
@@ -95,21 +91,14 @@ enum Source {
 
 impl Source {
     fn pattern(&self, rule: Option<Rule>, allowance: &Allowance) -> Result<Pattern, GameError> {
-        let pattern = match self {
+        match self {
             Self::Soup(soup) => {
-                soup::pattern(soup, rule.unwrap_or_default(), &allowance.limits, allowance.cancel_flag())
+                let pattern = soup::pattern(soup, rule.unwrap_or_default(), &allowance.limits, allowance.cancel_flag());
+                pattern.map_err(|error| allowance.explain(error))
             }
-            Self::File(file) => match built_in(file) {
-                Some(built_in) => built_in.pattern(rule),
-                None => warren_life::read_cancellable(&file[..], rule, &allowance.limits, allowance.cancel_flag()),
-            },
-        };
-        pattern.map_err(|error| allowance.explain(error))
+            Self::File(file) => pattern_file::read(file, rule, allowance),
+        }
     }
-}
-
-fn built_in(file: &[u8]) -> Option<&'static BuiltIn> {
-    if file.len() > LONGEST_NAME { None } else { BuiltIn::find(warren_text::decode(file).trim()) }
 }
 
 fn refuse<T>(detail: &str) -> Result<T, GameError> {

@@ -1,62 +1,40 @@
-//! Boards as files, pictures and viewports.
+//! Hands each query to its module, and draws viewports.
 
-use std::time::Duration;
-
-use warren_api::life::{BoardQuery, Query, ViewportImage, ViewportQuery};
+use warren_api::life::{LifeQuery, ViewportImage, ViewportQuery};
 use warren_events::{Binary, Problem};
 use warren_game::{Answer, AnswerWriter, Context, Game, GameError};
-use warren_life::{BuiltIn, Format, Pattern, Rect, Viewport, WriteOptions};
+use warren_life::{BuiltIn, Pattern, Viewport};
 
-use crate::board::Board;
 use crate::error::problem;
 use crate::model::Life;
 use crate::past::board_at;
+use crate::{identify, pattern_file, soups_and_objects};
 
 pub async fn answer(
     life: &Life,
-    query: Query,
+    query: LifeQuery,
     game: Option<&Game<Life>>,
     context: &Context,
 ) -> Result<Answer, GameError> {
     match query {
-        Query::Patterns => Ok(Answer::small_json(&BuiltIn::all())),
-        Query::Board(query) => {
-            let format = query.format.as_deref().map(str::parse).transpose().map_err(problem)?.unwrap_or_default();
+        LifeQuery::Patterns => Ok(Answer::small_json(&BuiltIn::all())),
+        LifeQuery::Board(query) => {
+            let format = pattern_file::parse_format(query.format.as_deref())?;
             let game = context.existing(game)?;
             let board = board_at(life, game, query.generation.unwrap_or(game.state.generation).0, context).await?;
-            context.compute(|| file(&board, format, &query, context)).await
+            context.compute(|| pattern_file::write(board.pattern(), format, &query, &board.allowance, context)).await
         }
-        Query::Viewport(query) => {
+        LifeQuery::Viewport(query) => {
             let game = context.existing(game)?;
             let board = board_at(life, game, query.generation.unwrap_or(game.state.generation).0, context).await?;
             let draw = || AnswerWriter::new(context).json(&viewport(board.pattern(), game.sequence, &query)?);
             Ok(context.compute(draw).await?)
         }
+        LifeQuery::IdentifyPattern { settings, file } => identify::pattern(life, settings, file, context).await,
+        LifeQuery::IdentifyBoard(query) => identify::board(life, query, context.existing(game)?, context).await,
+        LifeQuery::Soup(query) => soups_and_objects::soup(life, query, context).await,
+        LifeQuery::Objects(query) => soups_and_objects::objects(life, query, context).await,
     }
-}
-
-fn file(board: &Board, format: Format, query: &BoardQuery, context: &Context) -> Result<Answer, GameError> {
-    let pattern = match (query.x, query.y, query.width, query.height) {
-        (Some(x), Some(y), Some(width), Some(height)) => {
-            &board.pattern().cropped(Rect { x: x.0, y: y.0, width: width.0, height: height.0 })
-        }
-        (None, None, None, None) => board.pattern(),
-        _ => return Err(Problem::bad_input("a viewport needs all of `x`, `y`, `width` and `height`").into()),
-    };
-    let usual = WriteOptions::default();
-    let options = WriteOptions {
-        limits: board.allowance.limits,
-        scale: query.scale,
-        generations: query.generations.map_or(usual.generations, |generations| generations.0),
-        frame_interval: query.interval_ms.map_or(usual.frame_interval, |ms| Duration::from_millis(ms.into())),
-        engine: board.allowance.engine_options(),
-        ..usual
-    };
-    let mut writer = AnswerWriter::new(context);
-    let written = warren_life::write(pattern, format, &options, &mut writer);
-    writer.check()?;
-    written.map_err(|error| board.allowance.explain(error))?;
-    Ok(writer.finish(format.media_type()))
 }
 
 fn viewport(pattern: &Pattern, sequence: u64, query: &ViewportQuery) -> Result<ViewportImage, Problem> {

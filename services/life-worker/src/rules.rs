@@ -1,7 +1,7 @@
 //! Hands each command, turn, query and replay to its module.
 
 use async_trait::async_trait;
-use warren_api::life::{Command, LifeEvent, Query};
+use warren_api::life::{Command, LifeEvent, LifeQuery};
 use warren_events::Problem;
 use warren_game::{Answer, Context, Decision, Depth, Game, GameError, Rules, TurnStart};
 
@@ -47,7 +47,12 @@ impl Rules for Life {
         turns::start(self, game, context).await
     }
 
-    async fn answer(&self, query: Query, game: Option<&Game<Self>>, context: &Context) -> Result<Answer, GameError> {
+    async fn answer(
+        &self,
+        query: LifeQuery,
+        game: Option<&Game<Self>>,
+        context: &Context,
+    ) -> Result<Answer, GameError> {
         queries::answer(self, query, game, context).await
     }
 

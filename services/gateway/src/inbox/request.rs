@@ -4,9 +4,13 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use serde_json::Value;
+use warren_api::GAMES;
 use warren_api::aliens::{self, AliensApi};
+use warren_api::census::{self, CensusApi};
 use warren_api::life::{self, LifeApi};
+use warren_api::study::StudyCommand;
 use warren_api::three::{self, PLAYER_1, PLAYER_2, Score, ThreeApi, ThreeCommand, service_of};
+use warren_api::trials::{self, TrialsApi};
 use warren_bus::Queue;
 use warren_events::{Fields, Problem, Status};
 use warren_host::Purpose;
@@ -28,16 +32,20 @@ pub enum Inbox {
     Three,
     Life,
     Aliens,
+    Census,
+    Trials,
 }
 
 impl Inbox {
-    pub const ALL: [Self; 3] = [Self::Three, Self::Life, Self::Aliens];
+    pub const ALL: [Self; GAMES.len()] = [Self::Three, Self::Life, Self::Aliens, Self::Census, Self::Trials];
 
     pub fn queue(self) -> Queue {
         topology::inbox(match self {
             Self::Three => three::GAME,
             Self::Life => life::GAME,
             Self::Aliens => aliens::GAME,
+            Self::Census => census::GAME,
+            Self::Trials => trials::GAME,
         })
     }
 
@@ -49,6 +57,8 @@ impl Inbox {
             }
             Self::Life => r#"a new game, such as {"pattern": "acorn"}"#,
             Self::Aliens => r#"a new game, such as {"map": "Ash east=Birch", "aliens": 2}"#,
+            Self::Census => r#"a new study, such as {"soups": 100}"#,
+            Self::Trials => r#"a new study, such as {"map": "Ash east=Birch", "aliens": [2, 3]}"#,
         }
     }
 
@@ -80,6 +90,16 @@ impl Inbox {
                 let Creation { settings, file } = Creation::from_json(gateway.host(), body).await?;
                 let command = |file| aliens::Command::Create { settings, file };
                 commands::create::<AliensApi>(gateway, file, command, options).await
+            }
+            Self::Census => {
+                let settings = settings_of(read_fields(gateway.host(), body).await?)?;
+                let command = |file| StudyCommand::Create { settings, file };
+                commands::create::<CensusApi>(gateway, None, command, options).await
+            }
+            Self::Trials => {
+                let Creation { settings, file } = Creation::from_json(gateway.host(), body).await?;
+                let command = |file| StudyCommand::Create { settings, file };
+                commands::create::<TrialsApi>(gateway, file, command, options).await
             }
         }
     }

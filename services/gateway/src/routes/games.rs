@@ -14,12 +14,13 @@ use warren_protocol::{Action, EventQuery, GamePage, GameQuery, GameSummary, Ques
 use super::described::PageLimit;
 use super::paging::{DEFAULT_PAGE, next_page};
 use super::responses::SummaryResult;
-use crate::extract::{Accept, GameInPath, LastEventId, NoSettings, OrdinaryGame, Settings, Wait};
+use crate::extract::{Accept, GameInPath, LastEventId, NoSettings, OrdinaryGame, Query, Settings, Wait};
 use crate::failure::Failure;
 use crate::follow::{Follow, as_sse, follow};
 use crate::gateway::{GatewayState, Routes};
 use crate::queries;
 use crate::waiting::Waiter;
+use crate::whole_result::{is_study, whole, whole_or_brief};
 
 type GamesLimit = PageLimit<50, 500>;
 type EventsLimit = PageLimit<DEFAULT_PAGE, 10_000>;
@@ -37,12 +38,13 @@ pub fn routes() -> Routes {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct GameFilter {
-    /// `three`, `life` or `aliens`.
+    /// `three`, `life`, `aliens`, `census` or `trials`.
     game: Option<String>,
     #[param(inline)]
     status: Option<Status>,
     /// The `next` of the page before.
     cursor: Option<String>,
+    #[serde(default, deserialize_with = "warren_api::count::optional")]
     #[param(value_type = Option<GamesLimit>, inline)]
     limit: Option<u32>,
 }
@@ -73,12 +75,16 @@ async fn get_game(
     GameInPath(id): GameInPath,
     Wait(wait): Wait,
     _: Settings<NoSettings>,
-) -> SummaryResult {
+) -> Result<Response, Failure> {
     let slot = gateway.admission.ledger.take().await?;
     let waiter = Waiter::new(&gateway, id, wait).await;
     let summary = gateway.client.game(id).await?.summary;
     drop(slot);
-    Ok(Json(waiter.until_stopped(summary).await?))
+    let summary = waiter.until_stopped(summary).await?;
+    if is_study(&summary) {
+        return Ok(queries::json_response(&gateway, whole(&gateway, summary).await?).await?);
+    }
+    Ok(Json(summary).into_response())
 }
 
 /// Delete a game, and all that only it uses
@@ -96,8 +102,10 @@ async fn delete_game(State(gateway): GatewayState, OrdinaryGame(id): OrdinaryGam
 #[into_params(parameter_in = Query)]
 struct EventRange {
     /// Only events with a higher sequence. `Last-Event-ID` does the same, and outranks it.
+    #[serde(default, deserialize_with = "warren_api::count::optional")]
     after: Option<u64>,
     /// For a page.
+    #[serde(default, deserialize_with = "warren_api::count::optional")]
     #[param(value_type = Option<EventsLimit>, inline)]
     limit: Option<u32>,
     /// For a stream: stay open when the game has ended.
@@ -135,15 +143,31 @@ async fn list_events(
     Ok((next_page(next), queries::json_response(&gateway, page.events).await?).into_response())
 }
 
+/// Other parameters are passed over, as they were in release 0.1.0.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct VerifyOptions {
+    /// True replays all of a study, which must fit in the time that a request has. By default a sample is replayed.
+    all: Option<bool>,
+}
+
 /// Check a chain's links and hashes, and replay its rules
-#[utoipa::path(get, path = "/api/v1/games/{id}/verify", tag = "games", params(GameInPath), responses(
+#[utoipa::path(get, path = "/api/v1/games/{id}/verify", tag = "games", params(GameInPath, VerifyOptions), responses(
     (status = 200, description = "The verdict. A bad chain has the `sequence` of its first bad event, and a `reason`", body = Verification),
 ))]
-async fn verify_game(State(gateway): GatewayState, GameInPath(id): GameInPath) -> Result<Response, Failure> {
+async fn verify_game(
+    State(gateway): GatewayState,
+    GameInPath(id): GameInPath,
+    Query(options): Query<VerifyOptions>,
+) -> Result<Response, Failure> {
     let slot = gateway.admission.ledger.take().await?;
     let game = gateway.client.game(id).await?.summary.game;
     drop(slot);
-    Ok(queries::stream_answer(&gateway, &game, Question::<()>::Verify { game_id: id }).await?)
+    let question: Question<()> = match options.all {
+        Some(true) => Question::VerifyAll { game_id: id },
+        Some(false) | None => Question::Verify { game_id: id },
+    };
+    Ok(queries::stream_answer(&gateway, &game, question).await?)
 }
 
 /// Try a failed game's turn again
@@ -162,5 +186,6 @@ async fn retry_game(
         return Err(Problem::no_game(id.0).into());
     };
     drop(slot);
-    Ok(Json(waiter.until_stopped(record.summary).await?))
+    let summary = waiter.until_stopped(record.summary).await?;
+    Ok(Json(whole_or_brief(&gateway, summary).await))
 }

@@ -8,7 +8,7 @@ use axum::response::Response;
 use utoipa_axum::routes;
 use warren_api::classic::GameState;
 use warren_api::life::{
-    BoardQuery, BuiltIn, CellEdits, Command, Jump, LifeApi, LifeChanges, NewLife, Query, Randomize, ViewportImage,
+    BoardQuery, BuiltIn, CellEdits, Command, Jump, LifeApi, LifeChanges, LifeQuery, NewLife, Randomize, ViewportImage,
     ViewportQuery,
 };
 use warren_protocol::GameId;
@@ -68,7 +68,7 @@ async fn create_life(
     (status = 200, description = "A new game takes a `name` as its `pattern`", body = Vec<BuiltIn>),
 ))]
 async fn list_patterns(State(gateway): GatewayState) -> Result<Response, Failure> {
-    Ok(queries::ask::<LifeApi>(&gateway, None, Query::Patterns).await?)
+    Ok(queries::ask::<LifeApi>(&gateway, None, LifeQuery::Patterns).await?)
 }
 
 async fn control(gateway: &Gateway, id: GameId, command: Command, wait: Duration) -> SummaryResult {
@@ -181,7 +181,7 @@ async fn get_board(
     GameInPath(id): GameInPath,
     Settings(board): Settings<BoardQuery>,
 ) -> Result<Response, Failure> {
-    Ok(queries::ask::<LifeApi>(&gateway, Some(id), Query::Board(board)).await?)
+    Ok(queries::ask::<LifeApi>(&gateway, Some(id), LifeQuery::Board(board)).await?)
 }
 
 /// A window on the board for drawing, at any zoom
@@ -193,5 +193,5 @@ async fn get_viewport(
     GameInPath(id): GameInPath,
     Settings(viewport): Settings<ViewportQuery>,
 ) -> Result<Response, Failure> {
-    Ok(queries::ask::<LifeApi>(&gateway, Some(id), Query::Viewport(viewport)).await?)
+    Ok(queries::ask::<LifeApi>(&gateway, Some(id), LifeQuery::Viewport(viewport)).await?)
 }

@@ -36,6 +36,8 @@ const ERRORS: [(&str, &str, &str); 10] = [
         title = "Warren",
         description = "The Game of Life, the Game of Three and an alien invasion, as hash-chained events. \
             Numbers that can pass 2^53 are decimal strings in answers. \
+            In a request, a whole number may also be written as `5e3` or `5000.0`, or as a string such as \
+            `\"5,000\"` or `\"2^40\"`. \
             The messages on RabbitMQ are described in `/asyncapi.json`.",
     ),
     // Relative to the document, so that it holds behind a proxy at any path.
@@ -46,6 +48,7 @@ const ERRORS: [(&str, &str, &str); 10] = [
         (name = "life", description = "The Game of Life"),
         (name = "aliens", description = "The alien invasion"),
         (name = "three", description = "The Game of Three"),
+        (name = "studies", description = "Many plays with one result: the soup census and invasion trials"),
         (name = "games", description = "Any game: summaries, events, verification"),
         (name = "classic", description = "One queue of Life states, and the default game that feeds it"),
         (name = "system", description = "Health and metrics"),

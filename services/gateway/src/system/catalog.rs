@@ -84,9 +84,9 @@ pub fn role_of_unlisted(name: &str, is_bound: bool) -> QueueRole {
     QueueRole { kind: QueueKind::Outside, ..QueueRole::work(queue, description, &[sender], &[OUTSIDE]) }
 }
 
-/// The services that play games.
+/// The services that play games. Studies are played by some of the same.
 pub fn workers() -> impl Iterator<Item = &'static str> {
-    GAMES.iter().flat_map(|game| game.services).copied()
+    GAMES.iter().filter(|game| !game.is_study).flat_map(|game| game.services).copied()
 }
 
 fn all_services() -> Vec<&'static str> {
@@ -110,12 +110,25 @@ fn game_queues(game: &GameInfo) -> Vec<QueueRole> {
     for &service in game.services {
         let mut add =
             |queue, description, sender| roles.push(QueueRole::work(queue, description, &[sender], &[service]));
-        let turns = "Turns: a game's last event, with its state in a header. One that follows a pause is sent by name.";
-        add(topology::turns(service, false), turns, LEDGER);
-        add(topology::commands(service), "Requests to create or change a game.", GATEWAY);
+        let prefix = game.queue_prefix(service);
+        if game.is_study {
+            add(
+                topology::turns(prefix, true),
+                "A turn for each running study. Whoever takes it sends out the shards.",
+                LEDGER,
+            );
+            add(topology::shards(game.name), "Pieces of running studies, for which all the workers compete.", service);
+        } else {
+            let turns =
+                "Turns: a game's last event, with its state in a header. One that follows a pause is sent by name.";
+            add(topology::turns(prefix, false), turns, LEDGER);
+        }
+        add(topology::commands(prefix), "Requests to create or change a game.", GATEWAY);
+        if game.has_long_turns && !game.is_study {
+            add(topology::turns(prefix, true), "Turns that take more than 100 ms. They wait here for a slot.", LEDGER);
+        }
         if game.has_long_turns {
-            add(topology::turns(service, true), "Turns that take more than 100 ms. They wait here for a slot.", LEDGER);
-            add(topology::stops(service), "Commands that stop a game, which never wait behind others.", GATEWAY);
+            add(topology::stops(prefix), "Commands that stop a game, which never wait behind others.", GATEWAY);
         }
     }
     let description = "Requests that change nothing, such as for a verification.";

@@ -140,7 +140,7 @@ impl Feeder {
     async fn board_at(&self, generation: u64) -> Result<Pattern, Problem> {
         let host = &self.client.context().host;
         let generation = Some(Decimal(generation.into()));
-        let body = life::Query::Board(BoardQuery { generation, ..BoardQuery::default() });
+        let body = life::LifeQuery::Board(BoardQuery { generation, ..BoardQuery::default() });
         let question = Question::Ask { game_id: Some(GAME_ID), body };
         let query = Query { deadline: host.clock.after(BOARD_TIMEOUT), question };
         let (_, rle) = self.client.query(GAME, &query).collect(&host.memory).await?;

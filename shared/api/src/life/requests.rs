@@ -20,7 +20,7 @@ pub const MOST_CELLS: usize = 20_000;
 type Interval = Between<0, { *INTERVALS_MS.end() }>;
 type Zoom = Between<0, { Viewport::MAX_ZOOM }>;
 
-struct BoardFormat;
+pub(super) struct BoardFormat;
 
 impl PartialSchema for BoardFormat {
     fn schema() -> RefOr<Schema> {
@@ -70,6 +70,7 @@ pub struct NewLife {
     /// True runs on past any dead end, so that only `generations` ends the run. False by default.
     pub endless: Option<bool>,
     /// From the start of one generation to the next: 10 to 6000, or 0, the default, for flat out.
+    #[serde(default, deserialize_with = "crate::count::optional")]
     #[schema(value_type = Option<Interval>, inline)]
     #[param(value_type = Option<Interval>, inline)]
     pub interval_ms: Option<u32>,
@@ -87,6 +88,7 @@ pub struct NewLife {
 #[schema(example = json!({"intervalMs": 200}))]
 pub struct LifeChanges {
     /// 10 to 6000, or 0 for flat out.
+    #[serde(default, deserialize_with = "crate::count::optional")]
     #[schema(value_type = Option<Interval>, inline)]
     pub interval_ms: Option<u32>,
     /// The limit, or 0 for none.
@@ -175,6 +177,7 @@ pub struct BoardQuery {
     #[param(value_type = Option<String>)]
     pub height: Option<Decimal<u128>>,
     /// Pixels along a cell's side in a picture.
+    #[serde(default, deserialize_with = "crate::count::optional")]
     #[param(minimum = 1)]
     pub scale: Option<u32>,
     /// How many generations a GIF goes on for.
@@ -182,6 +185,7 @@ pub struct BoardQuery {
     #[param(value_type = Option<String>)]
     pub generations: Option<Decimal<u128>>,
     /// The time between a GIF's frames.
+    #[serde(default, deserialize_with = "crate::count::optional")]
     pub interval_ms: Option<u32>,
 }
 
@@ -197,11 +201,14 @@ pub struct ViewportQuery {
     #[param(value_type = String, example = "-16")]
     pub y: Decimal<i128>,
     /// In pixels.
+    #[serde(deserialize_with = "crate::count::required")]
     #[param(example = 32)]
     pub width: u32,
+    #[serde(deserialize_with = "crate::count::required")]
     #[param(example = 32)]
     pub height: u32,
     /// A pixel stands for a square of 2^zoom cells a side. 0 by default.
+    #[serde(default, deserialize_with = "crate::count::optional")]
     #[param(value_type = Option<Zoom>, inline)]
     pub zoom: Option<u32>,
     /// Any generation since the last reset. The present one by default.
@@ -250,15 +257,6 @@ pub enum Command {
     #[allow(deprecated)]
     #[schema(value_type = Value)]
     Classic(crate::released::classic::Command),
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = LifeQuery)]
-pub enum Query {
-    Board(BoardQuery),
-    Viewport(ViewportQuery),
-    Patterns,
 }
 
 #[cfg(test)]

@@ -3,5 +3,6 @@
 
 pub mod classic;
 pub mod export;
+pub mod life;
 pub mod text;
 pub mod three;

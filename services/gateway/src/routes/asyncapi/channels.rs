@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 use warren_api::aliens::{AliensApi, NewInvasion};
+use warren_api::census::{CensusApi, NewCensus};
 use warren_api::life::{self, LifeApi, NewLife};
 use warren_api::three::{self, NewGame, ThreeApi};
+use warren_api::trials::{NewTrials, TrialsApi};
 use warren_api::{GAMES, GameApi, classic};
 use warren_bus::{EXCHANGE, Queue, WhenFull};
 use warren_events::Status;
@@ -58,11 +60,16 @@ impl TrafficTable {
         self.add(topology::recent(game.name), messages.events(|name| name == game.name), vec![]);
         self.add(topology::queries(game.name), vec![messages.query::<Api>()], messages.document_replies());
         for service in game.services {
-            self.add(topology::turns(service, false), vec![messages.turn()], vec![]);
-            self.add(topology::commands(service), vec![messages.command::<Api>()], messages.command_replies());
+            let prefix = game.queue_prefix(service);
+            self.add(topology::commands(prefix), vec![messages.command::<Api>()], messages.command_replies());
+            if game.is_study {
+                self.add(topology::shards(game.name), vec![messages.shard()], messages.shard_replies());
+            } else {
+                self.add(topology::turns(prefix, false), vec![messages.turn()], vec![]);
+            }
             if game.has_long_turns {
-                self.add(topology::turns(service, true), vec![messages.turn()], vec![]);
-                self.add(topology::stops(service), vec![messages.command::<Api>()], messages.command_replies());
+                self.add(topology::turns(prefix, true), vec![messages.turn()], vec![]);
+                self.add(topology::stops(prefix), vec![messages.command::<Api>()], messages.command_replies());
             }
         }
     }
@@ -72,6 +79,8 @@ impl TrafficTable {
         table.add_game::<ThreeApi, NewGame>(messages);
         table.add_game::<LifeApi, NewLife>(messages);
         table.add_game::<AliensApi, NewInvasion>(messages);
+        table.add_game::<CensusApi, NewCensus>(messages);
+        table.add_game::<TrialsApi, NewTrials>(messages);
         table.add(topology::inbox(three::GAME), vec![messages.posted_move()], vec![]);
         table.add(topology::ledger_append(), messages.changes(), vec![messages.verdict()]);
         table.add(topology::ledger_requests(), vec![messages.ledger_request()], vec![messages.ledger_reply()]);

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 use uuid::{Uuid, uuid};
-use warren_api::{FORMAT, aliens, life, three};
+use warren_api::{FORMAT, aliens, census, life, three, trials};
 use warren_events::time::Millis;
-use warren_events::{Draft, GameEvent, LedgerEvent, Problem, Status};
+use warren_events::{BlobId, Draft, GameEvent, LedgerEvent, Problem, Status};
 use warren_protocol::{DeletionNotice, GameId, GameSummary};
 
 use crate::failure::Failure;
@@ -29,6 +29,13 @@ pub fn event(game: &str) -> Value {
             json!({
                 "type": "ROUNDS", "rounds": 1, "moves": 1, "destroyed": 1, "trapped": 0, "survivors": 0,
                 "fights": [{"round": 1, "city": "Ash", "aliens": [0, 1]}], "fightsLeftOut": 0,
+            }),
+        ),
+        census::GAME | trials::GAME => (
+            json!({"type": "START_GAME"}),
+            json!({
+                "type": "PROGRESS", "done": 100, "total": 10000, "ms": 1000,
+                "shards": [{"plays": 100, "sum": "2174", "hash": BlobId::of(b"a tally"), "worker": "host:1"}],
             }),
         ),
         _ => unreachable!("{game} has no example of an event"),

@@ -11,12 +11,12 @@ use warren_messaging::trace;
 use warren_protocol::limits::DELETED;
 use warren_protocol::{
     BlobChunk, Change, Command, Cursor, DeletionNotice, Document, EventPage, GameManifest, GamePage, GameRecord,
-    GameSummary, LedgerRequest, Query, TurnHeader, Verdict,
+    GameSummary, LedgerRequest, Query, ShardReply, ShardRequest, TurnHeader, Verdict,
 };
 
 use super::examples;
 use crate::failure::Failure;
-use crate::routes::schemas::{Schemas, event_name, reference, schema_of};
+use crate::routes::schemas::{Schemas, command_name, event_name, reference, schema_of};
 
 const CONVERSATION: &str = "Present if the sender answers `working` and `chunk` messages.";
 
@@ -140,12 +140,29 @@ impl Messages {
     }
 
     pub fn command<Api: GameApi<Command: ToSchema>>(&mut self) -> String {
-        self.schemas.add::<Api::Command>();
+        // It is named after the game, since the studies share one generic type.
+        let name = command_name(Api::INFO.name);
+        let body = self.schemas.inline::<Api::Command>();
+        let mut command = self.schemas.inline::<Command<Value>>();
+        command["properties"]["body"] = self.schemas.set(&name, body);
         let message = Message::new("Asks for a change to a game. It expires at its deadline.")
             .kind("command")
             .header("conversation", CONVERSATION)
-            .payload(self.schemas.inline::<Command<Api::Command>>());
-        self.add(&Api::Command::name(), message)
+            .payload(command);
+        self.add(&name, message)
+    }
+
+    pub fn shard(&mut self) -> String {
+        let message = Message::new("Asks any worker for the tally of some of a study's plays.")
+            .kind("shard")
+            .header("conversation", CONVERSATION)
+            .payload(self.schemas.add::<ShardRequest>());
+        self.add("Shard", message)
+    }
+
+    pub fn shard_replies(&mut self) -> Vec<String> {
+        let reply = self.schemas.add::<ShardReply>();
+        vec![self.reply("ShardReply", "The tally, and who played the shard.", reply), self.working()]
     }
 
     pub fn query<Api: GameApi<Query: ToSchema>>(&mut self) -> String {

@@ -4,8 +4,11 @@
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 use warren_api::aliens::AliensApi;
+use warren_api::census::CensusApi;
 use warren_api::life::LifeApi;
+use warren_api::study::StudyApi;
 use warren_api::three::ThreeApi;
+use warren_api::trials::TrialsApi;
 use warren_api::{GAMES, GameApi};
 use warren_events::{FAIL, GameEvent, LedgerEvent, RETRY};
 use warren_protocol::GameSummary;
@@ -21,10 +24,16 @@ pub fn event_name(game: &str) -> String {
     format!("{}Event", pascal_case(game))
 }
 
+pub fn command_name(game: &str) -> String {
+    format!("{}Command", pascal_case(game))
+}
+
 pub fn add_all(schemas: &mut Schemas) {
     add_game::<ThreeApi>(schemas);
     add_game::<LifeApi>(schemas);
     add_game::<AliensApi>(schemas);
+    add_study::<CensusApi>(schemas);
+    add_study::<TrialsApi>(schemas);
     name_endings(schemas);
     add_events::<LedgerEvent>(schemas, "ledger", json!({"type": "string"}));
 
@@ -63,6 +72,20 @@ where
     summary["properties"]["result"] = schemas.add::<Api::Result>();
     schemas.set(&summary_name(name), summary);
     add_events::<Api::Event>(schemas, name, game);
+}
+
+fn add_study<Api>(schemas: &mut Schemas)
+where
+    Api: StudyApi<WholeResult: ToSchema> + GameApi<Event: ToSchema, Settings: ToSchema, Result: ToSchema>,
+{
+    add_game::<Api>(schemas);
+    let name = summary_name(Api::INFO.name);
+    let mut summary = schemas.resolve(&reference(&name)).clone();
+    summary["properties"]["result"] = json!({
+        "description": "Whole, except in a list of games, and in the answer to a change if it could not be read just then.",
+        "oneOf": [schemas.add::<Api::WholeResult>(), schemas.add::<Api::Result>()],
+    });
+    schemas.set(&name, summary);
 }
 
 /// If `Event` is an enum, each of its variants gets a name too, such as `LifeGenerationEvent`.
