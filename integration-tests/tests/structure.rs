@@ -22,7 +22,7 @@ type Groups = &'static [&'static [&'static str]];
 /// These crates must not depend on those, not even through other crates of the workspace.
 const NEVER_LINKED: &[(&[&str], Groups)] = &[
     (RULES, &[RULES, EVENTS, BUS, DATABASE, ASYNC_RUNTIME, HTTP]),
-    (&["warren-text"], &[RULES, EVENTS, BUS, DATABASE, ASYNC_RUNTIME, HTTP]),
+    (&["warren-text", "warren-study"], &[RULES, EVENTS, BUS, DATABASE, ASYNC_RUNTIME, HTTP]),
     (EVENTS, &[RULES, BUS, DATABASE, ASYNC_RUNTIME, HTTP]),
     (&["warren-api"], &[BUS, DATABASE, ASYNC_RUNTIME, HTTP]),
     (&["warren-bus"], &[RULES, EVENTS, DATABASE, HTTP]),
@@ -162,7 +162,7 @@ fn the_worker_and_the_game_framework_name_no_game() {
         let from_api: BTreeSet<String> =
             mentions.filter(|path| path[0] == "warren_api").map(|path| path[1].clone()).collect();
         assert!(from_api.contains("GameApi"), "{root}");
-        for game in ["three", "life", "aliens", "classic", "GAMES"] {
+        for game in ["three", "life", "aliens", "census", "trials", "classic", "GAMES"] {
             assert!(!from_api.contains(game), "{root} uses warren_api::{game}");
         }
     }

@@ -30,6 +30,7 @@ async fn compose_brings_up_a_warren_that_plays_all_three_games() {
     let games = play_all_three(&project, &api).await;
     the_broker_shows_the_games_and_the_replicas(&project, &games).await;
     every_container_is_confined(&project);
+    a_worker_that_joins_takes_part_in_a_running_census(&project, &api).await;
 
     // A move that waits for player 2, and a classic state, outlast the containers and a change of password.
     project.run("stop player2");
@@ -134,6 +135,19 @@ async fn the_broker_shows_the_games_and_the_replicas(project: &Project, games: &
         })
         .await;
     }
+}
+
+async fn a_worker_that_joins_takes_part_in_a_running_census(project: &Project, api: &Api) {
+    let census = api.post("/api/v1/census", json!({"soups": "1e9"})).await.json();
+    let workers = |summary: &Value| summary["progress"]["workers"].as_array().map_or(0, Vec::len);
+    api.until(&census, |summary| workers(summary) == 3).await;
+    project.run("up --detach --wait --scale life-worker=4");
+    api.until(&census, |summary| workers(summary) == 4).await;
+
+    let cancelled = api.post(&Api::path_of(&census, "census", "/cancel"), Value::Null).await.json();
+    assert!(cancelled["result"]["objects"].as_array().unwrap().iter().any(|object| object["apgcode"] == "xs4_33"));
+    api.verified(&census).await;
+    project.run(UP);
 }
 
 fn every_container_is_confined(project: &Project) {

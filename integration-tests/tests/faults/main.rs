@@ -1,4 +1,4 @@
-//! Real faults, on real processes and a real RabbitMQ, while games of all three kinds run.
+//! Real faults, on real processes and a real RabbitMQ, while games of every kind run.
 //!
 //! By default each fault happens once. `scripts/faults` is the long form, which it asks for through variables.
 
@@ -7,6 +7,7 @@ mod cluster;
 mod ledgers;
 mod proxy;
 mod site;
+mod studies;
 mod subscriber;
 mod workload;
 

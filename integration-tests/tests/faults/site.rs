@@ -58,7 +58,8 @@ impl Site {
     pub fn faults(&self) -> Vec<Fault> {
         use Fault::*;
         let others = [KillBroker, Purge("player2"), Purge("ledger"), DeleteQueue("alien-sim")];
-        let more = [DeleteQueue("ledger"), FrozenWorker, CutConnections, BlackHole, MemoryAlarm];
+        let more =
+            [DeleteQueue("ledger"), DeleteQueue("census.shards"), FrozenWorker, CutConnections, BlackHole, MemoryAlarm];
         // This takes a subscriber's queue with it, so it comes first, and the subscriber is there for all the others.
         [BrokerComesBackEmpty]
             .into_iter()

@@ -1,4 +1,4 @@
-//! Clients that keep starting games of all three kinds, whatever happens, and the check of what became of those games.
+//! Clients that keep starting games of every kind, whatever happens, and the check of what became of those games.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -30,6 +30,8 @@ fn recipes(map: &str) -> Vec<Recipe> {
         recipe("life", 1, json!({"pattern": "diehard"})),
         recipe("life", 1, json!({"pattern": "r-pentomino", "intervalMs": 10, "generations": 30})),
         recipe("aliens", 1, json!({"map": map, "aliens": 100, "seed": 1, "rules": 2, "maxMoves": 100})),
+        recipe("census", 1, json!({"soups": 30, "seed": "faults"})),
+        recipe("trials", 1, json!({"map": map, "aliens": "50,100", "trials": 10, "seed": 1, "maxMoves": 100})),
         // Its board is a blob, so its turns are long ones, under a lease.
         recipe("life", 1, restless(20_000)),
     ]

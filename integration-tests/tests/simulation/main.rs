@@ -10,6 +10,8 @@ mod flaky;
 mod poison;
 mod scheduling;
 mod storm;
+mod studies;
 mod subscriber;
+mod summing;
 mod user;
 mod world;

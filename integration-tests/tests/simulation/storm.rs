@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use warren_api::three::{PLAYER_1, PLAYER_2};
-use warren_api::{aliens, life};
+use warren_api::{aliens, census, life, trials};
 use warren_events::{Binary, Payload, Status};
 use warren_protocol::GameSummary;
 
@@ -77,6 +77,8 @@ async fn play(world: &World, user: &User) -> Result<Vec<Value>, String> {
                 play_through(user, life::SERVICE, create(json!({"jump": "1000000"}), GLIDER)),
                 play_through(user, aliens::SERVICE, create(json!({"aliens": 3, "seed": 1, "maxMoves": 20}), MAP)),
                 play_through(user, counting::SERVICE, json!(Plan::Jump(2_000))),
+                play_through(user, census::GAME, json!({"create": {"settings": {"soups": 12, "seed": "storm"}}})),
+                play_through(user, trials::GAME, create(json!({"aliens": "2,3", "trials": 9, "seed": 1}), MAP)),
                 stop_change_and_start(user),
                 toggle_a_cell(user),
                 move_a_game(user),
@@ -85,7 +87,7 @@ async fn play(world: &World, user: &User) -> Result<Vec<Value>, String> {
         delete_in_mid_play(user, life::SERVICE, create(json!({"intervalMs": 100, "endless": true}), GLIDER)),
         delete_in_mid_play(user, counting::SERVICE, json!(Plan::Jump(counting::ENDLESS))),
     )?;
-    let games = <[GameSummary; 8]>::from(games);
+    let games = <[GameSummary; 10]>::from(games);
     let listed = user.count_games().await?;
     if listed != games.len() {
         return Err(format!("the ledger has {listed} games"));

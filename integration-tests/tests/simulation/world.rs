@@ -18,6 +18,7 @@ use warren_worker::WorkerArgs;
 use crate::counting::{self, Counting, Observer};
 use crate::flaky::{FlakyBus, Network, Weather};
 use crate::subscriber::Subscriber;
+use crate::summing::{self, Summing};
 use crate::user::User;
 
 /// 2030-01-01. Far from the real time, so that code which reads the system's clock shows up.
@@ -172,6 +173,9 @@ impl World {
             counting::SERVICE => {
                 let rules = Counting { observer: self.observer.clone(), crash };
                 warren_worker::run(context, rules, counting::SERVICE, worker).await;
+            }
+            summing::SERVICE => {
+                warren_worker::run_study(context, Summing { observer: self.observer.clone(), crash }, worker).await;
             }
             other => panic!("there is no service {other}"),
         }

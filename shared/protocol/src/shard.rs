@@ -20,8 +20,6 @@ pub struct ShardRequest {
     /// The index of the first play.
     pub first: u64,
     pub plays: u64,
-    /// After this long the coordinator no longer waits for the answer.
-    pub timeout_ms: u64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

@@ -7,4 +7,5 @@ mod format_1;
 mod helpers;
 mod play;
 mod queries;
+mod trials;
 mod verification;

@@ -26,10 +26,10 @@ use crate::game::json;
 use crate::{Context, Decision, Game, GameError, Job, Slice};
 
 const RECORD_INTERVAL: Duration = Duration::from_secs(1);
-/// Only a lost answer takes this long to be noticed. RabbitMQ passes on the shards of a dead worker by itself.
-const SHORTEST_TIMEOUT: Duration = Duration::from_secs(15);
-/// Where single plays are slow, the timeout is this many times the slowest shard so far.
-const TIMEOUT_FACTOR: u32 = 4;
+/// A worker that has not answered for this long is taken to have left.
+const LONGEST_SILENCE: Duration = Duration::from_secs(60);
+/// A larger tally takes more than a millisecond to read and merge.
+const SMALL_TALLY_BYTES: usize = 64 << 10;
 /// This keeps an event far below its limit.
 const SHARDS_PER_EVENT: usize = 1_000;
 
@@ -43,7 +43,6 @@ pub struct StudyJob<G: StudyGame> {
     recorded_at: Instant,
     /// For each worker that is taking part: its threads, and when it last answered.
     workers: BTreeMap<String, (u16, Instant)>,
-    timeout: Duration,
     _memory: Reservation,
 }
 
@@ -83,14 +82,13 @@ impl<G: StudyGame> StudyJob<G> {
             unrecorded: BTreeMap::new(),
             recorded_at: Instant::now(),
             workers: BTreeMap::new(),
-            timeout: SHORTEST_TIMEOUT,
             _memory: memory,
         })
     }
 
     /// There are more shards out than threads, so a worker that joins gets one, and is counted once it has answered.
     fn count_threads(&mut self) -> usize {
-        self.workers.retain(|_, (_, answered_at)| answered_at.elapsed() < self.timeout);
+        self.workers.retain(|_, (_, answered_at)| answered_at.elapsed() < LONGEST_SILENCE);
         let threads: usize = self.workers.values().map(|&(threads, _)| usize::from(threads)).sum();
         threads.max(self.queue.own_threads().into())
     }
@@ -104,7 +102,6 @@ impl<G: StudyGame> StudyJob<G> {
                 parameter: shard.plays.parameter,
                 first: shard.plays.indices.start,
                 plays: shard.plays.count(),
-                timeout_ms: self.timeout.as_millis() as u64,
             };
             let queue = self.queue.clone();
             let context = context.clone();
@@ -118,8 +115,6 @@ impl<G: StudyGame> StudyJob<G> {
 
     fn accept(&mut self, ShardAnswer { shard, played, tally_json }: ShardAnswer) -> Result<(), Problem> {
         let tally: Tally<G> = serde_json::from_slice(&tally_json).map_err(Problem::internal)?;
-        let time = Duration::from_micros(played.microseconds);
-        self.timeout = self.timeout.max(TIMEOUT_FACTOR * time);
         self.workers.insert(played.worker.clone(), (played.threads, Instant::now()));
         let record = ShardRecord {
             plays: G::Study::plays_in(&tally),
@@ -128,7 +123,7 @@ impl<G: StudyGame> StudyJob<G> {
             worker: played.worker,
         };
         self.unrecorded.insert(shard.position, record);
-        self.coordinator.accept(&shard, tally, time);
+        self.coordinator.accept(&shard, tally, Duration::from_micros(played.microseconds));
         Ok(())
     }
 
@@ -156,7 +151,11 @@ impl<G: StudyGame> Job<StudyRules<G>> for StudyJob<G> {
             self.send_shards(context);
             if let Ok(Some(answer)) = tokio::time::timeout_at(record_at, self.answers.next()).await {
                 let answer = answer?;
-                context.compute(|| self.accept(answer)).await?;
+                if answer.tally_json.len() <= SMALL_TALLY_BYTES {
+                    self.accept(answer)?;
+                } else {
+                    context.compute(|| self.accept(answer)).await?;
+                }
             }
             if Instant::now() >= record_at {
                 let has_advanced = self.coordinator.done() > game.state.extent.done;

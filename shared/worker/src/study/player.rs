@@ -14,6 +14,7 @@ use warren_host::{Cancel, CancelReason, Lane};
 use warren_messaging::{Caller, metrics, topology, trace};
 use warren_protocol::{GameId, PlayedShard, ShardReply, ShardRequest};
 
+use super::sender::LONGEST_TIMEOUT;
 use crate::kept_jobs::{GameVersion, KeptJobs};
 use crate::task;
 use crate::worker::Worker;
@@ -63,7 +64,6 @@ impl<G: StudyGame> ShardPlayer<G> {
 
     async fn play_while_wanted(self: Arc<Self>, request: ShardRequest) -> Result<PlayedShard, Problem> {
         let game_id = request.game_id;
-        let timeout = Duration::from_millis(request.timeout_ms);
         let cancel = Cancel::default();
         let context = Context { cancel: cancel.clone(), lane: Lane::Shard, ..self.worker.game_context(game_id) };
         let mut playing = Box::pin(task::spawn(self.worker.role.service, &cancel, self.clone().play(request, context)));
@@ -71,7 +71,7 @@ impl<G: StudyGame> ShardPlayer<G> {
             biased;
             outcome = &mut playing => return outcome,
             () = self.worker.service().stop.cancelled() => CancelReason::ShuttingDown,
-            () = tokio::time::sleep(timeout) => CancelReason::Deadline,
+            () = tokio::time::sleep(LONGEST_TIMEOUT) => CancelReason::Deadline,
             () = self.until_study_stops(game_id) => CancelReason::CallerLeft,
         };
         cancel.cancel(reason);

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
+use parking_lot::Mutex;
 use tokio::time::Instant;
 use tracing::warn;
 use warren_bus::{BusError, Queue};
@@ -12,17 +13,23 @@ use warren_game::study::ShardQueue;
 use warren_messaging::{Client, json_message, trace};
 use warren_protocol::{PlayedShard, ShardReply, ShardRequest};
 
-/// A study fails when one of its shards has been lost this often.
-const MAX_ATTEMPTS: u32 = 5;
-/// A shard's timeout doubles up to this, which lets all its attempts end within one turn of its coordinator.
-const LONGEST_TIMEOUT: Duration = Duration::from_secs(240);
-/// When shards are refused for this long, the coordinator gives its turn back, so that the summary says why.
+/// A study fails when this many workers have stopped with one of its shards in hand.
+const MOST_DEATHS: u32 = 5;
+/// A timeout only has to find lost messages. RabbitMQ passes on the shards of a dead worker by itself.
+const SHORTEST_TIMEOUT: Duration = Duration::from_secs(5);
+/// A shard's timeout doubles up to this, and then its study fails. All of them fit in one turn of the coordinator.
+pub(super) const LONGEST_TIMEOUT: Duration = Duration::from_secs(240);
+/// The first timeout is this many times what shards have lately taken, in their queue and in play.
+const TIMEOUT_FACTOR: u32 = 4;
+/// When a shard is refused for this long, the coordinator gives its turn back, so that the summary says why.
 const LONGEST_REFUSAL: Duration = Duration::from_secs(30);
 
 pub(super) struct ShardSender {
     client: Client,
     queue: Queue,
     own_threads: u16,
+    /// It rises at once and falls slowly. All studies share it, as they do the queue.
+    recent_answer_time: Mutex<Duration>,
 }
 
 enum Failure {
@@ -34,22 +41,28 @@ enum Failure {
 
 impl ShardSender {
     pub fn new(client: Client, queue: Queue, own_threads: u16) -> Self {
-        Self { client, queue, own_threads }
+        Self { client, queue, own_threads, recent_answer_time: Mutex::default() }
     }
 
-    async fn send_once(&self, request: &ShardRequest) -> Result<PlayedShard, Failure> {
+    async fn send_once(&self, request: &ShardRequest, timeout: Duration) -> Result<PlayedShard, Failure> {
         let message = trace::with_header(json_message("shard", request.game_id, request), trace::current());
-        let timeout = Duration::from_millis(request.timeout_ms);
+        let sent_at = Instant::now();
         let reply = match self.client.context().bus.request(&self.queue.name, message, timeout).await {
             Ok(reply) => reply,
             Err(BusError::NoAnswer) => return Err(Failure::TimedOut),
             Err(outage) => return Err(Failure::Refused(Problem::unavailable(outage))),
         };
+        self.note_answer_time(sent_at.elapsed());
         match serde_json::from_slice(&reply.body).unwrap_or_else(|cause| Err(Problem::internal(cause))) {
             Ok(ShardReply::Played(played)) => Ok(played),
             Ok(ShardReply::Abandoned) => Err(Failure::Abandoned),
             Err(problem) => Err(Failure::Refused(problem)),
         }
+    }
+
+    fn note_answer_time(&self, time: Duration) {
+        let mut recent = self.recent_answer_time.lock();
+        *recent = time.max(*recent * 3 / 4);
     }
 }
 
@@ -59,31 +72,34 @@ impl ShardQueue for ShardSender {
         self.own_threads
     }
 
-    async fn play(&self, mut request: ShardRequest, _: &Context) -> Result<PlayedShard, Problem> {
+    async fn play(&self, request: ShardRequest, _: &Context) -> Result<PlayedShard, Problem> {
+        let shard = format!("the shard from index {}", request.first);
         let began = Instant::now();
-        let mut attempts = 0;
+        let mut timeout = (TIMEOUT_FACTOR * *self.recent_answer_time.lock()).clamp(SHORTEST_TIMEOUT, LONGEST_TIMEOUT);
+        let mut deaths = 0;
         loop {
-            request.timeout_ms = request.timeout_ms.min(LONGEST_TIMEOUT.as_millis() as u64);
-            let fate = match self.send_once(&request).await {
+            match self.send_once(&request, timeout).await {
                 Ok(played) => return Ok(played),
                 Err(Failure::Refused(problem)) if problem.is_retryable() && began.elapsed() < LONGEST_REFUSAL => {
                     tokio::time::sleep(self.client.context().timing.retry).await;
-                    continue;
                 }
                 Err(Failure::Refused(problem)) => return Err(problem),
-                Err(Failure::Abandoned) => "its worker stopped".to_owned(),
-                Err(Failure::TimedOut) => {
-                    let seconds = request.timeout_ms / 1000;
-                    request.timeout_ms *= 2;
-                    format!("no answer came within {seconds} s")
+                Err(Failure::Abandoned) => {
+                    deaths += 1;
+                    if deaths == MOST_DEATHS {
+                        return Err(Problem::conflict(format!("a worker died {deaths} times while playing {shard}")));
+                    }
+                    warn!("sending {shard} again, since its worker has stopped");
                 }
-            };
-            attempts += 1;
-            let shard = format!("the shard of {} plays from index {}", request.plays, request.first);
-            if attempts == MAX_ATTEMPTS {
-                return Err(Problem::conflict(format!("{shard} was lost {attempts} times; the last time, {fate}")));
+                Err(Failure::TimedOut) => {
+                    let seconds = timeout.as_secs();
+                    if timeout == LONGEST_TIMEOUT {
+                        return Err(Problem::past_limit(format!("{shard} was not played within {seconds} s")));
+                    }
+                    warn!("sending {shard} again, since it was not answered within {seconds} s");
+                    timeout = (2 * timeout).min(LONGEST_TIMEOUT);
+                }
             }
-            warn!("sending {shard} again: {fate}");
         }
     }
 }
