@@ -4,8 +4,10 @@ mod access;
 mod aliens;
 mod classic;
 mod connections;
+mod counts;
 mod games;
 mod http;
+mod identify;
 mod imports;
 mod life;
 mod limits;
@@ -16,6 +18,7 @@ mod replicas;
 mod requests;
 mod services;
 mod strain;
+mod studies;
 mod three;
 
 use serde_json::Value;

@@ -38,5 +38,5 @@ async fn the_readmes_examples_do_what_it_says() {
 
     let printed = run_examples("README.md", "warren", &warren);
     assert!(printed.len() == 4 && printed.iter().all(|text| !text.is_empty()), "{printed:?}");
-    assert_eq!(run_examples("docs/api.md", "curl", &warren).len(), 5);
+    assert_eq!(run_examples("docs/api.md", "curl", &warren).len(), 8);
 }

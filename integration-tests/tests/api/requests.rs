@@ -72,9 +72,17 @@ async fn every_working_queue_is_listed_with_its_consumer() {
     let warren = Warren::single(&[]).await;
     let system = warren.api.get("/api/v1/system").await.json();
     let queues = system["queues"].as_array().unwrap();
-    for name in
-        ["ledger.transfers", "life-worker.stops", "alien-sim.stops", "life-worker.classic", "life.default-game.events"]
-    {
+    let services = system["services"].as_array().unwrap();
+    assert_eq!(crate::column(services, "name"), json!(["ledger", "player1", "player2", "life-worker", "alien-sim"]));
+    for name in [
+        "ledger.transfers",
+        "life-worker.stops",
+        "alien-sim.stops",
+        "life-worker.classic",
+        "life.default-game.events",
+        "census.shards",
+        "trials.long",
+    ] {
         assert!(queues.iter().any(|queue| queue["name"] == name && queue["consumers"] == 1), "{name} in {system}");
     }
 }

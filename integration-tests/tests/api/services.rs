@@ -93,6 +93,7 @@ async fn on_rabbitmq_what_is_typed_into_a_queue_is_set_aside_and_blocks_nothing(
     let broker = warren.broker.as_ref().unwrap();
     let queues = [
         "alien-sim.long",
+        "census.shards",
         "ledger.append",
         "ledger.requests",
         "life-worker.classic",

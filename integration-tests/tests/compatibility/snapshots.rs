@@ -5,10 +5,13 @@ use serde_json::{Map, Value, json};
 use warren_integration_tests::{Api, Warren};
 
 /// These differ from run to run.
-const MASKED: [&str; 8] =
-    ["gameId", "created", "updated", "eventId", "previousEventId", "sequence", "previousHash", "hash"];
+const MASKED: [&str; 10] =
+    ["gameId", "created", "updated", "eventId", "previousEventId", "sequence", "previousHash", "hash", "ms", "worker"];
 
 fn masked(mut value: Value) -> Value {
+    for shard in value.get_mut("shards").and_then(Value::as_array_mut).into_iter().flatten() {
+        *shard = masked(shard.take());
+    }
     for (_, field) in value.as_object_mut().unwrap().iter_mut().filter(|(name, _)| MASKED.contains(&name.as_str())) {
         *field = if field.is_string() { json!("…") } else { json!(0) };
     }
@@ -54,6 +57,13 @@ async fn summaries_and_events() {
     control("/reset", Value::Null).await;
     control("/randomize", json!({"random": "8x8", "seed": 1})).await;
 
-    let samples = json!({"three": sample(api, &three).await, "life": sample(api, &life).await, "aliens": sample(api, &aliens).await});
+    // One play each, so that the speed of the machine has no say in the shards.
+    let census = create("census", json!({"soups": 1, "seed": "a"})).await;
+    let trials = create("trials", json!({"map": "Ash east=Birch\n", "aliens": 2, "trials": 1, "seed": 1})).await;
+
+    let mut samples = json!({});
+    for game in [three, life, aliens, census, trials] {
+        samples[game["game"].as_str().unwrap()] = sample(api, &game).await;
+    }
     expect_file!["snapshots/events.json"].assert_eq(&format!("{samples:#}\n"));
 }

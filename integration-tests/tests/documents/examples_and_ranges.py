@@ -12,7 +12,11 @@ GAMES = {
     "three": {"value": 56, "player2": "manual"},
     "life": {"pattern": "glider", "start": False},
     "aliens": {"map": "Ash east=Birch\nBirch west=Ash\n", "aliens": 2},
+    "census": {"soups": 2},
+    "trials": {"map": "Ash east=Birch\nBirch west=Ash\n", "aliens": 2, "trials": 2},
 }
+# What to change in those, so that there is time to cancel the game.
+LONG = {"aliens": {"aliens": 1, "maxMoves": 10**9}, "census": {"soups": 10**8}, "trials": {"trials": 10**7}}
 # These have no example, and need something that is not there.
 REFUSED = {"retry_game": 409, "drop_dead_letter": 404, "replay_dead_letter": 404}
 # A setting that only counts beside another.
@@ -29,9 +33,9 @@ def prepare(path):
         warren.send("post", "/start")
     if "{id}" not in path:
         return None
-    if path.endswith("/cancel"):
-        return warren.call("post", "/api/v1/aliens", json={**GAMES["aliens"], "aliens": 1, "maxMoves": 10**9})["gameId"]
     kind = next((kind for kind in GAMES if f"/{kind}/" in path), "three")
+    if path.endswith("/cancel"):
+        return warren.call("post", f"/api/v1/{kind}", json=GAMES[kind] | LONG[kind])["gameId"]
     return warren.call("post", f"/api/v1/{kind}", json=GAMES[kind], wait=80)["gameId"]
 
 
@@ -62,7 +66,11 @@ def send(method, path, operation, body, query=None):
     options = {"json": body, "params": {**filled["query"], **(query or {})}, "headers": filled["header"]}
     if operation["operationId"] == "import_game":
         options["data"] = warren.call("get", "/api/v1/games/{id}/export", {"gameId": prepare("{id}")})
-    return warren.send(method, path, filled["path"], **options)
+    answer = warren.send(method, path, filled["path"], **options)
+    # A study at the top of its ranges would keep every core busy.
+    if answer.status_code == 201 and path in ("/api/v1/census", "/api/v1/trials"):
+        warren.call("delete", "/api/v1/games/{id}", answer.json())
+    return answer
 
 
 def statuses_with(method, path, operation, place, name, value):

@@ -1,4 +1,4 @@
-"""openapi-python-client makes a client with no settings and no warnings, and it plays all three games."""
+"""openapi-python-client makes a client with no settings and no warnings, and it plays every kind of game."""
 
 import io
 import os
@@ -18,7 +18,8 @@ sys.path.insert(0, ".")
 from warren_client import Client, models
 from warren_client.api.aliens import create_invasion, generate_map, get_layout, list_fights, list_moves
 from warren_client.api.games import export_game, get_game, import_game, list_events, list_games, verify_game
-from warren_client.api.life import create_life, edit_cells, get_viewport, jump_life, list_patterns
+from warren_client.api.life import create_life, edit_cells, get_viewport, identify_pattern, jump_life, list_patterns
+from warren_client.api.studies import create_census, create_trials, get_trials_cities, list_objects
 from warren_client.api.three import ask_player2, create_three, make_move, open_game
 from warren_client.types import File
 
@@ -59,13 +60,21 @@ assert {fight.city for fight in fights} <= {
 from_file = create_invasion.sync(body=File(io.BytesIO(world.encode())), aliens=20, seed="1", **WAIT)
 assert from_file.result == invasion.result
 
-for game in (three, life, invasion):
+assert identify_pattern.sync(client=client, body=models.IdentifyPattern(pattern="glider")).apgcode == "xq4_153"
+census = create_census.sync(body=models.NewCensus(soups=5, seed="a"), **WAIT)
+assert census.result.soups_done == 5
+assert list_objects.sync(client=client, apgcodes=census.result.objects[0].apgcode)[0].rle.endswith("!")
+trials = create_trials.sync(body=models.NewTrials(map_=world, aliens=[20], trials=1, seed=1), **WAIT)
+assert trials.result.points[0].destroyed.mean == invasion.result.destroyed
+assert sum(get_trials_cities.sync(trials.game_id, client=client).chances) == invasion.result.destroyed
+
+for game in (three, life, invasion, census, trials):
     assert type(get_game.sync(game.game_id, client=client)) is type(game)
     assert verify_game.sync(game.game_id, client=client).valid
     export = export_game.sync(game.game_id, client=client)
     assert import_game.sync(client=client, body=export).outcome is models.Arrival.UNCHANGED
 kinds = {type(game) for game in list_games.sync(client=client).games}
-assert kinds == {models.ThreeSummary, models.LifeSummary, models.AliensSummary}
+assert kinds == {models.ThreeSummary, models.LifeSummary, models.AliensSummary, models.CensusSummary, models.TrialsSummary}
 
 refusal = create_three.sync(body=models.NewThree(value=0), client=client)
 assert isinstance(refusal, models.Problem) and refusal.status == 400

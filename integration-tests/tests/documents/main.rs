@@ -61,7 +61,7 @@ async fn python_validators_accept_both_documents_and_refuse_broken_copies() {
 
 #[tokio::test]
 #[ignore = "needs Python: run ./scripts/test"]
-async fn a_generated_python_client_plays_all_three_games() {
+async fn a_generated_python_client_plays_every_kind_of_game() {
     let warren = Warren::single(&[]).await;
     run_script("generated_client.py", &[&warren.api.url]).await;
 }

@@ -23,8 +23,15 @@ GAMES = {
     "three": {"value": 56, "player2": "manual"},
     "life": {"random": "16x16", "seed": 1, "start": False},
     "aliens": {"map": "Ash east=Birch\nBirch west=Ash\n", "aliens": 2, "seed": 1},
+    "census": {"soups": 2, "seed": "a"},
+    "trials": {"map": "Ash east=Birch\nBirch west=Ash\n", "aliens": 2, "trials": 2, "seed": 1},
 }
-FILES = {"/api/v1/life": {"random": "16x16"}, "/api/v1/aliens": {"map": GAMES["aliens"]["map"]}}
+FILES = {
+    "/api/v1/life": {"random": "16x16"},
+    "/api/v1/identify": {"pattern": "glider"},
+    "/api/v1/aliens": {"map": GAMES["aliens"]["map"]},
+    "/api/v1/trials": {"map": GAMES["aliens"]["map"]},
+}
 
 warren = Warren(sys.argv[1])
 ids = {kind: warren.call("post", f"/api/v1/{kind}", json=settings)["gameId"] for kind, settings in GAMES.items()}
@@ -51,6 +58,13 @@ def before_call(_context, case, _options):
         case.query.pop("wait", None)
     elif "wait" in case.query:
         case.query["wait"] = LONGEST_WAIT_SECONDS
+
+
+@schemathesis.hook
+def after_call(_context, case, response):
+    # A random study can be very long.
+    if response.status_code == 201 and case.path in ("/api/v1/census", "/api/v1/trials"):
+        warren.send("delete", "/api/v1/games/{id}", {"id": response.json()["gameId"]})
 
 
 # With a default response, no status could ever be undeclared.

@@ -36,6 +36,7 @@ def example(name):
 
 def use_the_inboxes():
     requests = [("three", "NewThree"), ("three", "PostedMove"), ("life", "NewLife"), ("aliens", "NewInvasion")]
+    requests += [("census", "NewCensus"), ("trials", "NewTrials")]
     for game, name in requests:
         summary = ask(f"{game}.inbox", example(name))
         assert summary.get("game") == game, summary
@@ -54,7 +55,23 @@ def play_life():
         warren.call("post", f"/api/v1/life/{{id}}/{control}", life)
     warren.call("get", "/api/v1/life/{id}/viewport", life, x=0, y=0, width=4096, height=4096)
     warren.call("get", "/api/v1/life/{id}/board", life, format="json")
+    warren.call("get", "/api/v1/life/{id}/identify", life, generations=10)
+    warren.call("post", "/api/v1/identify", json={"pattern": "glider"})
     return life
+
+
+def play_studies(world):
+    census = warren.call("post", "/api/v1/census", json={"soups": 3}, wait=80)
+    warren.call("get", "/api/v1/census/{id}/objects", census)
+    warren.call("get", "/api/v1/soups", seed="a", index=0, symmetry="D2_x")
+    warren.call("get", "/api/v1/objects", apgcodes="xs4_33,ov_p2")
+    trials = warren.call("post", "/api/v1/trials", json={"map": world, "destroy": "25%", "trials": 3}, wait=80)
+    warren.call("get", "/api/v1/trials/{id}/cities", trials)
+    warren.call("get", "/api/v1/games/{id}/verify", trials, all="true")
+    long = warren.call("post", "/api/v1/census", json={"soups": 10**8})
+    until("progress", lambda: warren.call("get", "/api/v1/games/{id}", long)["result"]["done"])
+    warren.call("post", "/api/v1/census/{id}/cancel", long)
+    return census, trials
 
 
 def fail_and_retry():
@@ -71,7 +88,7 @@ def play_everything():
     world = warren.call("post", "/api/v1/maps", json={"side": 4}).decode()
     invasion = warren.call("post", "/api/v1/aliens", json={"map": world, "aliens": 9}, wait=80)
     warren.call("get", "/api/v1/aliens/{id}/fights", invasion)
-    for game in (invasion, play_life()):
+    for game in (invasion, play_life(), *play_studies(world)):
         warren.event_types(game)
         warren.call("get", "/api/v1/games/{id}/verify", game)
         export = warren.call("get", "/api/v1/games/{id}/export", game)
@@ -136,7 +153,7 @@ def event_types(schema):
 
 play_everything()
 expected = set(messages) - NOT_CAUSED
-for name in ("ThreeEvent", "LifeEvent", "AliensEvent", "LedgerEvent"):
+for name in ("ThreeEvent", "LifeEvent", "AliensEvent", "CensusEvent", "TrialsEvent", "LedgerEvent"):
     expected |= {(name, kind) for kind in event_types(document["components"]["schemas"][name])}
 
 

@@ -58,10 +58,11 @@ for schema in asyncapi["components"]["schemas"].values():
     Draft7Validator.check_schema(schema)
 
 schemas = StrictSchemas(asyncapi, Draft7Validator)
+GAMES = ("three", "life", "aliens", "census", "trials")
 public = [channel for channel in asyncapi["channels"].values() if channel["x-public"]]
 assert {channel["title"] for channel in public} == {
-    *(f"{game}.inbox" for game in ("three", "life", "aliens")),
-    *(f"recent.{game}" for game in ("three", "life", "aliens")),
+    *(f"{game}.inbox" for game in GAMES),
+    *(f"recent.{game}" for game in GAMES),
     *("warren.events", "replies", "dead-letters"),
 }
 for message in (resolve(asyncapi, message) for channel in public for message in channel["messages"].values()):

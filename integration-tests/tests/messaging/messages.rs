@@ -33,6 +33,8 @@ async fn a_typed_message_starts_each_game(outsider: &Outsider) {
         ("three", json!({"value": 56}), "moves", json!(4)),
         ("life", json!({"pattern": "diehard"}), "generation", json!("130")),
         ("aliens", json!({"map": MAP, "aliens": 2}), "cities", json!(2)),
+        ("census", json!({"soups": "1e1"}), "soupsDone", json!(10)),
+        ("trials", json!({"map": MAP, "aliens": "2,3", "trials": 5.0}), "trialsDone", json!(10)),
     ] {
         let endings = outsider.broker.subscribe(&format!("{game}.*.finished")).await;
         outsider.broker.type_into(&format!("{game}.inbox"), &body.to_string()).await;
@@ -76,6 +78,8 @@ async fn a_message_id_is_an_idempotency_key(outsider: &Outsider) {
         ("three", json!({"value": 56, "intervalMs": 1}), json!({"value": 57})),
         ("life", json!({"pattern": "OO\nOO"}), json!({"pattern": "OOO"})),
         ("aliens", json!({"map": MAP, "aliens": 2}), json!({"map": MAP, "aliens": 3})),
+        ("census", json!({"soups": 1}), json!({"soups": 2})),
+        ("trials", json!({"map": MAP, "aliens": 2, "trials": 1}), json!({"map": MAP, "aliens": 3, "trials": 1})),
     ] {
         let key = format!("key of {game}");
         let ask = async |body: &Value| {
@@ -118,6 +122,8 @@ async fn a_refusal_is_the_one_that_http_gives(outsider: &Outsider) {
         ("life", r#"{"pattern": "acorn", "rule": "B9"}"#, 400),
         ("life", &too_large, 413),
         ("aliens", r#"{"map": "Ash up=Birch", "aliens": 2}"#, 400),
+        ("census", r#"{"soups": "1e15"}"#, 413),
+        ("trials", r#"{"map": "Ash east=Birch"}"#, 400),
     ] {
         let by_http = outsider.warren.api.upload(&format!("/api/v1/{game}"), body.to_owned()).await.refused(status, "");
         assert_eq!(outsider.ask(&format!("{game}.inbox"), body).await, by_http);
@@ -127,7 +133,7 @@ async fn a_refusal_is_the_one_that_http_gives(outsider: &Outsider) {
 
 async fn a_dead_letter_says_what_was_expected(outsider: &Outsider) {
     let long_name = json!({"n".repeat(1_000): 1}).to_string();
-    for inbox in ["three.inbox", "life.inbox", "aliens.inbox"] {
+    for inbox in ["three.inbox", "life.inbox", "aliens.inbox", "census.inbox", "trials.inbox"] {
         let mut reason = String::new();
         for (body, cause) in [
             ("", "it is empty"),
