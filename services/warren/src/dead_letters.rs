@@ -6,6 +6,7 @@ use anyhow::ensure;
 use clap::{Args, Subcommand};
 use reqwest::Method;
 use warren_api::dead_letters::{DeadLetter, DeadLetters, Dropped, Replayed};
+use warren_text::parse_count;
 
 use crate::server::{Server, ServerArgs};
 use crate::terminal::{self, BOLD, DIM, counted, printable};
@@ -32,7 +33,7 @@ enum Command {
     /// Show them, oldest first, each with its queue and the reason. They stay where they are
     List {
         /// Show no more than this many
-        #[arg(long, value_name = "N", default_value_t = 100)]
+        #[arg(long, value_name = "N", default_value_t = 100, value_parser = parse_count::<u32>)]
         limit: u32,
     },
     /// Send them back to their queues. One that is still malformed is set aside again

@@ -10,6 +10,7 @@ use reqwest::blocking::Body;
 use serde_json::json;
 use warren_api::export::ImportResult;
 use warren_events::Arrival;
+use warren_game::Depth;
 use warren_protocol::GameId;
 
 use crate::progress::Progress;
@@ -86,7 +87,7 @@ fn replay_and_send(server: &Server, game: SavedGame) -> anyhow::Result<Outcome> 
 
 fn reason_to_refuse(game: &Arc<SavedGame>) -> Option<String> {
     let not_replayed = |cause: &str| format!("its rules cannot be replayed, which --links-only would skip: {cause}");
-    let finding = match saved::check(game) {
+    let finding = match saved::check(game, Depth::Replay) {
         Ok(finding) => finding,
         Err(problem) => return Some(not_replayed(&problem.detail)),
     };

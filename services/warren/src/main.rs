@@ -5,6 +5,7 @@ mod ask;
 mod bench;
 mod dead_letters;
 mod export;
+mod flags;
 mod games;
 mod import;
 mod interrupt;
@@ -15,6 +16,7 @@ mod saved;
 mod serve;
 mod server;
 mod status;
+mod study;
 mod terminal;
 mod three;
 mod verify;
@@ -63,7 +65,7 @@ enum Command {
     /// The Game of Three
     #[command(subcommand)]
     Three(three::Command),
-    /// List, show, watch, delete or retry a server's games
+    /// List, show, watch, cancel, delete or retry a server's games
     #[command(after_help = games::EXAMPLES)]
     Games(games::GamesArgs),
     /// Check the links and hashes of a game's events, replay its rules, and compare the outcome with what is stored

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use console::Term;
+use console::{Alignment, Term, pad_str};
 use indicatif::HumanCount;
 use serde::Serialize;
 use warren_events::excerpt;
@@ -48,12 +48,25 @@ pub fn print_table<const COLUMNS: usize>(
     headings: [&str; COLUMNS],
     rows: impl IntoIterator<Item = [String; COLUMNS]>,
 ) -> anyhow::Result<()> {
+    print_figures(headings, 0, rows)
+}
+
+/// Like [`print_table`], but the first `figure_columns` are aligned to the right.
+pub fn print_figures<const COLUMNS: usize>(
+    headings: [&str; COLUMNS],
+    figure_columns: usize,
+    rows: impl IntoIterator<Item = [String; COLUMNS]>,
+) -> anyhow::Result<()> {
     let mut table = vec![headings.map(printable)];
     table.extend(rows.into_iter().map(|row| row.map(printable)));
     let widths: [usize; COLUMNS] =
         std::array::from_fn(|column| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
     for (index, row) in table.iter().enumerate() {
-        let line: String = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
+        let padded = |column: usize| {
+            let alignment = if column < figure_columns { Alignment::Right } else { Alignment::Left };
+            pad_str(&row[column], widths[column], alignment, None)
+        };
+        let line = (0..COLUMNS).map(padded).collect::<Vec<_>>().join("  ");
         let style = if index == 0 { DIM } else { Style::new() };
         print_line(format_args!("{style}{}{style:#}", line.trim_end()))?;
     }
@@ -78,6 +91,17 @@ pub fn note(text: impl Display) {
 pub fn counted(count: impl Into<u64>, one: &str, many: &str) -> String {
     let count = count.into();
     format!("{} {}", HumanCount(count), if count == 1 { one } else { many })
+}
+
+/// Such as `12.5%`. Only nothing is `0%`, and only all is `100%`.
+pub fn percentage(part: impl Into<f64>, whole: impl Into<f64>) -> String {
+    let percent = 100.0 * part.into() / whole.into().max(1.0);
+    match percent {
+        0.0 | 100.0 => format!("{percent}%"),
+        ..0.05 => "<0.1%".into(),
+        99.95.. => ">99.9%".into(),
+        _ => format!("{percent:.1}%"),
+    }
 }
 
 /// A number that is not negative, with commas between its thousands. It may have any length, and a fraction.

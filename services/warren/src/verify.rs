@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use clap::Args;
 use warren_events::Flaw;
+use warren_game::Depth;
 use warren_protocol::GameId;
 
 use crate::progress::Progress;
@@ -27,6 +28,9 @@ pub struct VerifyArgs {
     /// An export, a JSON array of events or JSON lines; `-` for standard input; or the id of a game on the server
     #[arg(value_name = "FILE|ID")]
     source: PathBuf,
+    /// Play all of a study again, and not only a sample. That takes as long as it did on one thread
+    #[arg(long)]
+    all: bool,
     /// Print a line of JSON for each game
     #[arg(long)]
     json: bool,
@@ -35,6 +39,7 @@ pub struct VerifyArgs {
 }
 
 pub fn run(args: &VerifyArgs) -> anyhow::Result<ExitCode> {
+    let depth = if args.all { Depth::ReplayAll } else { Depth::Replay };
     let mut games = 0u64;
     let mut broken = 0u64;
     let mut report = |finding: Finding| {
@@ -47,8 +52,8 @@ pub fn run(args: &VerifyArgs) -> anyhow::Result<ExitCode> {
         })
     };
     match args.source.to_str().and_then(|text| text.parse().ok()).filter(|_| !args.source.exists()) {
-        Some(id) => report(ask(&args.server.named_or_default()?, id)?),
-        None => check_file(&args.source, report),
+        Some(id) => report(ask(&args.server.named_or_default()?, id, depth)?),
+        None => check_file(&args.source, depth, report),
     }?;
     if games != 1 {
         terminal::note(format_args!("{}, {broken} broken.", counted(games, "game", "games")));
@@ -56,21 +61,30 @@ pub fn run(args: &VerifyArgs) -> anyhow::Result<ExitCode> {
     Ok(if broken == 0 { ExitCode::SUCCESS } else { ExitCode::from(terminal::NEGATIVE) })
 }
 
-fn check_file(path: &Path, mut report: impl FnMut(Finding) -> anyhow::Result<()>) -> anyhow::Result<()> {
+fn check_file(path: &Path, depth: Depth, mut report: impl FnMut(Finding) -> anyhow::Result<()>) -> anyhow::Result<()> {
     let check = |game: SavedGame| {
         let progress = Progress::saying("Checking".into());
-        let finding = saved::check(&Arc::new(game))?;
+        let finding = saved::check(&Arc::new(game), depth)?;
         drop(progress);
         report(finding)
     };
     saved::for_each_game(path, check).with_context(|| terminal::input_name(path))
 }
 
-fn ask(server: &Server, id: GameId) -> anyhow::Result<Finding> {
+fn ask(server: &Server, id: GameId, depth: Depth) -> anyhow::Result<Finding> {
     let _progress = Progress::saying("Checking".into());
-    let game = Some(server.summary(id)?.game);
-    let verification = server.json(server.get(&format!("/games/{id}/verify")))?;
-    Ok(Finding { game_id: Some(id), game, verification, replayed: true, not_replayed_because: None })
+    let game = server.summary(id)?.game;
+    let sampled = saved::is_sampled(&game, depth);
+    let all = matches!(depth, Depth::ReplayAll).then_some(true);
+    let verification = server.json(server.get(&format!("/games/{id}/verify")).query(&[("all", all)]))?;
+    Ok(Finding {
+        game_id: Some(id),
+        game: Some(game),
+        verification,
+        replayed: true,
+        sampled,
+        not_replayed_because: None,
+    })
 }
 
 fn sentence(finding: &Finding) -> String {
@@ -86,6 +100,10 @@ fn sentence(finding: &Finding) -> String {
         (None, Some(cause)) => {
             format!("{subject} has sound links and hashes in {events}. The rules were not replayed: {cause}.")
         }
+        (None, None) if finding.sampled => format!(
+            "{subject} is {GOOD}valid{GOOD:#}: links, hashes, sums and a sample of its plays agree in {events}; \
+             --all replays the whole study."
+        ),
         (None, None) => format!("{subject} is {GOOD}valid{GOOD:#}: links, hashes and rules agree in {events}."),
     }
 }

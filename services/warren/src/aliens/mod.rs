@@ -1,33 +1,52 @@
-//! `warren aliens`: invade a map, or generate one.
+//! `warren aliens`: invade a map once or many times, or generate one.
 
+mod alien_count;
 mod arguments;
 mod json_report;
 mod local;
+mod map_file;
 mod presenter;
 mod printer;
 mod remote;
 mod setup;
 mod source;
+mod trials;
+mod trials_report;
 
 use std::io;
 use std::process::ExitCode;
 
+use clap::Subcommand;
 use warren_aliens::{Generator, Limits};
 use warren_api::Decimal;
 use warren_api::aliens::NewMap;
 
-pub use arguments::Command;
 use arguments::{GenerateArgs, RunArgs};
 use local::LocalInvasion;
 use remote::RemoteInvasion;
 use setup::Setup;
+pub use trials_report::print as print_trials;
 
 use crate::output_file::OutputFile;
 use crate::terminal;
 
+#[derive(Subcommand)]
+pub enum Command {
+    /// Unleash aliens on a map, then print the fights and the cities still standing
+    #[command(after_help = arguments::RUN_EXAMPLES)]
+    Run(RunArgs),
+    /// Invade a map many times, for the spread of the damage or the number of aliens that it takes
+    #[command(after_help = trials::EXAMPLES)]
+    Trials(trials::TrialsArgs),
+    /// Print a square map with made-up names
+    #[command(after_help = arguments::GENERATE_EXAMPLES)]
+    Generate(GenerateArgs),
+}
+
 pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Run(args) => invade(&args)?,
+        Command::Trials(args) => return trials::run(&args),
         Command::Generate(args) => generate(&args)?,
     }
     Ok(ExitCode::SUCCESS)
@@ -37,15 +56,14 @@ fn invade(args: &RunArgs) -> anyhow::Result<()> {
     let setup = Setup::new(args)?;
     let server = args.server.named()?;
     let map_file = args.out.as_deref().map(OutputFile::new).transpose()?;
+    let (map, settings) = setup.map_and_settings()?;
     match server {
         None => {
-            let (map, settings) = setup.parsed_map_and_settings()?;
-            let source = LocalInvasion::new(map, settings, args.threads)?;
+            let source = LocalInvasion::new(map.into_map(), settings, args.invasion.threads)?;
             presenter::present(source, &settings, args, map_file)
         }
         Some(server) => {
-            let (map, settings) = setup.map_text_and_settings()?;
-            let game = remote::create_game(&server, map, settings)?;
+            let game = remote::create_game(&server, map.into_upload(), settings)?;
             game.print_location();
             let moves_per_page = if args.moves { remote::MAX_PAGE_SIZE } else { printer::MAX_MOVES_BY_DEFAULT };
             let source = RemoteInvasion::new(game, moves_per_page)?;

@@ -7,6 +7,7 @@ use super::json_report;
 use super::printer::{self, Printer};
 use super::source::InvasionSource;
 use crate::output_file::OutputFile;
+use crate::terminal;
 
 pub fn present(
     mut source: impl InvasionSource,
@@ -14,7 +15,10 @@ pub fn present(
     args: &RunArgs,
     mut map_file: Option<OutputFile>,
 ) -> anyhow::Result<()> {
-    printer::print_opening(settings, &source.counts(), &source.warnings());
+    if !args.quiet {
+        printer::print_opening(settings, &source.counts());
+    }
+    printer::print_warnings(&source.warnings());
     let mut printer = Printer::new();
     source.wait_until_readable(|counts| printer.update_progress(counts))?;
     printer.clear_progress();
@@ -25,7 +29,7 @@ pub fn present(
     {
         file.write(|file| source.write_final_map(file))?;
     }
-    let printed = if args.json { Ok(()) } else { print_rounds(&mut source, &mut printer, args) };
+    let printed = if args.json || args.quiet { Ok(()) } else { print_rounds(&mut source, &mut printer, args) };
     // The file is still wanted if printing has failed, as it does when the output is piped into `head`.
     if printed.is_ok() || map_file.is_some() {
         skip_to_end(&mut source, &mut printer)?;
@@ -35,11 +39,17 @@ pub fn present(
     }
     printed?;
 
-    if args.json {
-        printer.clear_progress();
-        return json_report::print(source, args);
+    if !args.json && !args.quiet {
+        return Ok(printer.print_ending(&source.counts(), |out| source.write_final_map(out))?);
     }
-    Ok(printer.print_ending(&source.counts(), |out| source.write_final_map(out))?)
+    printer.clear_progress();
+    if !args.quiet {
+        json_report::print(source, args)
+    } else if args.json {
+        terminal::print_json(&source.counts())
+    } else {
+        terminal::print_line(printer::closing_line(&source.counts()))
+    }
 }
 
 /// Prints every fight. Rounds are printed move by move for as long as that is wanted, and summed up after that.

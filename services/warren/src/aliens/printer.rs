@@ -12,7 +12,7 @@ use indicatif::HumanCount;
 use warren_aliens::{Fight, Move, Outcome, Settings};
 
 use crate::progress::Progress;
-use crate::terminal::{counted, note};
+use crate::terminal::{counted, note, percentage};
 
 const MOVEMENT: Style = AnsiColor::Cyan.on_default();
 const TRAPPED: Style = AnsiColor::Yellow.on_default();
@@ -28,11 +28,14 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 const OUTPUT_BUFFER_BYTES: usize = 64 << 10;
 
 /// Says what is about to be played, so that the seed is known even if the run is interrupted.
-pub fn print_opening(settings: &Settings, counts: &Outcome, warnings: &[String]) {
+pub fn print_opening(settings: &Settings, counts: &Outcome) {
     let Settings { aliens, rules, fight_at, seed, .. } = *settings;
     let aliens = counted(aliens, "alien", "aliens");
     let cities = counted(counts.cities, "city", "cities");
     note(format_args!("Rules {}, seed {seed}: {aliens} on {cities}, fighting at {fight_at}.", u64::from(rules)));
+}
+
+pub fn print_warnings(warnings: &[String]) {
     for warning in warnings {
         note(format_args!("{WARNING}warning:{WARNING:#} {warning}"));
     }
@@ -107,8 +110,7 @@ impl Printer {
         self.out.flush()?;
         self.clear_progress();
         let gap = if self.is_terminal { "\n" } else { "" };
-        let rules = u64::from(counts.rules);
-        note(format_args!("{gap}Rules {rules}, seed {}: {}.", counts.seed, describe_counts(counts)));
+        note(format_args!("{gap}{}", closing_line(counts)));
         Ok(())
     }
 
@@ -138,13 +140,20 @@ impl Printer {
     }
 }
 
+pub fn closing_line(counts: &Outcome) -> String {
+    format!("Rules {}, seed {}: {}.", u64::from(counts.rules), counts.seed, describe_counts(counts))
+}
+
 fn describe_counts(counts: &Outcome) -> String {
     format!(
-        "{}, {}, {} destroyed, {} trapped, {} alive",
+        "{}, {}, {} destroyed ({}), {} trapped ({}), {} alive ({})",
         counted(counts.rounds, "round", "rounds"),
         counted(counts.moves, "move", "moves"),
         counted(counts.destroyed, "city", "cities"),
+        percentage(counts.destroyed, counts.cities),
         counted(counts.trapped, "alien", "aliens"),
+        percentage(counts.trapped, counts.aliens),
         HumanCount(counts.survivors.into()),
+        percentage(counts.survivors, counts.aliens),
     )
 }

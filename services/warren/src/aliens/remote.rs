@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use anyhow::{Context, ensure};
 use serde::Deserialize;
-use warren_aliens::{Fight, Move, Outcome, Settings, from_utf16};
+use warren_aliens::{Fight, Move, Outcome, Settings};
 use warren_api::Decimal;
 use warren_api::aliens::NewInvasion;
 
@@ -26,15 +26,7 @@ pub fn create_game(server: &Server, map: Vec<u8>, settings: Settings) -> anyhow:
         max_moves: Some(settings.max_moves),
         seed: Some(Decimal(settings.seed)),
     };
-    RemoteGame::create(server, server.post("/aliens?body=file").query(&query).body(with_line_end(map)))
-}
-
-/// The server suspects a map without any line end of having lost them on the way, as happens with `curl -d`.
-fn with_line_end(map: Vec<u8>) -> Vec<u8> {
-    if map.contains(&b'\n') {
-        return map;
-    }
-    [&from_utf16(&map)[..], b"\n"].concat()
+    RemoteGame::create(server, server.post("/aliens?body=file").query(&query).body(map))
 }
 
 /// The `result` in an invasion's summary.

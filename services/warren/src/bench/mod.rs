@@ -12,10 +12,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::{Args, value_parser};
+use clap::Args;
 use warren_process::QueueArgs;
 use warren_three::{STARTS, parse_start};
 
+use crate::flags::count_in;
 use crate::progress::Progress;
 use crate::server::ServerArgs;
 use crate::terminal;
@@ -33,19 +34,19 @@ The games stay in the server's ledger, so aim it at a server that you can throw 
 #[derive(Args)]
 pub struct BenchArgs {
     /// How many games to play under load
-    #[arg(long, value_name = "N", default_value_t = 2_000, value_parser = value_parser!(u32).range(1..=10_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 2_000, value_parser = count_in::<u32>(1..=10_000_000))]
     games: u32,
     /// How many of them run at once
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u16).range(1..=10_000))]
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = count_in::<u16>(1..=10_000))]
     in_flight: u16,
     /// How many games to play first, one at a time, for the latency of a lone game
-    #[arg(long, value_name = "N", default_value_t = 50, value_parser = value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = 50, value_parser = count_in::<u32>(1..=100_000))]
     lone_games: u32,
     /// Each game's start. The default gives the longest game, of 21 events
     #[arg(long, default_value_t = *STARTS.end(), value_parser = parse_start)]
     value: u32,
     /// No part of the run starts new work after this long
-    #[arg(long, value_name = "S", default_value_t = 60, value_parser = value_parser!(u32).range(1..=86_400))]
+    #[arg(long, value_name = "S", default_value_t = 60, value_parser = count_in::<u32>(1..=86_400))]
     seconds: u32,
     /// Also measure this broker's ceiling and one bare hop, on a queue that is removed afterwards
     #[arg(long, env = "WARREN_AMQP_URL", hide_env_values = true, value_name = "URL")]

@@ -1,14 +1,16 @@
-//! `warren games`: list, show, watch, delete and retry a server's games, of any kind.
+//! `warren games`: list, show, watch, cancel, delete and retry a server's games, of any kind.
 
 mod print;
 
 use std::process::ExitCode;
 
-use anyhow::anyhow;
+use anyhow::{anyhow, ensure};
 use clap::{Args, Subcommand};
 use reqwest::Method;
 use serde::Serialize;
+use warren_api::{aliens, census, trials};
 use warren_protocol::{GameId, GamePage, GameSummary};
+use warren_text::parse_count;
 
 use crate::server::{Server, ServerArgs, follow_events};
 use crate::terminal;
@@ -41,13 +43,15 @@ enum Command {
         #[command(flatten)]
         filter: Filter,
         /// List no more than this many; 0 is all
-        #[arg(long, value_name = "N", default_value_t = 50)]
+        #[arg(long, value_name = "N", default_value_t = 50, value_parser = parse_count::<usize>)]
         limit: usize,
     },
     /// Show a game's status, settings and result
     Show(GameIdArg),
     /// Print a game's events from the first, and new ones as they happen, until it ends
     Watch(GameIdArg),
+    /// End an invasion or a study where it stands, and keep its result so far
+    Cancel(GameIdArg),
     /// Delete games, and all that only they use
     Delete {
         #[arg(value_name = "ID", required = true, value_parser = id)]
@@ -65,7 +69,7 @@ struct GameIdArg {
 
 #[derive(Args, Default, Serialize)]
 pub struct Filter {
-    /// Only `three`, `life` or `aliens`
+    /// Only `three`, `life`, `aliens`, `census` or `trials`
     #[arg(long)]
     game: Option<String>,
     /// Only `running`, `paused`, `waiting`, `finished` or `failed`
@@ -84,14 +88,29 @@ pub fn run(args: &GamesArgs) -> anyhow::Result<ExitCode> {
     match &args.command {
         Command::List { filter, limit } => {
             let limit = if *limit == 0 { usize::MAX } else { *limit };
-            let games = list(&server, filter, limit, |summary| summary)?;
+            // One more than is shown tells whether any are left out.
+            let mut games = list(&server, filter, limit.saturating_add(1), |summary| summary)?;
+            let has_more = games.len() > limit;
+            games.truncate(limit);
             if args.json {
                 terminal::print_json(&games)?;
             } else {
                 print_list(games)?;
             }
+            if has_more {
+                terminal::note(format_args!("There are more games than these {limit}; --limit 0 lists all."));
+            }
         }
         Command::Show(GameIdArg { id }) => show(server.summary(*id)?)?,
+        Command::Cancel(GameIdArg { id }) => {
+            let game = server.summary(*id)?;
+            let can_be_cancelled = [aliens::GAME, census::GAME, trials::GAME].contains(&game.game.as_str());
+            ensure!(
+                can_be_cancelled,
+                "only an invasion or a study can be cancelled; `warren games delete` ends any game"
+            );
+            show(server.cancel(&game)?)?;
+        }
         Command::Retry(GameIdArg { id }) => {
             let summary = server.json(server.post(&format!("/games/{id}/retry")))?;
             show(summary)?;

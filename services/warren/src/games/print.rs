@@ -1,10 +1,12 @@
-//! Prints summaries and events for people. It knows nothing of any one game, so it can show them all.
+//! Prints summaries and events for people. Only a study's result has a form of its own, since it is a table.
 
-use serde_json::Value;
-use warren_events::{GameEvent, excerpt};
+use serde_json::{Value, json};
+use warren_api::{census, trials};
+use warren_events::{GameEvent, excerpt, from_value};
 use warren_protocol::{GameSummary, Progress};
 
-use crate::terminal::{self, BOLD, DIM, printable};
+use crate::terminal::{self, BOLD, DIM, counted, printable};
+use crate::{aliens, life};
 
 /// An event's fields are cut to this, which is a few lines of a terminal. `--json` has them whole.
 const MAX_FIELDS_CHARS: usize = 300;
@@ -26,18 +28,23 @@ pub fn print_list(games: Vec<GameSummary>) -> anyhow::Result<()> {
 /// Such as `running, 5 of 80 generations, waiting for memory`.
 fn listed_status(game: &GameSummary) -> String {
     let mut parts = vec![game.status.as_str().to_owned()];
+    if game.result["cancelled"] == true {
+        parts.push("cancelled".into());
+    }
     parts.extend(game.progress.as_ref().map(progress_text));
     parts.extend(game.waiting_for.as_ref().map(|need| format!("waiting for {need}")));
     parts.join(", ")
 }
 
 fn progress_text(progress: &Progress) -> String {
-    format!(
-        "{} of {} {}",
-        excerpt(&progress.done, MAX_COUNT_CHARS),
-        excerpt(&progress.total, MAX_COUNT_CHARS),
-        progress.unit
-    )
+    let done = excerpt(&progress.done, MAX_COUNT_CHARS);
+    let total = excerpt(&progress.total, MAX_COUNT_CHARS);
+    let mut parts = vec![format!("{done} of {total} {}", progress.unit)];
+    parts.extend(progress.per_second.map(|rate| format!("{rate:.0} a second")));
+    if !progress.workers.is_empty() {
+        parts.push(counted(progress.workers.len() as u64, "worker", "workers"));
+    }
+    parts.join(", ")
 }
 
 fn event_count(last_sequence: u64) -> String {
@@ -49,7 +56,7 @@ pub fn print_summary(summary: GameSummary) -> anyhow::Result<()> {
         Some(reason) => format!("{}: {reason}", summary.status.as_str()),
         None => summary.status.as_str().to_owned(),
     };
-    let mut facts = vec![("Id", summary.game_id.to_string()), ("Game", summary.game), ("Status", status)];
+    let mut facts = vec![("Id", summary.game_id.to_string()), ("Game", summary.game.clone()), ("Status", status)];
     facts.extend(summary.waiting_for.map(|need| ("Waiting for", need)));
     facts.extend(summary.progress.map(|progress| ("Progress", progress_text(&progress))));
     facts.extend([
@@ -58,14 +65,37 @@ pub fn print_summary(summary: GameSummary) -> anyhow::Result<()> {
         ("Created", summary.created),
         ("Updated", summary.updated),
         ("Settings", plain_text(&summary.settings)),
-        ("Result", plain_text(&summary.result)),
     ]);
+    let mut print_facts_and_extent = |extent| {
+        facts.push(("Result", plain_text(&json!(extent))));
+        terminal::print_facts(&facts)?;
+        terminal::print_line("")
+    };
+    // The answer to a command may have only a study's brief result, which is printed like that of any game.
+    if summary.game == census::GAME
+        && let Ok(result) = from_value::<census::CensusResult>(summary.result.clone())
+    {
+        print_facts_and_extent(result.extent)?;
+        return life::print_census(&result, false);
+    }
+    if summary.game == trials::GAME
+        && let Ok(result) = from_value::<trials::TrialsResult>(summary.result.clone())
+    {
+        print_facts_and_extent(result.extent)?;
+        return aliens::print_trials(&result);
+    }
+    facts.push(("Result", plain_text(&summary.result)));
     terminal::print_facts(&facts)
 }
 
 pub fn print_event(event: &GameEvent) -> anyhow::Result<()> {
     let GameEvent { sequence, created, kind, .. } = event;
-    let fields = excerpt(&plain_text(&event.fields.clone().into()), MAX_FIELDS_CHARS);
+    let mut fields = event.fields.clone();
+    // A study's shards are mostly hashes, which would bury its progress.
+    if let Some(shards) = fields.get_mut("shards") {
+        *shards = shards.as_array().map(Vec::len).into();
+    }
+    let fields = excerpt(&plain_text(&fields.into()), MAX_FIELDS_CHARS);
     let created = printable(created);
     let kind = printable(kind);
     terminal::print_line(format_args!("{sequence:>4}  {DIM}{created}{DIM:#}  {BOLD}{kind:10}{BOLD:#}  {fields}"))
@@ -99,8 +129,6 @@ fn is_empty(value: &Value) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]

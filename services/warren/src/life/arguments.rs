@@ -1,15 +1,17 @@
-//! The flags of `warren life`, and their help.
+//! The flags of `warren life run`, `jump` and `patterns`, and their help.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use clap::{Args, Subcommand};
+use clap::Args;
 use warren_life::{BoardSize, Format, Limits, Options, Rule};
+use warren_text::parse_count;
 
+use crate::flags::count_in;
 use crate::server::ServerArgs;
 
-const RUN_EXAMPLES: &str = "\
+pub const RUN_EXAMPLES: &str = "\
 Examples:
   warren life run acorn                            How long does it take to settle?
   warren life run gosper-gun --watch               Animate it until Ctrl-C
@@ -18,23 +20,11 @@ Examples:
   warren life run pulsar --out pulsar.gif
   warren life run acorn --server http://127.0.0.1:8080";
 
-const JUMP_EXAMPLES: &str = "\
+pub const JUMP_EXAMPLES: &str = "\
 Examples:
   warren life jump gosper-gun 2^40                 The population after a trillion generations
   warren life jump r-pentomino 1103 --out ash.png
   warren life jump pattern.mc.gz 0 --format rle    Convert a file";
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Visit every generation up to the first ending, and print the statistics
-    #[command(after_help = RUN_EXAMPLES)]
-    Run(RunArgs),
-    /// Advance exactly N generations, by the fastest means
-    #[command(after_help = JUMP_EXAMPLES)]
-    Jump(JumpArgs),
-    /// List the patterns that can be named in place of a file
-    Patterns(PatternsArgs),
-}
 
 #[derive(Args)]
 pub struct RunArgs {
@@ -49,7 +39,7 @@ pub struct RunArgs {
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     pub density: Option<f64>,
     /// Repeat an earlier random board [default: random, and reported]
-    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = parse_count::<u64>, allow_negative_numbers = true)]
     pub seed: Option<u64>,
     /// Run on the unbounded plane, whatever grid the board has
     #[arg(long)]
@@ -100,17 +90,13 @@ pub struct CommonArgs {
     #[arg(long, value_name = "F")]
     pub format: Option<Format>,
     /// Pixels along a cell's side in a picture [default: to fit]
-    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "PIXELS", value_parser = count_in(1..=u32::MAX))]
     pub scale: Option<u32>,
     /// Milliseconds from one frame of an animation to the next
-    #[arg(long, value_name = "MS", default_value_t = 100, allow_negative_numbers = true)]
+    #[arg(long, value_name = "MS", default_value_t = 100, value_parser = parse_count::<u32>, allow_negative_numbers = true)]
     interval_ms: u32,
-    /// Threads to use; they never change the result [default: one for each core]
-    #[arg(long, value_name = "T", default_value_t = 0, hide_default_value = true)]
-    threads: usize,
-    /// The most memory for a pattern, and again for the engine: 512M, 8G, or a number of MiB [default: 2G]
-    #[arg(long, value_name = "SIZE", value_parser = parse_memory_size)]
-    memory: Option<u64>,
+    #[command(flatten)]
+    pub resources: ResourceArgs,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
@@ -119,6 +105,22 @@ pub struct CommonArgs {
 }
 
 impl CommonArgs {
+    pub fn interval(&self) -> Duration {
+        Duration::from_millis(self.interval_ms.into())
+    }
+}
+
+#[derive(Args)]
+pub struct ResourceArgs {
+    /// Threads to use; they never change the result [default: one for each core]
+    #[arg(long, value_name = "T", default_value_t = 0, hide_default_value = true, value_parser = parse_count::<usize>)]
+    threads: usize,
+    /// The most memory for a pattern, and again for the engine: 512M, 8G, or a number of MiB [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory_size)]
+    memory: Option<u64>,
+}
+
+impl ResourceArgs {
     /// The limit on files grows with the one on memory, so that one flag lifts both.
     pub fn limits(&self) -> Limits {
         let default = Limits::default();
@@ -129,43 +131,13 @@ impl CommonArgs {
     pub fn engine_options(&self) -> Options {
         Options { threads: self.threads, memory_bytes: self.limits().memory_bytes, ..Options::default() }
     }
-
-    pub fn interval(&self) -> Duration {
-        Duration::from_millis(self.interval_ms.into())
-    }
-}
-
-/// A whole number, written out, in groups of three (`29,055`), or as a power (`2^34`, `5e9`).
-fn parse_count<T: TryFrom<u128>>(text: &str) -> anyhow::Result<T> {
-    let bits = size_of::<T>() * 8;
-    parse_whole_number(text)
-        .and_then(|number| T::try_from(number).ok())
-        .with_context(|| format!("expected a whole number below 2^{bits}, such as 5000, 1e9 or 2^40"))
-}
-
-fn parse_whole_number(text: &str) -> Option<u128> {
-    const SEPARATORS: [char; 2] = [',', '_'];
-    if let Some((base, exponent)) = text.split_once('^') {
-        let base: u128 = base.parse().ok()?;
-        return base.checked_pow(exponent.parse().ok()?);
-    }
-    if let Some((factor, exponent)) = text.split_once(['e', 'E']) {
-        let power_of_ten = 10u128.checked_pow(exponent.parse().ok()?)?;
-        return power_of_ten.checked_mul(factor.parse().ok()?);
-    }
-    // `1,5` is more likely a decimal fraction than 15.
-    if text.split(SEPARATORS).skip(1).any(|group| group.len() != 3) {
-        return None;
-    }
-    text.replace(SEPARATORS, "").parse().ok()
 }
 
 /// A size in bytes, from a number of MiB or GiB.
 fn parse_memory_size(text: &str) -> anyhow::Result<u64> {
     const EXPECTED: &str = "expected a size such as 512M or 8G";
-    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-    let (number, unit) = text.split_at(digits);
-    let number: u64 = number.parse().ok().context(EXPECTED)?;
+    let (number, unit) = text.split_at(text.trim_end_matches(|char: char| !char.is_ascii_digit()).len());
+    let number: u64 = parse_count(number).ok().context(EXPECTED)?;
     let unit_bytes = match unit.trim().to_ascii_lowercase().as_str() {
         "" | "m" | "mb" | "mib" => 1 << 20,
         "g" | "gb" | "gib" => 1 << 30,

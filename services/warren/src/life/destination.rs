@@ -44,7 +44,7 @@ impl Destination {
             }
         };
         let options = WriteOptions {
-            limits: args.limits(),
+            limits: args.resources.limits(),
             gzip: path.and_then(Path::extension).is_some_and(|extension| extension == "gz"),
             scale: args.scale,
             frame_interval: args.interval(),
@@ -99,7 +99,7 @@ fn format_of(path: Option<&Path>) -> anyhow::Result<Format> {
 }
 
 /// An I/O error is unwrapped from the library's error, so that a closed pipe is still recognized as one.
-fn write_board(board: &Pattern, format: Format, options: &WriteOptions, out: &mut dyn io::Write) -> io::Result<()> {
+pub fn write_board(board: &Pattern, format: Format, options: &WriteOptions, out: &mut dyn io::Write) -> io::Result<()> {
     warren_life::write(board, format, options, out).map_err(|error| match error {
         Error::Io(error) => error,
         error => io::Error::other(error),

@@ -5,9 +5,9 @@ use std::io::{self, BufRead, ErrorKind, IsTerminal, Read};
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail};
-use warren_life::{BoardSize, BuiltIn, Error, Grid, Pattern};
+use warren_life::{BoardSize, BuiltIn, Error, Grid, Limits, Pattern, Rule};
 
-use super::arguments::{CommonArgs, RunArgs};
+use super::arguments::RunArgs;
 use crate::progress::Progress;
 use crate::terminal;
 
@@ -26,11 +26,10 @@ pub struct RandomSettings {
 
 pub fn for_run(args: &RunArgs) -> anyhow::Result<FirstBoard> {
     let wants_random = args.random.is_some() || args.density.is_some() || args.seed.is_some();
+    let from_file = |path| open(path, args.common.rule, &args.common.resources.limits());
     let mut board = match &args.file {
-        Some(file) => FirstBoard { pattern: open(file, &args.common)?, random: None },
-        None if !wants_random && has_piped_input()? => {
-            FirstBoard { pattern: open(Path::new("-"), &args.common)?, random: None }
-        }
+        Some(file) => FirstBoard { pattern: from_file(file.as_path())?, random: None },
+        None if !wants_random && has_piped_input()? => FirstBoard { pattern: from_file(Path::new("-"))?, random: None },
         None => random_board(args)?,
     };
     if args.unbounded {
@@ -54,7 +53,8 @@ fn random_board(args: &RunArgs) -> anyhow::Result<FirstBoard> {
     let size = args.random.unwrap_or(BoardSize::usual_for(rule.grid));
     let seed = args.seed.unwrap_or_else(rand::random);
     let density = args.density.unwrap_or(Pattern::DEFAULT_DENSITY);
-    let pattern = Pattern::random(size, density, seed, rule, &args.common.limits()).map_err(with_memory_advice)?;
+    let pattern =
+        Pattern::random(size, density, seed, rule, &args.common.resources.limits()).map_err(with_memory_advice)?;
     if args.seed.is_none() {
         terminal::note(format_args!("A random board of {size}, with seed {seed}."));
     }
@@ -63,15 +63,15 @@ fn random_board(args: &RunArgs) -> anyhow::Result<FirstBoard> {
 
 /// Reads the pattern that an argument names. A file wins over a built-in pattern of the same name, so that adding a
 /// built-in pattern never changes what an existing command does.
-pub fn open(path: &Path, args: &CommonArgs) -> anyhow::Result<Pattern> {
-    let read = |input: &mut dyn Read| warren_life::read(input, args.rule, &args.limits()).map_err(with_memory_advice);
+pub fn open(path: &Path, rule: Option<Rule>, limits: &Limits) -> anyhow::Result<Pattern> {
+    let read = |input: &mut dyn Read| warren_life::read(input, rule, limits).map_err(with_memory_advice);
     if path == Path::new("-") {
         return read(&mut io::stdin().lock()).context("standard input");
     }
     let name = path.to_string_lossy();
     let is_file = path.exists() && !path.is_dir();
     if !is_file && let Some(built_in) = BuiltIn::find(&name) {
-        return Ok(built_in.pattern(args.rule)?);
+        return Ok(built_in.pattern(rule)?);
     }
     let printable_name = terminal::input_name(path);
     match File::open(path) {
@@ -81,7 +81,11 @@ pub fn open(path: &Path, args: &CommonArgs) -> anyhow::Result<Pattern> {
         }
         Err(_) if is_apgcode(&name) => read(&mut name.as_bytes()).context("the apgcode"),
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            bail!("{printable_name} is neither a file nor a built-in pattern; `warren life patterns` lists those")
+            let advice = match BuiltIn::nearest(&name) {
+                Some(built_in) => format!("did you mean `{}`?", built_in.name),
+                None => "`warren life patterns` lists those".into(),
+            };
+            bail!("{printable_name} is neither a file nor a built-in pattern; {advice}")
         }
         Err(error) => Err(error).context(format!("cannot read {printable_name}")),
     }

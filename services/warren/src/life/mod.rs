@@ -1,10 +1,14 @@
-//! `warren life`: run a pattern to its ending, jump it ahead, or list the built-in ones.
+//! `warren life`: run a pattern to its ending, jump it ahead, identify it, or take a census of soups.
 
 mod animation;
 mod arguments;
+mod ash;
 mod camera;
+mod census;
+mod census_report;
 mod destination;
 mod first_board;
+mod identify;
 mod local;
 mod patterns;
 mod presenter;
@@ -17,13 +21,14 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::anyhow;
+use clap::Subcommand;
 use warren_api::Decimal;
 use warren_api::life::NewLife;
 use warren_life::{EngineError, Options, Pattern, Run};
 
 use animation::Animation;
-pub use arguments::Command;
-use arguments::{JumpArgs, RunArgs};
+use arguments::{JumpArgs, PatternsArgs, RunArgs};
+pub use census_report::print as print_census;
 use destination::Destination;
 use first_board::FirstBoard;
 use local::{LocalJump, LocalRun};
@@ -33,10 +38,34 @@ use source::LifeSource;
 
 use crate::{interrupt, terminal};
 
+#[derive(Subcommand)]
+pub enum Command {
+    /// Visit every generation up to the first ending, and print the statistics
+    #[command(after_help = arguments::RUN_EXAMPLES)]
+    Run(RunArgs),
+    /// Advance exactly N generations, by the fastest means
+    #[command(after_help = arguments::JUMP_EXAMPLES)]
+    Jump(JumpArgs),
+    /// Say what a pattern is or becomes, and name the objects that it leaves
+    #[command(after_help = identify::EXAMPLES)]
+    Identify(identify::IdentifyArgs),
+    /// Run many random soups until they settle, and count the objects that they leave
+    #[command(after_help = census::CENSUS_EXAMPLES)]
+    Census(census::CensusArgs),
+    /// Print one soup of a census, as RLE
+    #[command(after_help = census::SOUP_EXAMPLES)]
+    Soup(census::SoupArgs),
+    /// List the patterns that can be named in place of a file
+    Patterns(PatternsArgs),
+}
+
 pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     let result = match command {
         Command::Run(args) => run_pattern(&args),
         Command::Jump(args) => jump(&args),
+        Command::Identify(args) => identify::run(&args).map(|()| ExitCode::SUCCESS),
+        Command::Census(args) => census::take_census(&args),
+        Command::Soup(args) => census::print_soup(&args).map(|()| ExitCode::SUCCESS),
         Command::Patterns(args) => patterns::list(&args).map(|()| ExitCode::SUCCESS),
     };
     let Err(error) = result else { return result };
@@ -52,7 +81,7 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
 
 fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
     let server = args.common.server.named()?;
-    let options = args.common.engine_options();
+    let options = args.common.resources.engine_options();
     let mut destination = Destination::new(&args.common, &options)?;
     let FirstBoard { pattern, random } = first_board::for_run(args)?;
     let seed = random.map(|random| random.seed);
@@ -62,7 +91,7 @@ fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
     match server {
         None => {
             let run = Run::new(pattern, args.generations, &options)?.endless(args.endless);
-            presenter::present_run(LocalRun(run), args, destination, seed, &options.cancel)
+            presenter::present_run(LocalRun(run), args, destination, seed, &options)
         }
         Some(server) => {
             let settings = NewLife {
@@ -73,19 +102,19 @@ fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
             };
             // A server gives a random board a grid of its own size, so one for the unbounded plane is sent as cells.
             let random = if args.unbounded { None } else { random };
-            let game = remote::create_game(&server, &pattern, random, settings, args.common.limits())?;
+            let game = remote::create_game(&server, &pattern, random, settings, args.common.resources.limits())?;
             game.print_location();
-            let source = RemoteLife::new(game, pattern, args.common.limits(), &options.cancel)?;
-            presenter::present_run(source, args, destination, seed, &options.cancel)
+            let source = RemoteLife::new(game, pattern, args.common.resources.limits(), &options.cancel)?;
+            presenter::present_run(source, args, destination, seed, &options)
         }
     }
 }
 
 fn jump(args: &JumpArgs) -> anyhow::Result<ExitCode> {
     let server = args.common.server.named()?;
-    let options = args.common.engine_options();
+    let options = args.common.resources.engine_options();
     let mut destination = Destination::new(&args.common, &options)?;
-    let pattern = first_board::open(&args.file, &args.common)?;
+    let pattern = first_board::open(&args.file, args.common.rule, &args.common.resources.limits())?;
     destination.set_first_board(&pattern);
     interrupt::set_cancel_flag(&options.cancel);
 
@@ -93,9 +122,9 @@ fn jump(args: &JumpArgs) -> anyhow::Result<ExitCode> {
         None => presenter::present_jump(LocalJump::new(pattern, args.generations, options), &args.common, destination),
         Some(server) => {
             let settings = NewLife { jump: Some(Decimal(args.generations)), ..NewLife::default() };
-            let game = remote::create_game(&server, &pattern, None, settings, args.common.limits())?;
+            let game = remote::create_game(&server, &pattern, None, settings, args.common.resources.limits())?;
             game.print_location();
-            let source = RemoteLife::new(game, pattern, args.common.limits(), &options.cancel)?;
+            let source = RemoteLife::new(game, pattern, args.common.resources.limits(), &options.cancel)?;
             presenter::present_jump(source, &args.common, destination)
         }
     }
@@ -108,5 +137,5 @@ pub fn watch_endlessly(pattern: Pattern, interval: Duration) -> anyhow::Result<(
     interrupt::set_cancel_flag(&options.cancel);
     let mut source = LocalRun(Run::new(pattern, NO_GENERATION_LIMIT, &options)?.endless(true));
     Animation { interval, stream: Stream::Stdout, cancel: &options.cancel }.play(&mut source)?;
-    report::print(&source.outcome())
+    report::print(&source.outcome(), None)
 }

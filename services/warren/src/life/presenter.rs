@@ -1,29 +1,30 @@
 //! Drives a run or a jump to its end, with a progress line or an animation, and then delivers the result.
 
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use anyhow::ensure;
-use warren_life::{EngineError, Outcome};
+use warren_life::{EngineError, Options};
 
 use super::animation::Animation;
 use super::arguments::{CommonArgs, RunArgs};
 use super::destination::Destination;
-use super::report;
 use super::screen::Stream;
 use super::source::{LifeSource, ProgressUpdate, SteppedSource};
+use super::{ash, report};
 use crate::interrupt;
 use crate::progress::Progress;
 use crate::terminal::grouped;
 
-/// `seed` is that of a random first board. `cancel` is the flag that Ctrl-C sets.
+/// `seed` is that of a random first board. `options` has the flag that Ctrl-C sets.
 pub fn present_run(
     mut source: impl SteppedSource,
     args: &RunArgs,
     destination: Destination,
     seed: Option<u64>,
-    cancel: &AtomicBool,
+    options: &Options,
 ) -> anyhow::Result<ExitCode> {
+    let cancel = &options.cancel;
     if args.watch {
         let result_needs_stdout = args.common.json || destination.is_standard_output();
         let stream = if result_needs_stdout { Stream::Stderr } else { Stream::Stdout };
@@ -34,7 +35,12 @@ pub fn present_run(
     // A run that Ctrl-C has stopped still writes its board. Clearing the flag lets another Ctrl-C abandon the writing.
     cancel.store(false, Ordering::Relaxed);
     let outcome = source.outcome();
-    deliver_result(&source, &outcome, seed, destination, &args.common)?;
+    deliver_result(&source, destination, || {
+        if args.common.json {
+            return report::print_json(&outcome, seed);
+        }
+        report::print(&outcome, ash::describe(&outcome, || source.board(), options))
+    })?;
     if outcome.ending.is_none() {
         return Ok(ExitCode::from(interrupt::EXIT_STATUS));
     }
@@ -49,7 +55,10 @@ pub fn present_jump(
     play_with_progress(&mut source)?;
     // Unlike a run, a jump that was stopped has no result.
     ensure!(source.is_finished(), EngineError::Cancelled);
-    deliver_result(&source, &source.outcome(), None, destination, args)?;
+    deliver_result(&source, destination, || {
+        let outcome = source.outcome();
+        if args.json { report::print_json(&outcome, None) } else { report::print(&outcome, None) }
+    })?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -74,16 +83,14 @@ fn describe_progress(update: ProgressUpdate) -> String {
 /// Writes the last board, and prints the outcome unless the board has taken standard output.
 fn deliver_result(
     source: &impl LifeSource,
-    outcome: &Outcome,
-    seed: Option<u64>,
     destination: Destination,
-    args: &CommonArgs,
+    print_outcome: impl FnOnce() -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     if destination.is_standard_output() {
         return destination.write(|| source.board());
     }
     // The outcome is printed even if the file cannot be written, so that the result of long work is not lost.
     let written = destination.write(|| source.board());
-    let printed = if args.json { report::print_json(outcome, seed) } else { report::print(outcome) };
+    let printed = print_outcome();
     written.and(printed)
 }

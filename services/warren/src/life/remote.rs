@@ -32,14 +32,16 @@ pub fn create_game<'a>(
             seed: Some(Decimal(seed)),
             ..settings
         }),
-        None => {
-            let options = WriteOptions { limits, ..WriteOptions::default() };
-            let mut file = Vec::new();
-            warren_life::write(pattern, Format::Macrocell, &options, &mut file)?;
-            server.post("/life?body=file").query(&settings).body(file)
-        }
+        None => server.post("/life?body=file").query(&settings).body(as_upload(pattern, limits)?),
     };
     RemoteGame::create(server, request)
+}
+
+pub fn as_upload(pattern: &Pattern, limits: Limits) -> anyhow::Result<Vec<u8>> {
+    let options = WriteOptions { limits, ..WriteOptions::default() };
+    let mut file = Vec::new();
+    warren_life::write(pattern, Format::Macrocell, &options, &mut file)?;
+    Ok(file)
 }
 
 pub struct RemoteLife<'a> {

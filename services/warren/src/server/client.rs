@@ -69,6 +69,11 @@ impl Server {
         self.json(self.get(&format!("/games/{game_id}")))
     }
 
+    /// Ends an invasion or a study where it stands.
+    pub fn cancel(&self, game: &GameSummary) -> anyhow::Result<GameSummary> {
+        self.json(self.post(&format!("/{}/{}/cancel", game.game, game.game_id)))
+    }
+
     /// Every item of a paged list. Nothing is fetched until the iterator is read.
     pub fn paged_items<T>(&self, path: String) -> PagedItems<'_, T> {
         PagedItems { server: self, page: Vec::new().into_iter(), next_path: Some(path) }

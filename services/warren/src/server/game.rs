@@ -9,7 +9,7 @@ use anyhow::bail;
 use reqwest::blocking::RequestBuilder;
 use serde::de::DeserializeOwned;
 use warren_events::{Status, from_value};
-use warren_protocol::{GameId, GameSummary};
+use warren_protocol::{GameId, GameSummary, Progress};
 
 use super::client::Server;
 use super::retry::with_retries;
@@ -46,6 +46,10 @@ impl<'a> RemoteGame<'a> {
         self.summary.status == Status::Finished
     }
 
+    pub fn progress(&self) -> Option<&Progress> {
+        self.summary.progress.as_ref()
+    }
+
     pub fn settings<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
         Ok(from_value(self.summary.settings.clone())?)
     }
@@ -57,6 +61,11 @@ impl<'a> RemoteGame<'a> {
     /// Asks the server how the game stands now. `self` is left as it is.
     pub fn fetch_latest(&self) -> anyhow::Result<Self> {
         Ok(Self { server: self.server, summary: self.server.summary(self.id())? })
+    }
+
+    pub fn cancel(&mut self) -> anyhow::Result<()> {
+        self.summary = self.server.cancel(&self.summary)?;
+        Ok(())
     }
 
     /// Sends a request that is answered with this game's new summary.

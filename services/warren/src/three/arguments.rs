@@ -4,6 +4,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use warren_api::{FORMAT, three as api};
 use warren_three::parse_start;
 
+use crate::flags::count_in;
 use crate::server::ServerArgs;
 
 const EXAMPLES: &str = "\
@@ -33,7 +34,7 @@ pub struct PlayArgs {
     player2: Seat,
     /// Milliseconds to pause before each automatic move
     #[arg(long, value_name = "MS", default_value_t = 0, allow_negative_numbers = true)]
-    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(api::LONGEST_INTERVAL_MS)))]
+    #[arg(value_parser = count_in(0..=api::LONGEST_INTERVAL_MS))]
     interval_ms: u32,
     /// Print the events, as JSON lines
     #[arg(long, conflicts_with = "json")]

@@ -3,6 +3,7 @@
 use anstyle::Style;
 use anyhow::anyhow;
 use warren_events::GameEvent;
+use warren_text::parse_count;
 use warren_three::{Kind, Move};
 
 use super::arguments::PlayArgs;
@@ -49,7 +50,7 @@ fn ask_for_addend(last_move: &Move) -> anyhow::Result<i64> {
     let player = last_move.player.opponent();
     let question = format!("You are {player} and have {}. Add -1, 0 or 1:", last_move.move_value);
     ask::until_accepted(&question, |answer| {
-        let addend = answer.parse().map_err(|_| anyhow!("type -1, 0 or 1"))?;
+        let addend = parse_count(answer).map_err(|_| anyhow!("type -1, 0 or 1"))?;
         last_move.reply_adding(addend)?;
         Ok(addend)
     })

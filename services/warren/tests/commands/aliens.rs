@@ -31,7 +31,7 @@ fn a_pipe_gets_the_fights_and_then_the_map() {
     assert_eq!(
         output.stderr,
         "Rules 1, seed 1: 2 aliens on 2 cities, fighting at 2.\n\
-         Rules 1, seed 1: 1 round, 1 move, 1 city destroyed, 0 aliens trapped, 0 alive.\n"
+         Rules 1, seed 1: 1 round, 1 move, 1 city destroyed (50.0%), 0 aliens trapped (0%), 0 alive (0%).\n"
     );
 }
 
@@ -41,6 +41,23 @@ fn json_is_the_result_with_the_fights_and_the_map() {
         "destroyed": 1, "trapped": 1, "survivors": 0,
         "fights": [{"round": 0, "city": "Ash", "aliens": [1, 2]}], "map": ""});
     assert_eq!(result("run - --aliens 3 --seed 5", "Ash\n"), expected);
+}
+
+#[test]
+fn quiet_prints_only_the_final_counts() {
+    let output = aliens("run --aliens 3 --seed 5 --quiet", "Ash\n");
+    let line = "Rules 1, seed 5: 0 rounds, 0 moves, 1 city destroyed (100%), 1 alien trapped (33.3%), 0 alive (0%).\n";
+    assert_eq!((&*output.stdout, &*output.stderr), (line, ""));
+    let mut whole = result("run examples/world.txt --aliens 30 --seed 1", "");
+    whole.as_object_mut().unwrap().retain(|name, _| name != "fights" && name != "map");
+    assert_eq!(result("run examples/world.txt --aliens 30 --seed 1 -q", ""), whole);
+}
+
+#[test]
+fn aliens_can_be_a_percentage_of_the_cities() {
+    for (words, count) in [("--aliens 10%", 14), ("alien=250%", 360), ("--aliens 0.01%", 1), ("--aliens 1,200", 1200)] {
+        assert_eq!(result(&format!("run examples/world.txt {words}"), "")["aliens"], count, "{words}");
+    }
 }
 
 #[test]
@@ -129,6 +146,8 @@ fn bad_input_is_named_and_exits_with_2() {
         ("run", "say how many aliens land"),
         ("run alien=many", "must be a whole number"),
         ("run --aliens -3", "must be a whole number"),
+        ("run alien=0%", "above 0"),
+        ("run alien=2 --quiet --moves", "cannot be used with"),
         ("run alien=0", "at least 1 alien"),
         ("run alien=99999999999999", "too many aliens"),
         ("run alien=2 --aliens 2", "given twice"),

@@ -86,6 +86,24 @@ fn an_empty_variable_names_no_server() {
 }
 
 #[test]
+fn every_count_can_be_written_in_any_form() {
+    for (plain, written) in [
+        ("aliens generate 10 --seed 1024", "aliens generate 1e1 --seed 2^10"),
+        (
+            "aliens run examples/world.txt alien=100 --rules 2 --fight-at 4 --max-moves 1000 --seed 5000 --threads 1",
+            "aliens run examples/world.txt alien=1e2 --rules 2.0 --fight-at 2^2 --max-moves 1,000 --seed 5e3 --threads 1.0",
+        ),
+        (
+            "life run --random 8x8 --seed 1000 --generations 4 --interval-ms 10 --threads 2 --memory 1024M",
+            "life run --random 2^3x8 --seed 1,000 --generations 4.0 --interval-ms 1e1 --threads 2^1 --memory 1,024M",
+        ),
+        ("three play 1000 --interval-ms 0", "three play 1,000 --interval-ms 0.0"),
+    ] {
+        assert_eq!(warren(written, "").text(), warren(plain, "").text(), "{written}");
+    }
+}
+
+#[test]
 fn colour_is_for_terminals_and_no_color_wins() {
     let is_coloured = |variables: &[&str]| {
         let mut play = command("three play 4");
@@ -102,7 +120,7 @@ fn a_closed_pipe_ends_quietly() {
     let server = Server::start();
     let id = server.run("three play 4").game_id();
     let remote = ["games list", &format!("games watch {id}"), "status", "export", "aliens generate 3 --seed 1"];
-    let local = ["three play", "three play --events", "completions bash"].map(command);
+    let local = ["three play", "three play --events", "life soup a 1", "completions bash"].map(command);
     for mut command in remote.map(|words| server.command(words)).into_iter().chain(local) {
         let (_, writer) = std::io::pipe().unwrap();
         let output = command.stdout(writer).output().unwrap();
@@ -112,8 +130,9 @@ fn a_closed_pipe_ends_quietly() {
 
 #[test]
 fn help_has_examples_and_shells_get_completions() {
-    let games = ["life run", "life jump", "aliens run", "aliens generate", "three play"];
-    for words in games.into_iter().chain([
+    let games = ["life run", "life jump", "life identify", "aliens run", "aliens generate", "three play"];
+    let studies = ["life census", "life soup", "aliens trials"];
+    for words in games.into_iter().chain(studies).chain([
         "games",
         "verify",
         "export",

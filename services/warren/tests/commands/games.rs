@@ -18,6 +18,8 @@ fn games_are_listed_shown_watched_and_deleted() {
     assert_eq!(ids(server.run("games list --json").json()), [&*life, &*three]);
     assert_eq!(ids(server.run("games list --game three --status finished --json").json()), [&*three]);
     assert_eq!(ids(server.run("games list --limit 1 --json").json()), [&*life]);
+    server.run("games list --limit 1").says(0, "more games than these 1; --limit 0 lists all.");
+    assert_eq!(server.run("games list --limit 2e0").stderr, "");
     server.run("games list").says(0, &format!("{three}  three  finished  5"));
     server.run("games list --game chess").says(2, "one of three, life, aliens");
 

@@ -141,7 +141,8 @@ fn a_board_too_large_for_its_format_leaves_the_old_file_alone() {
 #[test]
 fn bad_input_is_refused_with_its_cause() {
     for (arguments, cause) in [
-        ("run acron", "neither a file nor a built-in pattern"),
+        ("run acron", "neither a file nor a built-in pattern; did you mean `acorn`?"),
+        ("run xyzzy", "neither a file nor a built-in pattern; `warren life patterns` lists those"),
         ("run -", "standard input: line 2, column 3: expected a count"),
         ("run gosper-gun --rule B2/S/C3", "Generations"),
         ("run gosper-gun --out missing/a.rle", "cannot write missing/a.rle"),
@@ -150,9 +151,9 @@ fn bad_input_is_refused_with_its_cause() {
         ("run gosper-gun --seed 1", "cannot be used with"),
         ("run --random 10x10 --density 30", "from 0 to 1"),
         ("run --random 9000x9000 --memory 1M", "memory limit of 1 MiB"),
-        ("jump glider -1", "expected a whole number"),
-        ("jump glider 1,5", "expected a whole number"),
-        ("jump glider 2^128", "below 2^128"),
+        ("jump glider -1", "is negative"),
+        ("jump glider 1,5", "is not a whole number"),
+        ("jump glider 2^128", "is too large"),
     ] {
         let message = refusal(life(examples(), arguments).write_stdin("x = 3, y = 1\n2o?!"));
         assert!(message.contains(cause), "{arguments}: {message}");

@@ -8,5 +8,6 @@ mod harness;
 mod import;
 mod life;
 mod same_output;
+mod studies;
 mod three;
 mod verify;

@@ -10,7 +10,8 @@ use crate::harness::{ROOT, Server, output, warren};
 fn compare(server: &Server, words: &str, stdin: &str) -> i32 {
     let mut remote = output(server.command(words), stdin);
     let was_played_remotely = remote.stderr.contains(&format!(" on {}.\n", server.url));
-    let makes_a_game = !words.starts_with("aliens generate") && !words.starts_with("life patterns");
+    let makes_a_game =
+        !["aliens generate", "life patterns", "life identify", "life soup"].iter().any(|name| words.starts_with(name));
     assert!(was_played_remotely || remote.code != 0 || !makes_a_game, "{words}: {remote:?}");
     remote.stderr = remote.stderr.split_inclusive('\n').filter(|line| !line.contains(&server.url)).collect();
     assert_eq!(remote, warren(words, stdin), "{words}");
@@ -93,11 +94,33 @@ fn aliens() {
         ("run alien=40 --seed 18446744073709551615 --moves --max-moves 9 --json", &partial, 0),
         ("run alien=40 --seed 3 --fight-at 2 --moves --max-moves 9", &partial, 0),
         ("run --aliens 1 --seed 3 --max-moves 2", "New York north=nowhere south=New York", 0),
+        ("run examples/world.txt --aliens 20% --seed 1 --quiet", "", 0),
         ("run --aliens 3 --seed 3 --moves", "Ash\n", 0),
         ("run --aliens 3 --seed 3", "Ash up=Birch\n", 2),
         ("generate 6 --partial --missing 0.2 --seed 4", "", 0),
     ] {
         assert_eq!(compare(&server, &format!("aliens {words}"), stdin), code, "{words}");
+    }
+}
+
+#[test]
+fn studies() {
+    let server = Server::start();
+    for (words, stdin, code) in [
+        ("life identify r-pentomino", "", 0),
+        ("life identify - --json --rule B36/S23 --generations 500", "x = 3, y = 3\nb2o$2o$bo!", 0),
+        ("life identify examples/glider-on-torus.rle --json", "", 0),
+        ("life soup é&+ 2^40 --rule B36/S23 --symmetry D4_+2", "", 0),
+        ("life census --seed é&+ --soups 30 --first 1e3 --rule B36/S23 --symmetry D2_+1 --json", "", 0),
+        ("life census --seed a --soups 30", "", 0),
+        ("life census --seed a --soups 30 --csv", "", 0),
+        ("life census --soups 0", "", 2),
+        ("aliens trials examples/world.txt --aliens 10..90/40 --trials 7 --seed 18446744073709551613 --json", "", 0),
+        ("aliens trials examples/partial.txt --destroy 12.5% --trials 5 --max-moves 50 --seed 1", "", 0),
+        ("aliens trials --aliens 1,2 --trials 3 --rules 2 --fight-at 2 --seed 1 --cities", "@Ash east=Birch", 0),
+        ("aliens trials --aliens 5 --seed 1", "Ash up=Birch\n", 2),
+    ] {
+        assert_eq!(compare(&server, words, stdin), code, "{words}");
     }
 }
 

@@ -48,5 +48,5 @@ fn an_interval_is_recorded_in_the_first_event_and_has_a_limit() {
     let events = warren("three play 14 --interval-ms 1 --events", "").text();
     assert_eq!(json_lines(&events)[0]["intervalMs"], 1);
     warren("verify -", events).says(0, "is valid");
-    warren("three play --interval-ms 60001", "").says(2, "0..=60000");
+    warren("three play --interval-ms 60001", "").says(2, "is not from 0 to 60000");
 }
