@@ -26,6 +26,7 @@ const VIEWS = [
  */
 export function showChain(id, route) {
   const { signal } = route;
+  let isStudy = false;
   const errors = errorLine();
   const notice = reasonNotice();
   const title = h("h1");
@@ -45,18 +46,20 @@ export function showChain(id, route) {
   };
   chooseView("sequence");
 
-  const check = async () => {
+  /** @param {{all?: true}} [query] Without `all`, the server replays only a sample of a study. */
+  const check = async (query) => {
     fill(verdict);
     /** @type {{valid: boolean, events: number, sequence?: number, reason?: string}} */
-    const { valid, events: sound, sequence: bad = 0, reason } = await json(`/games/${id}/verify`, { signal });
+    const { valid, events: sound, sequence: bad = 0, reason } = await json(`/games/${id}/verify`, { query, signal });
+    const sampled = isStudy && !query?.all;
+    const replayed = sampled ? "a sample of its work gives the same results" : "the rules gives the same game";
+    const replayAll = button("Replay all", { onClick: () => errors.attempt(() => check({ all: true }), verify) });
     verdict.classList.toggle("broken", !valid);
     const [headline, detail] = valid
-      ? [
-          "The chain is sound.",
-          `${counted(sound, "event")}: every link and hash holds, and replaying the rules gives the same game.`,
-        ]
+      ? ["The chain is sound.", `${counted(sound, "event")}: every link and hash holds, and replaying ${replayed}.`]
       : [`Event ${exact(bad)} is bad:`, reason];
     fill(verdict, icon(valid ? "shield" : "warning"), h("span", {}, h("strong", {}, headline), " ", detail));
+    if (valid && sampled) verdict.append(replayAll);
     events.mark(sound, valid ? undefined : bad);
     chooseView("chain");
   };
@@ -75,6 +78,7 @@ export function showChain(id, route) {
     onSummary: (/** @type {Summary} */ summary) => {
       fill(title, TITLES[summary.game], h("code", { title: id }, shortId(id)), statusPill(summary.status));
       open.href = `#/${summary.game}/${id}`;
+      isStudy = summary.game === "census" || summary.game === "trials";
       notice.update(summary);
       events.grow(summary.sequence + 1);
       sequence.update(summary);

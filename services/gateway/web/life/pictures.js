@@ -10,7 +10,7 @@ import { thumbnail } from "./thumbnail.js";
 const MAX_CHARACTERS_ASKED = 4_000;
 const MAX_OBJECTS_ASKED = 100;
 
-/** @type {Map<string, string | null>} By apgcode. Null for an object that is too large for its code to hold its cells. */
+/** @type {Map<string, string | null>} By apgcode. Null if the code holds no cells, as for a very large object. */
 const knownCells = new Map();
 
 /**
@@ -25,7 +25,7 @@ export function objectPictures(onError, signal) {
   const fillFrames = () => {
     for (const { apgcode, frame } of empty) {
       const rle = knownCells.get(apgcode);
-      if (rle === null) fill(frame, icon("fit"), h("small", {}, "Too large to draw"));
+      if (rle === null) fill(frame, icon("fit"), h("small", {}, "No picture"));
       else if (rle !== undefined) fill(frame, thumbnail(rle));
     }
     empty = empty.filter(({ apgcode, frame }) => !knownCells.has(apgcode) && frame.isConnected);

@@ -1,7 +1,7 @@
 // The curve of trials: the mean at each number of aliens, with its spread. It is also the slider that picks a point.
 
 import { fill, h, svg } from "../lib/dom.js";
-import { counted, exact, roughly } from "../lib/format.js";
+import { brief, counted, exact } from "../lib/format.js";
 
 /** @import { Spread } from "../lib/types.js" */
 
@@ -9,32 +9,38 @@ import { counted, exact, roughly } from "../lib/format.js";
  * @typedef {object} Curve
  * @property {{aliens: number, spread: Spread}[]} points By rising number of aliens.
  * @property {number} [chosen] The aliens of the point that is picked.
- * @property {number} [mostAliens] Of the points still to come, so that the axis does not move as they arrive.
+ * @property {number[]} [planned] The aliens of all the points, so that the axis does not move as they arrive.
  * @property {{value: number, label: string}} [target] The mean that a search looks for.
  * @property {number} [needed] The aliens that reach it.
  */
 
 /** In pixels, as are the other lengths. */
-const MARGIN = { top: 14, right: 28, bottom: 42, left: 58 };
+const MARGIN = { top: 14, right: 28, bottom: 42, left: 62 };
 const TICK_SPACING = { x: 64, y: 40 };
 /** @type {Record<string, number | undefined>} How many points each key moves by. */
 const KEY_STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, Home: -Infinity, End: Infinity };
 
 /**
- * An axis from 0 to a round number.
- * @param {number} most The largest value that must fit.
- * @param {number} from The pixel of 0.
- * @param {number} to The pixel of its end.
+ * An axis between two round numbers.
+ * @param {number[]} values Those that must fit.
+ * @param {number} start The pixel of its lowest value.
+ * @param {number} end The pixel of its highest.
  * @param {number} spacing The least room between two ticks.
  */
-function axis(most, from, to, spacing) {
-  const roughStep = Math.max(most / Math.max(Math.abs(to - from) / spacing, 2), 1);
+function axis(values, start, end, spacing) {
+  const least = values.length ? Math.min(...values) : 0;
+  const most = Math.max(least, ...values);
+  const roughStep = Math.max((most - least) / Math.max(Math.abs(end - start) / spacing, 2), 1);
   const power = 10 ** Math.floor(Math.log10(roughStep));
   const step = power * ([1, 2, 5].find((factor) => power * factor >= roughStep) ?? 10);
-  const steps = Math.max(Math.ceil(most / step), 1);
+  // A value on the lowest tick would lie against the labels.
+  const lowest = Math.max(Math.ceil(least / step) - 1, 0) * step;
+  const steps = Math.max(Math.ceil((most - lowest) / step), 1);
   return {
-    ticks: Array.from({ length: steps + 1 }, (_, index) => index * step),
-    at: (/** @type {number} */ value) => from + ((to - from) * value) / (steps * step),
+    start,
+    end,
+    ticks: Array.from({ length: steps + 1 }, (_, index) => lowest + index * step),
+    at: (/** @type {number} */ value) => start + ((end - start) * (value - lowest)) / (steps * step),
   };
 }
 
@@ -47,7 +53,7 @@ function axis(most, from, to, spacing) {
 export function trialsChart(choose, signal) {
   /** @type {Curve} */
   let curve = { points: [] };
-  let x = axis(1, 0, 1, TICK_SPACING.x);
+  let x = axis([], 0, 1, TICK_SPACING.x);
   const picture = svg("svg", { "aria-hidden": "true" });
 
   const onkeydown = (/** @type {Event} */ event) => {
@@ -74,10 +80,14 @@ export function trialsChart(choose, signal) {
 
   function draw() {
     const { clientWidth: width, clientHeight: height } = element;
-    const { points, target, mostAliens = 1 } = curve;
-    const highest = Math.max(target?.value ?? 1, ...points.map(({ spread }) => spread.max));
-    x = axis(Math.max(mostAliens, points.at(-1)?.aliens ?? 1), MARGIN.left, width - MARGIN.right, TICK_SPACING.x);
-    const y = axis(highest, height - MARGIN.bottom, MARGIN.top, TICK_SPACING.y);
+    const { points, target, planned = [] } = curve;
+    if (!points.length) return fill(picture);
+    const across = [...planned, ...points.map(({ aliens }) => aliens)];
+    // A lone point stands in the middle.
+    if (new Set(across).size === 1) across.push(0, 2 * Math.max(...across));
+    const up = [...points.flatMap(({ spread }) => [spread.min, spread.max]), ...(target ? [target.value] : [])];
+    x = axis(across, MARGIN.left, width - MARGIN.right, TICK_SPACING.x);
+    const y = axis(up, height - MARGIN.bottom, MARGIN.top, TICK_SPACING.y);
     fill(picture, ...grid(x, y), ...spreads(curve, x, y), ...answer(curve, x, y), ...means(curve, x, y));
   }
   const resizing = new ResizeObserver(draw);
@@ -96,22 +106,18 @@ export function trialsChart(choose, signal) {
   return { element, show };
 }
 
-/** @param {Axis} axis */
-const endOf = ({ ticks, at }) => at(ticks.at(-1) ?? 0);
-
 /** @type {(x: Axis, y: Axis) => SVGElement[]} */
 function grid(x, y) {
   return [
-    svg("path", { class: "gridline", d: y.ticks.map((tick) => `M${x.at(0)} ${y.at(tick)}H${endOf(x)}`).join("") }),
-    ...y.ticks.map((tick) => svg("text", { class: "end", x: x.at(0) - 8, y: y.at(tick) + 4 }, roughly(tick))),
-    ...x.ticks.map((tick) => svg("text", { x: x.at(tick), y: y.at(0) + 18 }, roughly(tick))),
-    svg("text", { x: (x.at(0) + endOf(x)) / 2, y: y.at(0) + 36 }, "Aliens"),
+    svg("path", { class: "gridline", d: y.ticks.map((tick) => `M${x.start} ${y.at(tick)}H${x.end}`).join("") }),
+    ...y.ticks.map((tick) => svg("text", { class: "end", x: x.start - 8, y: y.at(tick) + 4 }, brief(tick))),
+    ...x.ticks.map((tick) => svg("text", { x: x.at(tick), y: y.start + 18 }, brief(tick))),
+    svg("text", { x: (x.start + x.end) / 2, y: y.start + 36 }, "Aliens"),
   ];
 }
 
 /** @type {(curve: Curve, x: Axis, y: Axis) => SVGElement[]} */
 function spreads({ points }, x, y) {
-  if (!points.length) return [];
   const line = (/** @type {keyof Spread} */ name) =>
     points.map(({ aliens, spread }) => `${x.at(aliens)} ${y.at(spread[name])}`);
   /** @type {(name: string, low: keyof Spread, high: keyof Spread) => SVGElement} */
@@ -140,13 +146,14 @@ function means({ points, chosen }, x, y) {
 function answer({ target, needed }, x, y) {
   if (!target) return [];
   const level = y.at(target.value);
-  const label = svg("text", { class: "answer start", x: x.at(0) + 6, y: level - 7 }, target.label);
-  if (needed === undefined) return [svg("path", { class: "target", d: `M${x.at(0)} ${level}H${endOf(x)}` }), label];
+  // The curve rises, so it leaves this side of the line free.
+  const label = svg("text", { class: "answer end", x: x.end, y: level + 16 }, target.label);
+  if (needed === undefined) return [svg("path", { class: "target", d: `M${x.start} ${level}H${x.end}` }), label];
   const left = x.at(needed);
-  const isNearEnd = left > (x.at(0) + endOf(x)) / 2;
-  const place = { x: left + (isNearEnd ? -8 : 8), y: y.at(0) - 8 };
+  const isNearEnd = left > (x.start + x.end) / 2;
+  const place = { x: left + (isNearEnd ? -8 : 8), y: y.start - 6 };
   return [
-    svg("path", { class: "target", d: `M${x.at(0)} ${level}H${left}V${y.at(0)}` }),
+    svg("path", { class: "target", d: `M${x.start} ${level}H${x.end}M${left} ${level}V${y.start}` }),
     label,
     svg("text", { class: `answer needed ${isNearEnd ? "end" : "start"}`, ...place }, `${exact(needed)} needed`),
   ];

@@ -43,7 +43,7 @@ export function censusForm() {
   const listSymmetries = async () => {
     /** @type {{components: {schemas: {Symmetry: {enum: string[]}}}}} */
     const { components } = await json("/openapi.json", { base: "." });
-    fill(symmetry, ...components.schemas.Symmetry.enum.map((name) => h("option", {}, name)));
+    fill(symmetry, ...components.schemas.Symmetry.enum.map((name) => h("option", { value: name }, name)));
   };
   coalescedTask(listSymmetries, { signal: new AbortController().signal, onError: errors.show })();
 
@@ -70,7 +70,7 @@ export function censusForm() {
 
 /** @type {{value: "destroy" | "aliens", label: string}[]} */
 const QUESTIONS = [
-  { value: "destroy", label: "Find the aliens" },
+  { value: "destroy", label: "Find how many" },
   { value: "aliens", label: "Try a list" },
 ];
 
@@ -106,7 +106,7 @@ export function trialsForm() {
     ...map.elements,
     segmented("Question", QUESTIONS, "destroy", ask),
     ...Object.values(pages),
-    row(field("Trials", trials, "at each number"), field("Seed", seed)),
+    row(field("Trials", trials, "at each point"), field("Seed", seed)),
     ...rules.elements,
     submit,
     errors.element,

@@ -48,8 +48,8 @@ export function oddsMap(id, onError, signal) {
       const { least, most } = shade(world.cities, odds.chances);
       map.repaint();
       fill(subtitle, `with ${counted(odds.aliens, "alien")}`);
-      const swatches = SHADES.map(swatch);
-      fill(scale, percent(least), h("span", {}, ...(least < most ? swatches : [])), least < most && percent(most));
+      if (least < most) fill(scale, percent(least), h("span", {}, ...SHADES.map(swatch)), percent(most));
+      else fill(scale, `Every city has the same chance, ${percent(least)}.`);
       refill(list, ...outliers(world.cities).map((city) => cityItem(city, map.visit)));
       extremes.hidden = false;
     },

@@ -97,6 +97,10 @@ export function followStudy(id, route, { game, plays, csv, figures, describe, on
 /** @param {StudySummary} summary */
 const elapsedMs = ({ created, updated }) => Math.max(Date.parse(updated) - Date.parse(created), 1);
 
+/** @param {number} seconds A study is too long for its milliseconds to matter. */
+const inWords = (seconds) =>
+  seconds < 10 ? `${Math.max(Math.round(seconds * 10), 1) / 10} sec` : duration(seconds * 1000);
+
 /** @param {StudySummary} summary */
 function rateOf(summary) {
   if (summary.status === "finished") return (1000 * summary.result.done) / elapsedMs(summary);
@@ -106,10 +110,10 @@ function rateOf(summary) {
 /** @param {StudySummary} summary */
 function describeTiming(summary) {
   const { status, waitingFor, progress, result } = summary;
-  if (status === "finished") return `Took ${duration(elapsedMs(summary))}`;
+  if (status === "finished") return `Took ${inWords(elapsedMs(summary) / 1000)}`;
   if (status !== "running") return "";
   if (waitingFor) return `Waiting for ${waitingFor}`;
   if (!progress?.perSecond) return result.done ? "" : "Starting…";
   const seconds = Math.ceil((result.total - result.done) / progress.perSecond);
-  return `About ${seconds < 10 ? `${Math.max(seconds, 1)} sec` : duration(seconds * 1000)} left`;
+  return `About ${inWords(seconds)} left`;
 }

@@ -55,7 +55,7 @@ export function showTrials(id, route) {
     chart.show({
       points: result.points.map((point) => ({ aliens: point.aliens, spread: point[measure] })),
       chosen: chosen?.aliens,
-      mostAliens: settings.aliens?.at(-1),
+      planned: settings.aliens,
       target: share ? { value: targetOf(summary), label: `${share} of the map` } : undefined,
       needed: result.needed,
     });

@@ -32,10 +32,11 @@ export function showStudies(kind, route) {
   madeForms ??= { census: censusForm(), trials: trialsForm() };
   const forms = madeForms;
   const kindChoice = h("div");
-  const setup = h("div", { class: "stack" }, kindChoice, forms.census.element, forms.trials.element);
+  const chosenForm = h("div");
+  const setup = h("div", { class: "stack" }, kindChoice, chosenForm);
   const showForm = (/** @type {Kind} */ chosen) => {
-    for (const [name, { element }] of Object.entries(forms)) element.hidden = name !== chosen;
-    setup.className = `stack of-${chosen}`;
+    fill(chosenForm, forms[chosen].element);
+    chosenForm.className = `of-${chosen}`;
   };
   const chooseForm = (/** @type {Kind} */ chosen) => {
     fill(kindChoice, segmented("Study", KINDS, chosen, showForm));
