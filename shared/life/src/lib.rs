@@ -30,7 +30,7 @@ mod viewport;
 
 pub use cells::Cells;
 pub use census::{Census, CensusObject, CensusReport, CensusTally, LongLivedSoup, Soups, Symmetry, UnsettledSoup};
-pub use engine::{EngineError, Jump, Options, jump};
+pub use engine::{EngineError, Jump, Options, Simd, jump};
 pub use error::Error;
 pub use files::{Format, GameState, WriteOptions, read, read_cancellable, write};
 pub use grid::Grid;

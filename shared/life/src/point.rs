@@ -1,12 +1,14 @@
 //! Cells one by one, and boxes around them: the form in which objects are told apart.
 
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 use std::ops::{Add, Mul, Sub};
 
 /// A cell, or a step from one cell to another. Points sort in reading order.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Point {
-    pub y: i32,
     pub x: i32,
+    pub y: i32,
 }
 
 impl Point {
@@ -15,6 +17,29 @@ impl Point {
     /// This cell and those within `reach` of it along both axes, in reading order.
     pub fn square(self, reach: i32) -> impl Iterator<Item = Self> {
         (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| self + Self { x, y }))
+    }
+
+    /// One number is quicker to compare and to hash than two.
+    fn reading_order(self) -> i64 {
+        (i64::from(self.y) << 32) + i64::from(self.x)
+    }
+}
+
+impl Ord for Point {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.reading_order().cmp(&other.reading_order())
+    }
+}
+
+impl PartialOrd for Point {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Point {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.reading_order().hash(state);
     }
 }
 

@@ -3,6 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::symmetry::Symmetry;
+use crate::bits::set_bits;
 use crate::error::Error;
 use crate::grid::Grid;
 use crate::pattern::Pattern;
@@ -39,8 +40,11 @@ impl Soups {
     /// The 256 bits of a hash fill a 16x16 square in reading order.
     pub(super) fn cells(&self, index: u64) -> Vec<Point> {
         let hash = Sha256::digest(format!("{}{index}", self.seed));
-        let is_alive = |&bit: &i32| hash[bit as usize / 8] << (bit % 8) >= 0x80;
-        let square: Vec<Point> = (0..256).filter(is_alive).map(|bit| Point { x: bit % 16, y: bit / 16 }).collect();
+        let mut square = Vec::with_capacity(256);
+        for (y, bytes) in (0..).zip(hash.chunks(2)) {
+            let row = u16::from_be_bytes([bytes[0], bytes[1]]).reverse_bits();
+            square.extend(set_bits(row.into()).map(|x| Point { x: x as i32, y }));
+        }
         self.symmetry.arrange(&square, &self.seed)
     }
 }

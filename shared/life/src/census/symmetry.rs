@@ -99,7 +99,7 @@ impl Symmetry {
     pub(super) fn arrange(self, square: &[Point], seed: &str) -> Vec<Point> {
         // apgsearch has made this one soup in two ways, and tells them apart by the seed.
         let copies = if self.copies == C2_TRANSPOSED && seed.starts_with("l_") { C2 } else { self.copies };
-        let mut cells = Vec::new();
+        let mut cells = Vec::with_capacity(copies.len() * square.len());
         for &(part, mirror) in copies {
             cells.extend(part.of(square).into_iter().map(|cell| mirror.reflect(cell, self.centre())));
         }

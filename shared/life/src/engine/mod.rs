@@ -24,6 +24,7 @@ pub(crate) use jump::jump_cells;
 pub use jump::{Jump, jump};
 pub use resources::Options;
 pub(crate) use resources::Resources;
+pub use simd::Simd;
 pub(crate) use small_tiles::{PASS, Patch, SMALL_TILE_BYTES, SmallTiles};
 pub(crate) use stepper::{Method, Stepper};
 pub(crate) use surface::Surface;

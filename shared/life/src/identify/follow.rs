@@ -5,20 +5,20 @@ use std::collections::VecDeque;
 use super::ash::{Ash, ash_at_rest, find_ash};
 use super::growth::{Source, find_source, steady_growth_period};
 use super::lifespan::lifespan;
-use super::world::{STAGE, World};
+use super::world::{STAGE, WATCH_INTERVAL, World};
 use crate::engine::PASS;
 use crate::objects::{Catalog, Guard, Stop};
 use crate::point::Point;
 use crate::rule::Rule;
 
 /// A pattern that has not come to rest is tested at this age, and then each time that its age has doubled.
-const FIRST_TEST: u64 = 1_024;
+const FIRST_TEST: u64 = 4_096;
 /// A test looks ahead by this share of the age, and so finds periods up to that.
 const LOOK_AHEAD_SHARE: u64 = 32;
 const MIN_LOOK_AHEAD: u64 = 64;
 /// Steady growth is not believed until it has cost this much work, or the budget is used up. A glider from far away
 /// may yet wreck a gun.
-const WORK_BEFORE_GROWTH: u64 = 1 << 21;
+const WORK_BEFORE_GROWTH: u64 = 1 << 20;
 
 // The latest few boards are kept, so that the search for a lifespan need not start from the first.
 const SNAPSHOT_INTERVAL: u64 = 512;
@@ -71,6 +71,7 @@ impl Follower {
         self.snapshots.clear();
         let Self { world, catalog, snapshots, .. } = self;
         let last = budget.generations.next_multiple_of(PASS);
+        let mut next_quick_test = 0;
         loop {
             world.advance_to((world.generation + STAGE).min(last), catalog, guard)?;
             if world.tiles.is_at_rest() {
@@ -80,6 +81,14 @@ impl Follower {
             if age.is_multiple_of(SNAPSHOT_INTERVAL) && world.tiles.tile_count() <= MAX_SNAPSHOT_TILES {
                 snapshots.truncate(SNAPSHOTS - 1);
                 snapshots.push_front(world.clone());
+            }
+
+            // Ships that fly close together are never set aside, and so keep the tiles awake.
+            if age.is_multiple_of(WATCH_INTERVAL) && age >= next_quick_test && world.is_steady {
+                if let Some(ash) = find_ash(world, PASS, catalog, guard)? {
+                    return Ok(Fate::Settled(ash));
+                }
+                next_quick_test = age + age / 8;
             }
 
             let is_last = age == last || world.tiles.work() > budget.work;

@@ -13,6 +13,9 @@ use crate::rule::Rule;
 pub(super) const STAGE: u64 = 64;
 /// Generations between two sweeps for empty tiles.
 const SWEEP_INTERVAL: u64 = 1_024;
+/// The population is watched during the last few passes of every so many generations.
+pub(super) const WATCH_INTERVAL: u64 = 256;
+const WATCHED_PASSES: u64 = 4;
 /// Within a pass, a ship and the rest can each reach `PASS` cells beyond where they began it.
 const SAFE_DISTANCE: i32 = 2 * PASS as i32 + INTERACTION_DISTANCE;
 
@@ -21,6 +24,8 @@ pub(super) struct World {
     pub tiles: SmallTiles,
     /// Always a whole number of passes.
     pub generation: u64,
+    /// Whether the population stayed the same when it was last watched, as it does once only small ships still move.
+    pub is_steady: bool,
     /// They cannot meet each other, and are clear of the tiles for as long as those do not spread.
     escaped: Vec<Ship>,
 }
@@ -60,7 +65,7 @@ impl Ship {
 
 impl World {
     pub fn new(rule: Rule) -> Self {
-        Self { tiles: SmallTiles::new(rule), generation: 0, escaped: Vec::new() }
+        Self { tiles: SmallTiles::new(rule), generation: 0, is_steady: false, escaped: Vec::new() }
     }
 
     pub fn load(&mut self, cells: &[Point]) {
@@ -74,8 +79,7 @@ impl World {
         while self.generation < goal {
             guard.check_tiles(&self.tiles)?;
             let extent = self.tiles.extent();
-            self.tiles.pass();
-            self.generation += PASS;
+            self.pass();
             if !self.escaped.is_empty() && self.tiles.extent() != extent {
                 self.put_back_ships_in_reach();
             }
@@ -125,6 +129,16 @@ impl World {
         cells.extend(self.escaped_ships().flatten());
         cells.sort();
         Ok(cells)
+    }
+
+    fn pass(&mut self) {
+        let passes_left = (WATCH_INTERVAL - self.generation % WATCH_INTERVAL) / PASS;
+        if passes_left == WATCHED_PASSES || (passes_left < WATCHED_PASSES && self.is_steady) {
+            self.is_steady = self.tiles.counted_pass() == 0;
+        } else {
+            self.tiles.pass();
+        }
+        self.generation += PASS;
     }
 
     /// Takes off all that looks like a leaving ship, and then puts back those that are not clear of what is left.

@@ -16,7 +16,7 @@ use crate::point::{Area, Point, move_to_origin};
 use crate::rule::Rule;
 
 // When it holds more than either of these, the catalog starts again.
-const MAX_REMEMBERED_CELLS: u64 = 1 << 15;
+const MAX_REMEMBERED_CELLS: u64 = 1 << 16;
 const MAX_REMEMBERED_PATCHES: usize = 1 << 11;
 
 /// Cells that repeat, and are too close together to be told apart by distance. Most groups are one object.

@@ -11,28 +11,30 @@ pub(crate) const INTERACTION_DISTANCE: i32 = 2;
 ///
 /// All lists are sorted, and `alive` is part of `trail`.
 pub(crate) fn cells_by_group(alive: &[Point], trail: &[Point]) -> Vec<Vec<Point>> {
-    let mut sets = DisjointSets::new(trail.len());
-    // For this row and each of the two above: the first cell that is not too far left of the present one.
-    let mut firsts = [0; INTERACTION_DISTANCE as usize + 1];
-    for (index, &cell) in trail.iter().enumerate() {
-        for (rows_up, first) in (0..).zip(&mut firsts) {
-            let left = cell - Point { x: INTERACTION_DISTANCE, y: rows_up };
-            let right = left + Point { x: 2 * INTERACTION_DISTANCE, y: 0 };
-            while trail[*first] < left {
-                *first += 1;
+    // A stretch is cells of one row with no wider gap than the distance. It is all in one group.
+    let stretches: Vec<&[Point]> = trail.chunk_by(|a, b| a.y == b.y && b.x - a.x <= INTERACTION_DISTANCE).collect();
+    let mut sets = DisjointSets::new(stretches.len());
+    for rows_up in 1..=INTERACTION_DISTANCE {
+        // The first stretch that does not end before the cells which the present one can reach.
+        let mut first = 0;
+        for (index, stretch) in stretches.iter().enumerate() {
+            let left = stretch[0] + Point { x: -INTERACTION_DISTANCE, y: -rows_up };
+            let right = stretch[stretch.len() - 1] + Point { x: INTERACTION_DISTANCE, y: -rows_up };
+            while stretches[first][stretches[first].len() - 1] < left {
+                first += 1;
             }
-            for near in (*first..index).take_while(|&near| trail[near] <= right) {
+            for near in (first..).take_while(|&near| stretches[near][0] <= right) {
                 sets.merge(near, index);
             }
         }
     }
 
     let (numbers, count) = sets.into_numbers();
-    let mut groups = vec![Vec::with_capacity(8); count];
+    let mut groups: Vec<_> = (0..count).map(|_| Vec::with_capacity(8)).collect();
     let mut alive = alive.iter().peekable();
-    for (cell, number) in trail.iter().zip(numbers) {
-        if alive.next_if_eq(&cell).is_some() {
-            groups[number as usize].push(*cell);
+    for (stretch, number) in stretches.into_iter().zip(numbers) {
+        while let Some(&cell) = alive.next_if(|&&cell| cell <= stretch[stretch.len() - 1]) {
+            groups[number as usize].push(cell);
         }
     }
     groups

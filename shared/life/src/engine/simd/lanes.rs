@@ -13,6 +13,9 @@ pub(in crate::engine) struct LaneArray(pub [u64; 8]);
 pub(in crate::engine) trait Lanes:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
+    /// A vector of half as many lanes. Only that of a kernel's vector is used, so a narrower vector names itself.
+    type Half: Lanes;
+
     const COUNT: usize;
 
     fn splat(word: u64) -> Self;
@@ -62,6 +65,7 @@ pub(in crate::engine) trait Kernel {
 }
 
 impl Lanes for u64 {
+    type Half = Self;
     const COUNT: usize = 1;
 
     methods! {
@@ -84,6 +88,7 @@ impl Lanes for u64 {
 pub(super) struct Pair<V>(V, V);
 
 impl<V: Lanes> Lanes for Pair<V> {
+    type Half = V;
     const COUNT: usize = 2 * V::COUNT;
 
     methods! {

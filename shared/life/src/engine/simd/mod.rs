@@ -6,6 +6,7 @@
 #![allow(unsafe_code, reason = "vector instructions may be used only once the processor is known to have them")]
 
 mod lanes;
+mod limit;
 mod macros;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -14,6 +15,7 @@ mod x86;
 
 use lanes::Pair;
 pub(super) use lanes::{Kernel, LaneArray, Lanes};
+pub use limit::Simd;
 
 /// An instruction set that this processor has. The field is private so that no other can be named.
 #[derive(Debug, Clone, Copy)]
@@ -28,6 +30,20 @@ enum Instructions {
     #[cfg(target_arch = "aarch64")]
     Neon,
     Portable,
+}
+
+impl Instructions {
+    fn width(self) -> Simd {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => Simd::Avx512,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => Simd::Avx2,
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => Simd::Neon,
+            Self::Portable => Simd::Portable,
+        }
+    }
 }
 
 impl Isa {
@@ -45,8 +61,9 @@ impl Isa {
         candidates.into_iter().filter(|&(_, is_present)| is_present).map(|(instructions, _)| Self(instructions))
     }
 
+    /// The fastest that the process [allows](Simd::allow_no_wider).
     pub fn best() -> Self {
-        Self::available().next().unwrap_or(Self(Instructions::Portable))
+        Self::available().find(|isa| isa.0.width().is_allowed()).unwrap_or(Self(Instructions::Portable))
     }
 
     #[inline]

@@ -13,6 +13,7 @@ pub fn run<K: Kernel>(kernel: K) -> K::Output {
 register!(Neon(uint64x2_t), vandq_u64, vorrq_u64, veorq_u64);
 
 impl Lanes for Neon {
+    type Half = Self;
     const COUNT: usize = 2;
 
     instructions! {

@@ -31,6 +31,7 @@ pub fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
 register!(Avx2(__m256i), _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256);
 
 impl Lanes for Avx2 {
+    type Half = Self;
     const COUNT: usize = 4;
 
     instructions! {
@@ -66,6 +67,7 @@ const MAJORITY: i32 = 0xe8;
 const SELECT: i32 = 0xca;
 
 impl Lanes for Avx512 {
+    type Half = Avx2;
     const COUNT: usize = 8;
 
     instructions! {

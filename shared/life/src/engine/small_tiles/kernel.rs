@@ -33,29 +33,27 @@ impl<const TRACE: bool> RuleKernel for Pass<'_, TRACE> {
     fn run<V: Lanes>(self, logic: impl Logic) {
         let Self { map, generations, computed, occupied, trails } = self;
         for (&id, computed) in map.awake.iter().zip(&mut *computed) {
-            let mut lines = gather::<V>(map, id);
+            let mut lines = gather::<V::Half>(map, id);
             let mut trail = lines;
             for _ in 0..generations {
                 lines = square::step(lines, logic);
-                trail = [trail[0] | lines[0], trail[1] | lines[1]];
+                trail = square::union(trail, lines);
             }
             if TRACE {
-                let [even, odd] = trails[id as usize].load::<V>();
-                trails[id as usize].store(square::own_cells([even | trail[0], odd | trail[1]]));
+                let earlier = trails[id as usize].load();
+                trails[id as usize].store(square::own_cells(square::union(earlier, trail)));
             }
-            let old = map.squares[id as usize].load::<V>();
             let new = square::own_cells(lines);
-            let changed = (old[0] ^ new[0]) | (old[1] ^ new[1]);
             computed.square.store(new);
             computed.id = id;
-            computed.to_wake = square::seen_by(changed.to_array());
+            computed.to_wake = square::change_seen_by(map.squares[id as usize].load(), new);
             map.tiles[id as usize].is_awake = false;
         }
 
         map.awake.clear();
         for computed in computed {
             if computed.to_wake != 0 {
-                map.squares[computed.id as usize].store(computed.square.load::<V>());
+                map.squares[computed.id as usize].store(computed.square.load::<V::Half>());
                 *occupied = occupied.including(map.tiles[computed.id as usize].place);
                 map.wake(computed.id, computed.to_wake);
             }
@@ -75,13 +73,13 @@ impl RuleKernel for Look<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self, _: impl Logic) -> Square {
         let mut square = Square::default();
-        square.store(gather::<V>(self.map, self.id));
+        square.store(gather::<V::Half>(self.map, self.id));
         square
     }
 }
 
 #[inline(always)]
-fn gather<V: Lanes>(map: &TileMap, id: TileId) -> [V; 2] {
+fn gather<V: Lanes>(map: &TileMap, id: TileId) -> [V; 4] {
     let around = &map.tiles[id as usize].around;
     let neighbours = std::array::from_fn(|direction| &map.squares[around[direction] as usize]);
     square::gather(&map.squares[id as usize], neighbours)

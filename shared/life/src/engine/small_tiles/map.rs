@@ -17,7 +17,17 @@ pub(super) struct Tile {
     pub place: Point,
     /// By [`DIRECTIONS`], and then the tile itself.
     pub around: [TileId; 9],
+    /// Those of `around` that exist.
+    existing: TileMask,
     pub is_awake: bool,
+}
+
+impl Tile {
+    fn set_neighbour(&mut self, direction: usize, id: TileId) {
+        self.around[direction] = id;
+        self.existing &= !(1 << direction);
+        self.existing |= TileMask::from(id != NO_TILE) << direction;
+    }
 }
 
 /// A tile sleeps while nothing in its square has changed over a pass, since the next pass would give it the same cells
@@ -53,15 +63,15 @@ impl TileMap {
 
     /// Flips cells, and wakes the tiles that can see them.
     pub fn toggle(&mut self, cells: impl IntoIterator<Item = Point>) {
-        let place_of = |cell: Point| Point { x: cell.x.div_euclid(SIDE), y: cell.y.div_euclid(SIDE) };
         let mut cells = cells.into_iter().peekable();
         while let Some(&first) = cells.peek() {
-            let place = place_of(first);
+            let place = Point { x: first.x.div_euclid(SIDE), y: first.y.div_euclid(SIDE) };
             let id = self.ids.get(&place).copied().unwrap_or_else(|| self.create(place));
+            let corner = square_corner(place);
             let mut flipped = Square::default();
-            while let Some(cell) = cells.next_if(|&cell| place_of(cell) == place) {
-                flipped.toggle(cell - square_corner(place));
-                self.squares[id as usize].toggle(cell - square_corner(place));
+            while let Some(cell) = cells.next_if(|&cell| is_own_cell(cell - corner)) {
+                flipped.toggle(cell - corner);
+                self.squares[id as usize].toggle(cell - corner);
             }
             self.wake(id, flipped.seen_by());
         }
@@ -70,26 +80,33 @@ impl TileMap {
     /// Wakes some of the tiles around a tile, and creates those that do not exist.
     #[inline(always)]
     pub fn wake(&mut self, centre: TileId, which: TileMask) {
-        for direction in set_bits(which.into()) {
-            let mut id = self.tiles[centre as usize].around[direction as usize];
-            if id == NO_TILE {
-                id = self.create(self.tiles[centre as usize].place + DIRECTIONS[direction as usize]);
-            }
-            // Without a branch, which the processor could not predict.
-            let was_awake = std::mem::replace(&mut self.tiles[id as usize].is_awake, true);
-            self.awake.push(id);
-            self.awake.truncate(self.awake.len() - usize::from(was_awake));
+        let missing = which & !self.tiles[centre as usize].existing;
+        if missing != 0 {
+            self.create_around(centre, missing);
         }
+        let tiles = &mut self.tiles[..];
+        let around = tiles[centre as usize].around;
+        // Every tile is written down, and kept only if it was asleep. That spares a branch that cannot be predicted.
+        let mut count = self.awake.len();
+        self.awake.extend_from_slice(&around);
+        let awake = &mut self.awake[..];
+        for direction in set_bits(which.into()) {
+            let id = around[direction as usize];
+            awake[count] = id;
+            count += usize::from(!tiles[id as usize].is_awake);
+            tiles[id as usize].is_awake = true;
+        }
+        self.awake.truncate(count);
     }
 
     /// Forgets the tiles that are empty and asleep, such as those that a spaceship has left behind.
     pub fn remove_empty_tiles(&mut self) {
         for id in 1..self.tiles.len() {
-            let Tile { place, around, is_awake } = self.tiles[id];
-            let is_in_use = around[8] != NO_TILE;
+            let Tile { place, around, existing, is_awake } = self.tiles[id];
+            let is_in_use = existing != 0;
             if is_in_use && !is_awake && self.squares[id].is_empty() {
                 for (direction, &neighbour) in around[..8].iter().enumerate() {
-                    self.tiles[neighbour as usize].around[7 - direction] = NO_TILE;
+                    self.tiles[neighbour as usize].set_neighbour(7 - direction, NO_TILE);
                 }
                 self.tiles[id] = Tile::default();
                 self.ids.remove(&place);
@@ -99,19 +116,27 @@ impl TileMap {
     }
 
     #[inline(never)]
+    fn create_around(&mut self, centre: TileId, which: TileMask) {
+        for direction in set_bits(which.into()) {
+            self.create(self.tiles[centre as usize].place + DIRECTIONS[direction as usize]);
+        }
+    }
+
     fn create(&mut self, place: Point) -> TileId {
         let id = self.unused.pop().unwrap_or_else(|| {
             self.squares.push(Square::default());
             self.tiles.push(Tile::default());
             self.tiles.len() as TileId - 1
         });
-        let mut around = [id; 9];
+        let mut tile = Tile { place, ..Tile::default() };
+        tile.set_neighbour(8, id);
         for (direction, &step) in DIRECTIONS.iter().enumerate() {
-            around[direction] = self.ids.get(&(place + step)).copied().unwrap_or(NO_TILE);
-            // What this writes to `NO_TILE` is never read.
-            self.tiles[around[direction] as usize].around[7 - direction] = id;
+            if let Some(&neighbour) = self.ids.get(&(place + step)) {
+                tile.set_neighbour(direction, neighbour);
+                self.tiles[neighbour as usize].set_neighbour(7 - direction, id);
+            }
         }
-        self.tiles[id as usize] = Tile { place, around, is_awake: false };
+        self.tiles[id as usize] = tile;
         self.ids.insert(place, id);
         id
     }
@@ -120,4 +145,10 @@ impl TileMap {
 /// The top left cell of a tile's square, margin included.
 pub(super) fn square_corner(place: Point) -> Point {
     place * SIDE - Point { x: MARGIN, y: MARGIN }
+}
+
+/// For a cell that is counted from the corner of a square.
+fn is_own_cell(Point { x, y }: Point) -> bool {
+    let own = MARGIN..MARGIN + SIDE;
+    own.contains(&x) && own.contains(&y)
 }
