@@ -72,7 +72,12 @@ impl Study for Sums {
         self.plays
     }
 
-    fn play((worker, poison): &mut Self::Engine, plays: &Plays, _: &AtomicBool) -> Result<Total, Cancelled> {
+    fn play(
+        (worker, poison): &mut Self::Engine,
+        plays: &Plays,
+        total: &mut Total,
+        _: &AtomicBool,
+    ) -> Result<(), Cancelled> {
         let is_reached = plays.indices.contains(&POISONED_INDEX) && !worker.crash.is_cancelled();
         if let Some(poison) = poison.filter(|_| is_reached && !worker.observer.is_cured.load(Ordering::Relaxed)) {
             worker.observer.poisonings.fetch_add(1, Ordering::Relaxed);
@@ -81,7 +86,8 @@ impl Study for Sums {
                 Poison::KillWorker => worker.crash.cancel(),
             }
         }
-        Ok(Total { plays: plays.count(), sum: plays.indices.clone().sum() })
+        Self::merge(total, &Total { plays: plays.count(), sum: plays.indices.clone().sum() });
+        Ok(())
     }
 
     fn merge(total: &mut Total, later: &Total) {

@@ -82,9 +82,9 @@ impl Study for CensusStudy {
         self.settings.soups
     }
 
-    fn play(engine: &mut Census, plays: &Plays, cancel: &AtomicBool) -> Result<CensusTally, Cancelled> {
+    fn play(engine: &mut Census, plays: &Plays, tally: &mut CensusTally, cancel: &AtomicBool) -> Result<(), Cancelled> {
         // It fails for no other reason.
-        engine.tally(plays.indices.clone(), cancel).map_err(|_| Cancelled)
+        engine.add(plays.indices.clone(), tally, cancel).map_err(|_| Cancelled)
     }
 
     fn merge(tally: &mut CensusTally, later: &CensusTally) {

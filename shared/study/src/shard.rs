@@ -27,12 +27,13 @@ pub fn play_shard<S: Study>(
     cancel: &AtomicBool,
     elapsed: impl Fn() -> Duration,
 ) -> Result<S::Tally, Cancelled> {
-    let mut tally = S::play(engine, &plays.part(0, 1), cancel)?;
+    let mut tally = S::Tally::default();
+    S::play(engine, &plays.part(0, 1), &mut tally, cancel)?;
     let mut played = 1;
     while played < plays.count() && elapsed() < TIME_TO_STOP {
-        // Doubling needs few merges, and at worst takes about twice the time allowed.
+        // Doubling needs few calls, and at worst takes about twice the time allowed.
         let next = plays.part(played, played);
-        S::merge(&mut tally, &S::play(engine, &next, cancel)?);
+        S::play(engine, &next, &mut tally, cancel)?;
         played += next.count();
     }
     Ok(tally)

@@ -16,7 +16,13 @@ pub trait Study: Clone + Send + Sync {
     /// How many plays there will be in all. A search can only estimate that.
     fn expected_plays(&self, tally: &Self::Tally) -> u64;
 
-    fn play(engine: &mut Self::Engine, plays: &Plays, cancel: &AtomicBool) -> Result<Self::Tally, Cancelled>;
+    /// Adds plays that follow those in `tally`.
+    fn play(
+        engine: &mut Self::Engine,
+        plays: &Plays,
+        tally: &mut Self::Tally,
+        cancel: &AtomicBool,
+    ) -> Result<(), Cancelled>;
 
     /// Must be associative, so that the boundaries of shards do not show.
     fn merge(tally: &mut Self::Tally, later: &Self::Tally);

@@ -38,12 +38,13 @@ impl Study for Listing {
         3 * self.plays_per_batch
     }
 
-    fn play(fatal_play: &mut Engine, plays: &Plays, cancel: &AtomicBool) -> Result<Tally, Cancelled> {
+    fn play(fatal_play: &mut Engine, plays: &Plays, tally: &mut Tally, cancel: &AtomicBool) -> Result<(), Cancelled> {
         assert!(fatal_play.is_none_or(|index| !plays.indices.contains(&index)));
         if cancel.load(Ordering::Relaxed) {
             return Err(Cancelled);
         }
-        Ok(plays.indices.clone().map(|index| (plays.parameter, index)).collect())
+        tally.extend(plays.indices.clone().map(|index| (plays.parameter, index)));
+        Ok(())
     }
 
     fn merge(tally: &mut Tally, later: &Tally) {

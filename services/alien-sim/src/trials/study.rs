@@ -39,11 +39,12 @@ impl Study for TrialsStudy {
         self.plan.expected_points(self.cities, tally) as u64 * self.plan.trials
     }
 
-    fn play(engine: &mut Trials, plays: &Plays, cancel: &AtomicBool) -> Result<TrialTally, Cancelled> {
+    fn play(engine: &mut Trials, plays: &Plays, tally: &mut TrialTally, cancel: &AtomicBool) -> Result<(), Cancelled> {
         match engine.tally(plays.parameter, plays.indices.clone(), cancel) {
-            Err(Error::Cancelled) => Err(Cancelled),
-            tally => Ok(tally.expect("the plan has been validated")),
+            Err(Error::Cancelled) => return Err(Cancelled),
+            more => tally.merge(&more.expect("the plan has been validated")),
         }
+        Ok(())
     }
 
     fn merge(tally: &mut TrialTally, later: &TrialTally) {

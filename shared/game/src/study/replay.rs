@@ -104,8 +104,9 @@ impl<G: StudyGame> StudyReplay<G> {
         {
             return Ok(());
         }
-        let tally = G::Study::play(&mut self.engine, &plays, self.cancel.flag());
-        let tally = tally.map_err(|Cancelled| self.cancel.problem())?;
+        let mut tally = Tally::<G>::default();
+        let played = G::Study::play(&mut self.engine, &plays, &mut tally, self.cancel.flag());
+        played.map_err(|Cancelled| self.cancel.problem())?;
         if let Selection::All(so_far) = &mut self.selection {
             G::Study::merge(so_far, &tally);
         }
