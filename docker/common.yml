@@ -106,6 +106,7 @@ services:
       WARREN_MEMORY_MB:
       WARREN_REQUEST_SECONDS:
       WARREN_RETENTION_DAYS:
+      WARREN_SIMD:
       WARREN_THREADS:
       WARREN_UNWATCHED_SECONDS:
       # COMPOSE_PROFILES=observability starts Jaeger, and so also sends the spans there.

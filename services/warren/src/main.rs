@@ -27,6 +27,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
+use warren_life::Simd;
 
 /// The exit status of a command that could not do its work.
 const ERROR_EXIT_STATUS: u8 = 2;
@@ -50,6 +51,9 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// The widest instructions for Life's engines: portable, neon, avx2 or avx512. It changes no result
+    #[arg(long, env = "WARREN_SIMD", global = true, hide_short_help = true, display_order = 900)]
+    simd: Option<Simd>,
 }
 
 #[derive(Subcommand)]
@@ -95,6 +99,9 @@ enum Command {
 }
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+    if let Some(simd) = cli.simd {
+        simd.allow_no_wider();
+    }
     match cli.command {
         Command::Serve(args) => serve::run(&args).map(|()| ExitCode::SUCCESS),
         Command::Life(command) => life::run(command),
