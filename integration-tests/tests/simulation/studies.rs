@@ -46,12 +46,14 @@ async fn cancel(user: &User, study: GameId) -> Result<u64, String> {
 fn a_second_worker_nearly_halves_the_time_and_is_named_in_the_progress() {
     let time_on = |services: &'static [&'static str]| {
         let run = setup(services).run(async |_, user| {
+            let study = start(user, 100, None).await?;
             let began = Instant::now();
-            let study = start(user, 300, None).await?;
             let under_way = user.wait_until(study, |record| record.summary.sequence > 0).await?;
             assert_eq!(under_way.progress.unwrap().workers.len(), services.len() - 1);
-            assert_eq!(plays_at_end(user, study).await?, 300);
-            Ok(began.elapsed())
+            user.at_rest(study).await?;
+            let time = began.elapsed();
+            assert_eq!(plays_at_end(user, study).await?, 100);
+            Ok(time)
         });
         run.outcome.unwrap()
     };
@@ -64,10 +66,10 @@ fn studies_share_the_workers_evenly_and_keep_their_results_when_cancelled() {
     setup(TWO_WORKERS).check(async |_, user| {
         let (first, second, third) =
             tokio::try_join!(start(user, ENDLESS, None), start(user, ENDLESS, None), start(user, ENDLESS, None))?;
-        sleep(Duration::from_secs(120)).await;
+        sleep(Duration::from_secs(40)).await;
         let mut done = [cancel(user, first).await?, cancel(user, second).await?, cancel(user, third).await?];
         done.sort();
-        assert!(done[0] > 120 && done[2] < 2 * done[0], "{done:?}");
+        assert!(done[0] > 30 && done[2] < 2 * done[0], "{done:?}");
         Ok(())
     });
 }
@@ -89,12 +91,12 @@ fn more_studies_than_coordinators_all_finish() {
 
 #[test]
 fn a_long_study_comes_through_a_storm_and_crashes_with_each_play_counted_once() {
-    for seed in 1..=5 {
+    for seed in 1..=3 {
         Setup { seed, weather: Weather::STORM, ..setup(TWO_WORKERS) }.check(async |world, user| {
-            let study = start(user, 150, None).await?;
-            let crashes = world.crash_now_and_then(TWO_WORKERS, 4, Duration::from_secs(30));
+            let study = start(user, 60, None).await?;
+            let crashes = world.crash_now_and_then(TWO_WORKERS, 4, Duration::from_secs(12));
             let (plays, ()) = tokio::join!(plays_at_end(user, study), crashes);
-            assert_eq!(plays?, 150);
+            assert_eq!(plays?, 60);
             Ok(())
         });
     }

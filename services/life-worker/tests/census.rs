@@ -5,7 +5,8 @@ use std::sync::atomic::AtomicBool;
 use serde_json::{Value, json};
 use warren_events::{Problem, ProblemKind, from_value};
 use warren_game::study::StudyRules;
-use warren_game::{Depth, Scenario};
+use warren_game::{Depth, Game, GameError, Rules, Scenario};
+use warren_host::{MIB, Memory};
 use warren_life_worker::{CensusGame, CensusStudy};
 
 async fn given(settings: &Value) -> Result<Scenario<StudyRules<CensusGame>>, Problem> {
@@ -35,6 +36,25 @@ async fn a_census_gives_the_bytes_of_a_run_on_threads_and_verifies() {
     let csv = String::from_utf8(game.query(json!("objectsCsv")).await.unwrap()).unwrap();
     assert_eq!(csv.lines().count(), 1 + local.report.objects.len());
     assert!(csv.starts_with("apgcode,name,count,samples\n") && csv.contains("\nxs4_33,block,"), "{csv}");
+}
+
+#[tokio::test]
+async fn however_many_studies_wait_there_is_memory_to_play_shards() {
+    let mut scenario = given(&json!({})).await.unwrap();
+    scenario.context.host.memory = Memory::new(200 * MIB);
+    let game = Game::read(&scenario.manifest().state, &scenario.manifest().summary).unwrap();
+    let rules = StudyRules::offline(CensusGame);
+    let mut coordinators = Vec::new();
+    let refusal = loop {
+        match rules.start_turn(&game, &scenario.context).await {
+            Ok(coordinator) => coordinators.push(coordinator),
+            Err(refusal) => break refusal,
+        }
+    };
+    assert!(matches!(refusal, GameError::Problem(Problem { kind: ProblemKind::Overloaded, .. })));
+    assert!(coordinators.len() > 1);
+    let memory = &scenario.context.host.memory;
+    assert!(!memory.is_short() && memory.free_bytes() >= memory.largest_reservation() / 2);
 }
 
 #[tokio::test]

@@ -9,14 +9,14 @@ use warren_life::{CensusReport, Symmetry};
 use crate::decimal::Decimal;
 use crate::description::{GameApi, GameInfo};
 use crate::life::SERVICE;
-use crate::ranges::{Between, Count};
+use crate::ranges::{Count, CountBetween};
 use crate::study::{BriefResult, Extent, StudyApi, StudyCommand, StudyEvent};
 
 pub const GAME: &str = "census";
 
 pub type Command = StudyCommand<NewCensus>;
 
-type SoupCount = Between<1, { CensusSettings::MAX_SOUPS as u32 }>;
+type SoupCount = CountBetween<1, { CensusSettings::MAX_SOUPS as u32 }>;
 
 pub struct CensusApi;
 

@@ -8,14 +8,14 @@ use warren_events::BlobId;
 use crate::aliens::SERVICE;
 use crate::decimal::Decimal;
 use crate::description::{FileSettings, GameApi, GameInfo};
-use crate::ranges::{Between, Count};
+use crate::ranges::{Between, Count, CountBetween};
 use crate::study::{BriefResult, Extent, StudyApi, StudyCommand, StudyEvent};
 
 pub const GAME: &str = "trials";
 
 pub type Command = StudyCommand<NewTrials>;
 
-type TrialCount = Between<1, { TrialPlan::MAX_TRIALS as u32 }>;
+type TrialCount = CountBetween<1, { TrialPlan::MAX_TRIALS as u32 }>;
 type FightSize = Between<{ Settings::SMALLEST_FIGHT }, { u32::MAX }>;
 type RoundCount = Between<0, { Settings::MAX_ROUNDS }>;
 

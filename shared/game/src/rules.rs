@@ -52,6 +52,9 @@ pub enum TurnStart<M: Model, J> {
 /// `game` is always the game as it was last recorded, which includes this job's own reports.
 #[async_trait]
 pub trait Job<M: Model>: Send + 'static {
+    /// Checkpoints take at most one part in this many of the job's time.
+    const CHECKPOINT_SHARE: u32 = 20;
+
     /// Computes one slice. `effort` starts at 1, and the worker scales it until a slice takes the time that it wants.
     async fn advance(&mut self, game: &Game<M>, effort: u64, context: &Context) -> Result<Slice, GameError>;
 

@@ -13,8 +13,6 @@ use warren_protocol::{Next, Update};
 use crate::Turn;
 use crate::slice_size::SliceSize;
 
-/// Checkpoints take at most one part in this many of a job's time.
-const CHECKPOINT_SHARE: u32 = 20;
 /// Setting a job up and putting it away take at most one part in this many of a turn.
 const CHANGEOVER_SHARE: u32 = 10;
 /// RabbitMQ closes a channel that holds a message for 30 minutes, so even a job with no rival ends its turn after this.
@@ -93,7 +91,7 @@ impl<J> RunningJob<J> {
                 }
                 return Ok(JobEnd::MadeWay(update));
             }
-            if can_save && saved_at.elapsed() >= CHECKPOINT_SHARE * self.checkpoint_time {
+            if can_save && saved_at.elapsed() >= J::CHECKPOINT_SHARE * self.checkpoint_time {
                 let saving_began = Instant::now();
                 turn.record(self.checkpoint(game, &context).await?, &context.cancel).await?;
                 // A checkpoint that had to wait for the ledger must not put off the next ones for minutes.

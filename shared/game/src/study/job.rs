@@ -14,10 +14,10 @@ use tokio::time::Instant;
 use warren_api::Decimal;
 use warren_api::study::{ShardRecord, StudyEnding, StudyEvent, StudyProgress};
 use warren_events::{BlobId, Problem};
-use warren_host::Reservation;
 use warren_protocol::{PlayedShard, ShardRequest};
 use warren_study::{Coordinator, Shard, Study};
 
+use super::allowance::CoordinatorMemory;
 use super::checkpoint::{StudyCheckpoint, json_bytes};
 use super::model::StudyRules;
 use super::queue::ShardQueue;
@@ -43,7 +43,7 @@ pub struct StudyJob<G: StudyGame> {
     recorded_at: Instant,
     /// For each worker that is taking part: its threads, and when it last answered.
     workers: BTreeMap<String, (u16, Instant)>,
-    _memory: Reservation,
+    _memory: CoordinatorMemory,
 }
 
 struct ShardAnswer {
@@ -67,17 +67,17 @@ pub(super) async fn store_checkpoint<G: StudyGame>(
 
 impl<G: StudyGame> StudyJob<G> {
     pub(super) async fn start(
-        queue: Arc<dyn ShardQueue>,
+        rules: &StudyRules<G>,
         game: &Game<StudyRules<G>>,
         context: &Context,
     ) -> Result<Self, Problem> {
         let study = G::study(&game.state.settings)?;
-        let memory = context.reserve(coordinator_bytes::<G>(&study)).await?;
+        let memory = rules.allowance.reserve(coordinator_bytes::<G>(&study), context).await?;
         let tally = game.checkpoint.load_tally(context).await?;
         Ok(Self {
             coordinator: Coordinator::new(study, tally),
             settings: json(&game.state.settings),
-            queue,
+            queue: rules.queue.clone(),
             answers: FuturesUnordered::new(),
             unrecorded: BTreeMap::new(),
             recorded_at: Instant::now(),
@@ -145,6 +145,9 @@ impl<G: StudyGame> StudyJob<G> {
 
 #[async_trait]
 impl<G: StudyGame> Job<StudyRules<G>> for StudyJob<G> {
+    /// Workers go on with the shards in their queue meanwhile, so a checkpoint costs a study little.
+    const CHECKPOINT_SHARE: u32 = 5;
+
     async fn advance(&mut self, game: &Game<StudyRules<G>>, _: u64, context: &Context) -> Result<Slice, GameError> {
         let record_at = Instant::now() + RECORD_INTERVAL;
         while !self.coordinator.is_finished() {

@@ -37,7 +37,7 @@ impl<G: StudyGame> Rules for StudyRules<G> {
         game: &Game<Self>,
         context: &Context,
     ) -> Result<TurnStart<Self, StudyJob<G>>, GameError> {
-        Ok(TurnStart::Job(StudyJob::start(self.queue.clone(), game, context).await?))
+        Ok(TurnStart::Job(StudyJob::start(self, game, context).await?))
     }
 
     async fn answer(
