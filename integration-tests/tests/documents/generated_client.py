@@ -74,7 +74,13 @@ for game in (three, life, invasion, census, trials):
     export = export_game.sync(game.game_id, client=client)
     assert import_game.sync(client=client, body=export).outcome is models.Arrival.UNCHANGED
 kinds = {type(game) for game in list_games.sync(client=client).games}
-assert kinds == {models.ThreeSummary, models.LifeSummary, models.AliensSummary, models.CensusSummary, models.TrialsSummary}
+assert kinds == {
+    models.ThreeSummary,
+    models.LifeSummary,
+    models.AliensSummary,
+    models.CensusSummary,
+    models.TrialsSummary,
+}
 
 refusal = create_three.sync(body=models.NewThree(value=0), client=client)
 assert isinstance(refusal, models.Problem) and refusal.status == 400
