@@ -11,6 +11,7 @@ mod in_chromium {
     mod messages;
     mod proxy;
     mod sequence;
+    mod studies;
     mod system;
     mod three;
 }

@@ -144,7 +144,7 @@ impl Page {
     pub async fn control(&self, label: &str) -> Element {
         let labelled = format!("//label[starts-with(., '{label}')]/*[self::input or self::textarea or self::select]");
         self.find(&format!(
-            "{labelled} | //*[starts-with(@aria-label, '{label}')][self::input or self::select or self::canvas]"
+            "{labelled} | //*[starts-with(@aria-label, '{label}')][self::input or self::select or self::canvas or @role='slider']"
         ))
         .await
     }

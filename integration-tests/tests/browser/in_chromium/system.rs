@@ -49,6 +49,10 @@ async fn in_one_process_the_diagram_has_rates_and_says_who_sends_and_takes() {
         "return [...document.querySelectorAll('[data-state=flowing]')].filter((wire) => wire.getTotalLength()).length";
     assert!(page.run(wires, &[]).await.as_u64().unwrap() >= 3, "from the ledger, by the exchange, to the worker");
 
+    page.lists(".band:has([data-service=life-worker]) [data-queue$=shards] code", &["census.shards"]).await;
+    page.lists(".band:has([data-service=alien-sim]) [data-queue$=shards] code", &["trials.shards"]).await;
+    assert!(page.texts(".band:not(:has(.queue))").await.is_empty(), "a study has no band of its own");
+
     page.enter(&queue("three.queries")).await;
     page.shows("dialog .facts", "Sent bygateway").await;
     page.shows("dialog .facts", "Taken byplayer1, player2Consumers2").await;

@@ -48,7 +48,7 @@ export function mapFields() {
       return file("/maps", { body: { side: typedIn(side), missing: Number(missing.value) / 100, seed } });
     },
     /**
-     * Puts a dropped or pasted map in the fields.
+     * Puts a dropped or pasted map in the fields, and the focus on the button that submits them.
      * @param {Blob} content
      */
     async offer(content) {
@@ -60,6 +60,7 @@ export function mapFields() {
       const index = SOURCES.findIndex(({ value }) => value === (content instanceof File ? "upload" : "paste"));
       sources.querySelectorAll("input")[index]?.click();
       sources.closest("details")?.setAttribute("open", "");
+      picker.form?.querySelector("button")?.focus();
     },
   };
 }

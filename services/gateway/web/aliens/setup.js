@@ -26,9 +26,5 @@ export function setupForm() {
     submit,
     errors.element,
   );
-  const offer = async (/** @type {Blob} */ content) => {
-    await map.offer(content);
-    submit.focus();
-  };
-  return { element: setup, offer, submit: () => setup.requestSubmit() };
+  return { element: setup, offer: map.offer, submit: () => setup.requestSubmit() };
 }

@@ -111,9 +111,5 @@ export function trialsForm() {
     submit,
     errors.element,
   );
-  const offer = async (/** @type {Blob} */ content) => {
-    await map.offer(content);
-    submit.focus();
-  };
-  return { element, offer, submit: () => element.requestSubmit() };
+  return { element, offer: map.offer, submit: () => element.requestSubmit() };
 }

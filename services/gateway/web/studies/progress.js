@@ -67,7 +67,6 @@ export function followStudy(id, route, { game, plays, csv, figures, describe, on
       showStatus([summary.status, result.cancelled ? "Ended early" : undefined]);
       done.set(result.done, result.done < result.total ? `of ${brief(result.total)}` : "");
       bar.value = result.total ? result.done / result.total : 0;
-      bar.classList.toggle("over", summary.status !== "running");
       if (summary.status === "finished" && document.activeElement === cancel) download.focus();
       cancel.hidden = summary.status === "finished";
       notice.update(summary);
