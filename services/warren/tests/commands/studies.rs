@@ -130,7 +130,7 @@ fn bad_input_is_refused_with_its_cause() {
         ("life identify glider --generations 2^60", "is not from 1 to"),
         ("life census --soups 0", "at least 1 soup"),
         ("life census --soups 1e12", "too many soups"),
-        ("life census --rule B3/S23:T20,20", "grid"),
+        ("life census --rule B3/S23:T20,20", "unbounded plane"),
         ("life census --symmetry C3", "C1"),
         ("life census --soups 1e9 --csv missing/a.csv", "cannot write missing/a.csv"),
         ("life census --json --csv", "only one of"),
