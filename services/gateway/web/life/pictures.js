@@ -6,7 +6,7 @@ import { icon } from "../lib/icons.js";
 import { coalescedTask } from "../lib/pacing.js";
 import { thumbnail } from "./thumbnail.js";
 
-/** Apgcodes go in the address, which proxies limit to a few thousand characters. One can be 400 long. */
+/** Apgcodes go in the address, which proxies limit to a few thousand characters. One can be 1,280 long. */
 const MAX_CHARACTERS_ASKED = 4_000;
 const MAX_OBJECTS_ASKED = 100;
 
