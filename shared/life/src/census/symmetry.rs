@@ -90,7 +90,7 @@ impl Symmetry {
         Self { name: "D8_4", copies: D8 },
     ];
 
-    /// How many times the soup repeats itself, which is the digit after the name's letter.
+    /// How many equal parts a soup has: 1, 2, 4 or 8. It is the digit after the name's letter.
     pub(super) fn order(self) -> u64 {
         (self.name.as_bytes()[1] - b'0').into()
     }

@@ -1,4 +1,4 @@
-//! Identifies a pattern on a bounded grid, where the whole board must repeat in the end.
+//! Identifies a pattern on a bounded grid, by waiting for the whole board to repeat.
 //!
 //! Its objects are named by what they would be on the open plane. One that needs the grid, because it leans on a dead
 //! edge or reaches right round a torus, has no such name.
@@ -18,11 +18,11 @@ use crate::run::{Ending, Run};
 
 /// The most 64x64 tiles to compute for each generation of the budget. A larger board is followed less far.
 const TILES_PER_GENERATION: u64 = 512;
-/// The generations to trace, in turn, until every group is an object of the open plane. A short trail can break an
-/// oscillator in pieces, and a long one can join a glider to its own tail.
-const TRAIL_LENGTHS: [u64; 3] = [4, 32, 256];
-/// The longest period of a single object.
-const MAX_OBJECT_PERIOD: u64 = 4_096;
+/// The generations to trace. A short trail can break an oscillator in pieces, and a long one can join gliders whose
+/// paths cross on a torus. So the longest is used of those that leave the fewest cells without a name.
+const TRAIL_LENGTHS: [u64; 3] = [4, 32, 512];
+/// A group that is not back in its shape by then gets no name.
+const MAX_OBJECT_GENERATIONS: u64 = 4_096;
 
 /// The kind, period and lifespan, and the board at which the run ended.
 pub(super) fn run_to_cycle(
@@ -79,14 +79,12 @@ pub(super) fn add_objects(
             guard.check_cells(trail.len() as u64)?;
         }
         let groups = unwrapped_groups(&alive, trail.clone(), Surface::of(last.rule.grid));
-        let objects = name_groups(groups, period, &mut catalog, guard)?;
-        let is_final = objects.unnamed_cells == 0 || length >= period;
-        attempts.push(objects);
-        if is_final {
+        attempts.push(name_groups(groups, period, &mut catalog, guard)?);
+        if length >= period {
             break;
         }
     }
-    let best = attempts.iter().min_by_key(|objects| objects.unnamed_cells).expect("there was an attempt");
+    let best = attempts.iter().rev().min_by_key(|objects| objects.unnamed_cells).expect("there was an attempt");
     Ok(identity.with_objects(best.apgcodes.iter().map(String::as_str)))
 }
 
@@ -103,7 +101,7 @@ fn name_groups(
     catalog: &mut Catalog,
     guard: Guard,
 ) -> Result<Objects, Stop> {
-    let generations = least_common_multiple(board_period, PASS).min(MAX_OBJECT_PERIOD);
+    let generations = least_common_multiple(board_period, PASS).min(MAX_OBJECT_GENERATIONS);
     let mut objects = Objects::default();
     for cells in groups {
         let count = cells.len();

@@ -13,12 +13,13 @@ use crate::rule::Rule;
 
 /// A pattern that has not come to rest is tested at this age, and then each time that its age has doubled.
 const FIRST_TEST: u64 = 4_096;
-/// A test looks ahead by this share of the age, and so finds periods up to that.
-const LOOK_AHEAD_SHARE: u64 = 32;
+/// A test looks ahead by the age divided by this. It finds what comes back after whole passes within that time.
+const LOOK_AHEAD_DIVISOR: u64 = 32;
 const MIN_LOOK_AHEAD: u64 = 64;
-/// Steady growth is not believed until it has cost this much work, or the budget is used up. A glider from far away
-/// may yet wreck a gun.
-const WORK_BEFORE_GROWTH: u64 = 1 << 20;
+/// A gun's stream may yet run into something, so growth is not believed until it has cost the budget's work divided by
+/// this, or the budget is used up.
+const GROWTH_WORK_DIVISOR: u64 = 32;
+const MIN_GROWTH_WORK: u64 = 1 << 20;
 
 // The latest few boards are kept, so that the search for a lifespan need not start from the first.
 const SNAPSHOT_INTERVAL: u64 = 512;
@@ -71,6 +72,7 @@ impl Follower {
         self.snapshots.clear();
         let Self { world, catalog, snapshots, .. } = self;
         let last = budget.generations.next_multiple_of(PASS);
+        let growth_work = (budget.work / GROWTH_WORK_DIVISOR).max(MIN_GROWTH_WORK);
         let mut next_quick_test = 0;
         loop {
             world.advance_to((world.generation + STAGE).min(last), catalog, guard)?;
@@ -96,14 +98,15 @@ impl Follower {
             if !is_test_due {
                 continue;
             }
-            let look_ahead = (age / LOOK_AHEAD_SHARE).max(MIN_LOOK_AHEAD).next_multiple_of(PASS);
-            if let Some(ash) = find_ash(world, look_ahead, catalog, guard)? {
-                return Ok(Fate::Settled(ash));
-            }
-            if (is_last || world.tiles.work() > WORK_BEFORE_GROWTH)
+            // Growth comes first, since the trail of a growing pattern can be too large to mark.
+            if (is_last || world.tiles.work() > growth_work)
                 && let Some(period) = steady_growth_period(world, guard)?
             {
                 return Ok(Fate::Growing { period });
+            }
+            let look_ahead = (age / LOOK_AHEAD_DIVISOR).max(MIN_LOOK_AHEAD).next_multiple_of(PASS);
+            if let Some(ash) = find_ash(world, look_ahead, catalog, guard)? {
+                return Ok(Fate::Settled(ash));
             }
             if is_last {
                 return Ok(Fate::Undecided { generation: age });

@@ -12,8 +12,8 @@ use crate::objects::{Catalog, Guard, Stop};
 use crate::period::shortest_period;
 use crate::point::Point;
 
-/// The population is watched for this share of the age, or until that has cost this share of the work so far.
-const WATCH_SHARE: u64 = 4;
+/// Watching the population may take the age divided by this, and the work so far divided by this.
+const WATCH_DIVISOR: u64 = 4;
 const MIN_WATCH_GENERATIONS: u64 = 2_048;
 const MAX_WATCH_GENERATIONS: u64 = 32_768;
 const MIN_WATCH_WORK: u64 = 1 << 17;
@@ -34,12 +34,12 @@ pub(super) struct Source {
     pub step: Point,
 }
 
-/// A number of whole passes in which the population always grows by the same amount.
+/// The generations in which the population always grows by the same amount. They are a multiple of `PASS`.
 pub(super) fn steady_growth_period(world: &World, guard: Guard) -> Result<Option<u64>, Stop> {
     // The ships that are set aside keep their population.
     let mut tiles = world.tiles.clone();
-    let generations = (world.generation / WATCH_SHARE).clamp(MIN_WATCH_GENERATIONS, MAX_WATCH_GENERATIONS);
-    let last_work = tiles.work() + (tiles.work() / WATCH_SHARE).max(MIN_WATCH_WORK);
+    let generations = (world.generation / WATCH_DIVISOR).clamp(MIN_WATCH_GENERATIONS, MAX_WATCH_GENERATIONS);
+    let last_work = tiles.work() + (tiles.work() / WATCH_DIVISOR).max(MIN_WATCH_WORK);
     let mut changes = Vec::new();
     while (changes.len() as u64) < generations / PASS && tiles.work() < last_work {
         guard.check_tiles(&tiles)?;

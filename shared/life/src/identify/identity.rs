@@ -95,7 +95,7 @@ impl Identity {
         Self { reason: Some(reason), ..Self::new(PatternKind::Unknown, rule) }
     }
 
-    /// With a period in which it takes `step` so many times.
+    /// Sets the period and the speed. In each period it moves by `step` times `steps`.
     pub(super) fn repeating(self, period: u64, step: Point, steps: u64) -> Self {
         if step == Point::ZERO {
             return Self { period: Some(period), ..self };

@@ -16,6 +16,8 @@ const SWEEP_INTERVAL: u64 = 1_024;
 /// The population is watched during the last few passes of every so many generations.
 pub(super) const WATCH_INTERVAL: u64 = 256;
 const WATCHED_PASSES: u64 = 4;
+/// Each new ship is compared with all those that are set aside, so there must not be too many.
+const MAX_ESCAPED: usize = 512;
 /// Within a pass, a ship and the rest can each reach `PASS` cells beyond where they began it.
 const SAFE_DISTANCE: i32 = 2 * PASS as i32 + INTERACTION_DISTANCE;
 
@@ -26,7 +28,7 @@ pub(super) struct World {
     pub generation: u64,
     /// Whether the population stayed the same when it was last watched, as it does once only small ships still move.
     pub is_steady: bool,
-    /// They cannot meet each other, and are clear of the tiles for as long as those do not spread.
+    /// The ships that are set aside. None can meet another, or the tiles at their present extent.
     escaped: Vec<Ship>,
 }
 
@@ -145,7 +147,7 @@ impl World {
     fn set_ships_aside(&mut self, catalog: &mut Catalog, guard: Guard) -> Result<(), Stop> {
         let generation = self.generation;
         let count_before = self.escaped.len();
-        for patch in self.tiles.lone_patches() {
+        for patch in self.tiles.lone_patches(MAX_ESCAPED - count_before) {
             let Some(step) = catalog.step_of_ship(patch, guard)? else { continue };
             let start = Patch { corner: patch.corner - step * (generation / PASS) as i32, ..patch };
             let ship = Ship { start, step };

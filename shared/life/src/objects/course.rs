@@ -54,7 +54,7 @@ struct Times {
 }
 
 impl Times {
-    /// When, from now on, something that moves at `speed` has come between `least` and `most` cells.
+    /// The times at which `speed` times the time is from `least` to `most`. `None` if there are none from now on.
     fn of_overlap(least: i32, most: i32, speed: i128) -> Option<Self> {
         let (first, last) = if speed < 0 { (-most, -least) } else { (least, most) };
         let never_arrives = speed == 0 && first > 0;

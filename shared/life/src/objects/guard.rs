@@ -1,4 +1,4 @@
-//! What every long loop looks at: the cancel flag, and the limits on space.
+//! What running a pattern must look at as it goes: the cancel flag, and the limits on space.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 

@@ -24,7 +24,8 @@ pub(super) fn separate(group: &Cycle, rule: Rule) -> Vec<Cycle> {
     let choices_left = MAX_SEARCH_STEPS / (island_count + shared_cells.len());
     let mut search = Search { shared_cells, rule, choices_left, best: None };
     search.merge_until_stable(DisjointSets::new(island_count), island_count);
-    let (part_of_island, part_count) = search.best.unwrap_or((vec![0; island_count], 1));
+    let (part_of_island, part_count) =
+        search.best.unwrap_or_else(|| first_stable_parts(&search.shared_cells, island_count, rule));
 
     let mut parts = vec![vec![Vec::new(); group.phases.len()]; part_count];
     for (phase, (cells, islands)) in group.phases.iter().zip(&islands).enumerate() {
@@ -122,6 +123,23 @@ impl Search {
             let mut merged = parts.clone();
             merged.merge(part, other);
             self.merge_until_stable(merged, part_count - 1);
+        }
+    }
+}
+
+/// For a group that is too large to search: always takes the first choice.
+fn first_stable_parts(shared_cells: &[SharedCell], island_count: usize, rule: Rule) -> (Vec<u32>, usize) {
+    let mut parts = DisjointSets::new(island_count);
+    loop {
+        let mut is_stable = true;
+        for shared_cell in shared_cells {
+            if let Some((part, others)) = unstable_part(shared_cell, &mut parts, rule) {
+                parts.merge(part, others[0]);
+                is_stable = false;
+            }
+        }
+        if is_stable {
+            return parts.into_numbers();
         }
     }
 }

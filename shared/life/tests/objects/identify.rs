@@ -118,6 +118,17 @@ fn objects_are_found_across_the_edges_of_a_torus_and_against_those_of_a_plane() 
 }
 
 #[test]
+fn a_glider_that_goes_to_and_fro_is_part_of_its_oscillator_on_any_grid() {
+    let relay = "xp60_vtvz757zac4zzzy0vtvzy0757";
+    let open = life(relay);
+    assert_eq!((open.period, open.objects.len()), (Some(60), 1));
+    for generation in (0..60).step_by(6) {
+        let start = jump(&pattern(relay, "B3/S23:T120,120"), generation, &Options::default(), &mut |_| ()).unwrap();
+        assert_eq!(identity_of(&start).objects, open.objects, "from generation {generation}");
+    }
+}
+
+#[test]
 fn where_a_pattern_is_makes_no_difference() {
     let far = with_cells(Pattern::default(), GLIDER.map(|(x, y)| (x + (1 << 100), y - (1 << 90))));
     assert_eq!(identity_of(&far), life("glider"));
