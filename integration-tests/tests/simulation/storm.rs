@@ -99,7 +99,7 @@ async fn play(world: &World, user: &User) -> Result<Vec<Value>, String> {
 fn simulate(seed: u64) -> Run<Vec<Value>> {
     // With slow computations, Life's and the aliens' jobs go through the long queue too.
     let computation_time = Duration::from_millis(if seed % 3 == 1 { 110 } else { 1 });
-    Setup { seed, weather: Weather::STORM, services: PROCESSES, computation_time }.run(async |world, user| {
+    Setup { seed, weather: Weather::STORM, computation_time, ..Setup::calm(PROCESSES) }.run(async |world, user| {
         let (results, ()) = tokio::join!(play(world, user), world.crash_now_and_then(PROCESSES, CRASHES, LONGEST_CALM));
         results
     })

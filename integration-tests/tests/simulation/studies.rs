@@ -104,12 +104,13 @@ fn a_long_study_comes_through_a_storm_and_crashes_with_each_play_counted_once() 
 
 #[test]
 fn a_shard_that_panics_or_kills_its_workers_fails_only_its_own_study_which_can_be_retried() {
-    for (services, poison, reason) in [
-        (ONE_WORKER, Poison::Panic, "hemlock"),
-        (ONE_WORKER, Poison::KillWorker, "worker died"),
-        (TWO_WORKERS, Poison::KillWorker, "worker died"),
+    for (services, threads, poison, reason) in [
+        (ONE_WORKER, 1, Poison::Panic, "hemlock"),
+        (ONE_WORKER, 1, Poison::KillWorker, "worker died"),
+        (TWO_WORKERS, 1, Poison::KillWorker, "worker died"),
+        (TWO_WORKERS, 2, Poison::KillWorker, "worker died"),
     ] {
-        Setup { computation_time: PLAY_TIME / 8, ..Setup::calm(services) }.check(async |world, user| {
+        Setup { computation_time: PLAY_TIME / 8, threads, ..Setup::calm(services) }.check(async |world, user| {
             let bystander = start(user, 100_000, None).await?;
             let poisoned = start(user, 2 * POISONED_INDEX, Some(poison)).await?;
 

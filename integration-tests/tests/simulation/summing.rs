@@ -126,6 +126,10 @@ impl StudyGame for Summing {
         100
     }
 
+    fn engine_bytes(_: &Sums) -> u64 {
+        0
+    }
+
     fn sum(total: &Total) -> u64 {
         total.sum
     }

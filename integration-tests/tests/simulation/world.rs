@@ -50,6 +50,8 @@ pub struct Setup {
     /// A second replica of a service has `#2` after its name.
     pub services: &'static [&'static str],
     pub computation_time: Duration,
+    /// How many shards a worker plays at once.
+    pub threads: u16,
 }
 
 pub struct World {
@@ -73,7 +75,7 @@ pub struct Run<T> {
 impl Setup {
     /// With a bus that has no faults.
     pub fn calm(services: &'static [&'static str]) -> Self {
-        Self { seed: 1, weather: Weather::default(), services, computation_time: Duration::from_millis(1) }
+        Self { seed: 1, weather: Weather::default(), services, computation_time: Duration::from_millis(1), threads: 1 }
     }
 
     /// Starts the services, plays the story, and stops them.
@@ -81,7 +83,8 @@ impl Setup {
         // Syncing to a real disk would only make it slow.
         let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
         let database = format!("--database-url=sqlite://{}", folder.path().join("warren.db").display());
-        let args = Args::parse_from(["simulation", &database, "--threads=1", "--default-interval-ms=100"]);
+        let threads = format!("--threads={}", self.threads);
+        let args = Args::parse_from(["simulation", &database, &threads, "--default-interval-ms=100"]);
         let runtime = Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
         runtime.block_on(async {
             let world = Arc::new(World::new(self, args));

@@ -13,7 +13,7 @@ use crate::state::{SavedInvasion, State};
 
 // What an invasion takes at its peak, including the files that are written when it is saved or ends.
 const BYTES_PER_TEXT_BYTE: u64 = 3;
-const BYTES_PER_CITY: u64 = 120;
+pub(crate) const BYTES_PER_CITY: u64 = 120;
 const BYTES_PER_ALIEN: u64 = 32;
 
 /// The lines of a longer text take more than a millisecond to count.

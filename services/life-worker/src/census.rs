@@ -131,6 +131,10 @@ impl StudyGame for CensusGame {
         TALLY_BYTES
     }
 
+    fn engine_bytes(_: &CensusStudy) -> u64 {
+        Census::MEMORY_BYTES
+    }
+
     fn sum(tally: &CensusTally) -> u64 {
         tally.report().total_objects
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use serde_json::{Value, json};
 use warren_events::{Problem, ProblemKind, from_value};
 use warren_game::study::StudyRules;
-use warren_game::{Depth, Game, GameError, Rules, Scenario};
+use warren_game::{Depth, Game, GameError, Job, Rules, Scenario, TurnStart};
 use warren_host::{MIB, Memory};
 use warren_life_worker::{CensusGame, CensusStudy};
 
@@ -55,6 +55,31 @@ async fn however_many_studies_wait_there_is_memory_to_play_shards() {
     assert!(coordinators.len() > 1);
     let memory = &scenario.context.host.memory;
     assert!(!memory.is_short() && memory.free_bytes() >= memory.largest_reservation() / 2);
+}
+
+#[tokio::test]
+async fn a_census_whose_engine_would_not_fit_beside_its_coordinator_is_refused() {
+    let mut game = Scenario::new(StudyRules::offline(CensusGame));
+    game.context.host.memory = Memory::new(80 * MIB);
+    let problem = game.command(json!({"create": {"settings": {}}})).await.unwrap_err();
+    assert_eq!(problem.kind, ProblemKind::PastLimit, "{problem}");
+}
+
+#[tokio::test]
+async fn a_coordinator_makes_way_for_a_study_that_waits_for_its_memory() {
+    let mut scenario = given(&json!({})).await.unwrap();
+    scenario.context.host.memory = Memory::new(100 * MIB);
+    let game = Game::read(&scenario.manifest().state, &scenario.manifest().summary).unwrap();
+    let rules = StudyRules::offline(CensusGame);
+    let Ok(TurnStart::Job(first)) = rules.start_turn(&game, &scenario.context).await else { panic!("no job") };
+    assert!(!first.holds_up_others());
+
+    let make_way = async move {
+        assert!(first.holds_up_others());
+        drop(first);
+    };
+    let (second, ()) = tokio::join!(biased; rules.start_turn(&game, &scenario.context), make_way);
+    assert!(second.is_ok());
 }
 
 #[tokio::test]

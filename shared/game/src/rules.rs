@@ -70,6 +70,11 @@ pub trait Job<M: Model>: Send + 'static {
     /// Whether to keep the job in memory while it waits for its next turn, because that is quicker than to start again
     /// from its checkpoint. The next turn has another [`Context`], so such a job must not hold on to a cancel flag.
     fn is_worth_keeping(&self) -> bool;
+
+    /// Whether another job waits for something that this one has, other than its slot or the process's memory.
+    fn holds_up_others(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

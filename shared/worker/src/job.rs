@@ -82,7 +82,8 @@ impl<J> RunningJob<J> {
             let has_had_its_time = began.elapsed() >= shortest_turn.max(CHANGEOVER_SHARE * self.checkpoint_time);
             // A job that leaves with nothing saved might start from the beginning in every turn, and never finish.
             let leaves_a_checkpoint = can_save || self.has_saved;
-            let makes_way = has_had_its_time && leaves_a_checkpoint && turn.others_are_waiting().await;
+            let can_leave = has_had_its_time && leaves_a_checkpoint;
+            let makes_way = can_leave && (self.job.holds_up_others() || turn.others_are_waiting().await);
             if makes_way || began.elapsed() >= LONGEST_TURN {
                 let mut update = self.checkpoint(game, &context).await?;
                 if let Next::Turn(next) = &mut update.next {

@@ -12,7 +12,7 @@ use warren_host::{Cancel, Reservation};
 
 use super::maps::MapsInUse;
 use super::study::TrialsStudy;
-use crate::load::{LoadedMap, Loader};
+use crate::load::{BYTES_PER_CITY, LoadedMap, Loader};
 use crate::{error, queries};
 
 // What a tally takes at each number of aliens, in memory and as JSON.
@@ -92,6 +92,10 @@ impl StudyGame for TrialsGame {
         plan.most_points(*cities) as u64 * point_bytes(plan, *cities)
     }
 
+    fn engine_bytes(TrialsStudy { plan, cities }: &TrialsStudy) -> u64 {
+        BYTES_PER_CITY * u64::from(*cities) + bytes_beside_map(plan, *cities)
+    }
+
     fn sum(tally: &TrialTally) -> u64 {
         tally.destroyed()
     }
@@ -142,15 +146,18 @@ async fn new_engine(
     plan: &TrialPlan,
     context: &Context,
 ) -> Result<(Trials, Vec<String>, Reservation), Problem> {
-    let cities = loaded.map.cities();
-    let bytes = Trials::memory_bytes(cities, plan.most_aliens(cities)) + point_bytes(plan, cities);
-    let memory = context.reserve(bytes).await?;
+    let memory = context.reserve(bytes_beside_map(plan, loaded.map.cities())).await?;
     let set_up = || {
         let engine = Trials::new(&loaded.map, plan);
         let warnings = engine.warnings(&loaded.map);
         (engine, warnings, memory)
     };
     Ok(context.compute(set_up).await)
+}
+
+/// For an engine and the tally of its shard.
+fn bytes_beside_map(plan: &TrialPlan, cities: u32) -> u64 {
+    Trials::memory_bytes(cities, plan.most_aliens(cities)) + point_bytes(plan, cities)
 }
 
 fn point_bytes(plan: &TrialPlan, cities: u32) -> u64 {

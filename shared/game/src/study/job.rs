@@ -17,8 +17,8 @@ use warren_events::{BlobId, Problem};
 use warren_protocol::{PlayedShard, ShardRequest};
 use warren_study::{Coordinator, Shard, Study};
 
-use super::allowance::CoordinatorMemory;
 use super::checkpoint::{StudyCheckpoint, json_bytes};
+use super::coordinator_budget::CoordinatorMemory;
 use super::model::StudyRules;
 use super::queue::ShardQueue;
 use super::study_game::{Settings, StudyGame, Tally};
@@ -30,7 +30,7 @@ const RECORD_INTERVAL: Duration = Duration::from_secs(1);
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 /// A larger tally takes more than a millisecond to read and merge.
 const SMALL_TALLY_BYTES: usize = 64 << 10;
-/// This keeps an event far below its limit.
+/// This keeps an event below the ledger's size limit for one.
 const SHARDS_PER_EVENT: usize = 1_000;
 
 pub struct StudyJob<G: StudyGame> {
@@ -43,7 +43,7 @@ pub struct StudyJob<G: StudyGame> {
     recorded_at: Instant,
     /// For each worker that is taking part: its threads, and when it last answered.
     workers: BTreeMap<String, (u16, Instant)>,
-    _memory: CoordinatorMemory,
+    memory: CoordinatorMemory,
 }
 
 struct ShardAnswer {
@@ -72,7 +72,7 @@ impl<G: StudyGame> StudyJob<G> {
         context: &Context,
     ) -> Result<Self, Problem> {
         let study = G::study(&game.state.settings)?;
-        let memory = rules.allowance.reserve(coordinator_bytes::<G>(&study), context).await?;
+        let memory = rules.budget.reserve(coordinator_bytes::<G>(&study), G::engine_bytes(&study), context).await?;
         let tally = game.checkpoint.load_tally(context).await?;
         Ok(Self {
             coordinator: Coordinator::new(study, tally),
@@ -82,7 +82,7 @@ impl<G: StudyGame> StudyJob<G> {
             unrecorded: BTreeMap::new(),
             recorded_at: Instant::now(),
             workers: BTreeMap::new(),
-            _memory: memory,
+            memory,
         })
     }
 
@@ -195,5 +195,9 @@ impl<G: StudyGame> Job<StudyRules<G>> for StudyJob<G> {
 
     fn is_worth_keeping(&self) -> bool {
         false
+    }
+
+    fn holds_up_others(&self) -> bool {
+        self.memory.is_awaited()
     }
 }

@@ -11,8 +11,8 @@ use warren_protocol::Progress;
 use warren_study::Study;
 
 use super::activity::Activity;
-use super::allowance::Allowance;
 use super::checkpoint::StudyCheckpoint;
+use super::coordinator_budget::CoordinatorBudget;
 use super::queue::{NoQueue, ShardQueue};
 use super::study_game::{Settings, StudyGame, Tally};
 use crate::{Model, TurnPlan};
@@ -21,7 +21,7 @@ use crate::{Model, TurnPlan};
 pub struct StudyRules<G> {
     pub(super) game: Arc<G>,
     pub(super) queue: Arc<dyn ShardQueue>,
-    pub(super) allowance: Allowance,
+    pub(super) budget: CoordinatorBudget,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub struct State<Settings> {
 
 impl<G: StudyGame> StudyRules<G> {
     pub fn new(game: Arc<G>, queue: Arc<dyn ShardQueue>) -> Self {
-        Self { game, queue, allowance: Allowance::new() }
+        Self { game, queue, budget: CoordinatorBudget::new() }
     }
 
     /// For a test, or for verifying a chain with no service running.

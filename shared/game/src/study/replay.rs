@@ -62,11 +62,15 @@ impl<G: StudyGame> StudyReplay<G> {
             None => Tally::<G>::default(),
         };
         let plan = Plan::of(&study, &stored_tally);
-        let plays = stored.map_or(plan.end(), |stored| stored.state.extent.done);
-        let random_position = |_| context.host.random.value::<u64>() % plays.max(1);
+        let random_position = |plays: u64| context.host.random.value::<u64>() % plays.max(1);
+        let sample = match stored {
+            Some(stored) => [stored.state.extent.done; SAMPLED_SHARDS].map(random_position).to_vec(),
+            // Events alone do not say beforehand where a cancelled study ends, so take one from stretches of each size.
+            None => (0..10).map(|power| random_position(plan.end().min(16u64.pow(power)))).collect(),
+        };
         let selection = match depth {
             Depth::EventsOnly => Selection::Sample(Vec::new()),
-            Depth::Replay => Selection::Sample((0..SAMPLED_SHARDS).map(random_position).collect()),
+            Depth::Replay => Selection::Sample(sample),
             Depth::ReplayAll => Selection::All(Tally::<G>::default()),
         };
         Ok(Self {

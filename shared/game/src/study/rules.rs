@@ -70,7 +70,7 @@ async fn create<G: StudyGame>(
 ) -> Result<Decision<StudyRules<G>>, Problem> {
     let settings = game.settings(wanted, file, context).await?;
     let study = G::study(&settings)?;
-    if coordinator_bytes::<G>(&study) > context.host.memory.largest_reservation() {
+    if coordinator_bytes::<G>(&study) + G::engine_bytes(&study) > context.host.memory.largest_reservation() {
         return Err(context.host.memory.past_limit());
     }
     let checkpoint = store_checkpoint::<G>(&study, &Tally::<G>::default(), context).await?;

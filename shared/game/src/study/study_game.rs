@@ -46,6 +46,9 @@ pub trait StudyGame: Send + Sync + 'static {
     /// The most memory that a tally takes, with its JSON and its result.
     fn tally_bytes(study: &Self::Study) -> u64;
 
+    /// About what [`engine`](Self::engine) reserves.
+    fn engine_bytes(study: &Self::Study) -> u64;
+
     /// A total that adds up over shards, so that verification can compare a tally with the chain without playing.
     fn sum(tally: &Tally<Self>) -> u64;
 

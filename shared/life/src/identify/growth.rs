@@ -142,12 +142,13 @@ fn common_step(markers: &[Marker], period: u64, once: &Board, twice: &Board) -> 
 }
 
 /// Each as often as it divides the number.
-fn prime_factors(mut number: u64) -> Vec<u64> {
+fn prime_factors(number: u64) -> Vec<u64> {
     let mut factors = Vec::new();
+    let mut rest = number;
     for factor in 2..=number {
-        while number.is_multiple_of(factor) {
+        while rest.is_multiple_of(factor) {
             factors.push(factor);
-            number /= factor;
+            rest /= factor;
         }
     }
     factors

@@ -15,10 +15,13 @@ use warren_protocol::{PlayedShard, ShardReply, ShardRequest};
 
 /// A study fails when this many workers have stopped with one of its shards in hand.
 const MOST_DEATHS: u32 = 5;
+/// After each death but the first, a shard waits a random time of up to this, doubled for each further death. So one
+/// that only happened to be played beside a deadly shard does not stay beside it.
+const PAUSE_AFTER_DEATHS_MS: u32 = 8_000;
 /// A timeout only has to find lost messages. RabbitMQ passes on the shards of a dead worker by itself.
 const SHORTEST_TIMEOUT: Duration = Duration::from_secs(5);
-/// A shard's timeout doubles up to this, and then its study fails. All of them fit in one turn of the coordinator.
-pub(super) const LONGEST_TIMEOUT: Duration = Duration::from_secs(240);
+/// A shard's timeout doubles up to this, which is twice what a worker gives it. Then the coordinator gives its turn back.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(240);
 /// The first timeout is this many times what shards have lately taken, in their queue and in play.
 const TIMEOUT_FACTOR: u32 = 4;
 /// When a shard is refused for this long, the coordinator gives its turn back, so that the summary says why.
@@ -72,7 +75,7 @@ impl ShardQueue for ShardSender {
         self.own_threads
     }
 
-    async fn play(&self, request: ShardRequest, _: &Context) -> Result<PlayedShard, Problem> {
+    async fn play(&self, request: ShardRequest, context: &Context) -> Result<PlayedShard, Problem> {
         let shard = format!("the shard from index {}", request.first);
         let began = Instant::now();
         let mut timeout = (TIMEOUT_FACTOR * *self.recent_answer_time.lock()).clamp(SHORTEST_TIMEOUT, LONGEST_TIMEOUT);
@@ -90,11 +93,15 @@ impl ShardQueue for ShardSender {
                         return Err(Problem::conflict(format!("a worker died {deaths} times while playing {shard}")));
                     }
                     warn!("sending {shard} again, since its worker has stopped");
+                    if deaths > 1 {
+                        let pause_ms = context.host.random.below(PAUSE_AFTER_DEATHS_MS << (deaths - 2));
+                        tokio::time::sleep(Duration::from_millis(pause_ms.into())).await;
+                    }
                 }
                 Err(Failure::TimedOut) => {
                     let seconds = timeout.as_secs();
                     if timeout == LONGEST_TIMEOUT {
-                        return Err(Problem::past_limit(format!("{shard} was not played within {seconds} s")));
+                        return Err(Problem::unavailable(format!("no worker has answered {shard} within {seconds} s")));
                     }
                     warn!("sending {shard} again, since it was not answered within {seconds} s");
                     timeout = (2 * timeout).min(LONGEST_TIMEOUT);

@@ -7,7 +7,7 @@ use warren_api::GameApi;
 use warren_game::study::{StudyGame, StudyRules};
 use warren_messaging::{Client, ServiceContext, topology};
 
-use super::player::ShardPlayer;
+use super::consumer::ShardConsumer;
 use super::sender::ShardSender;
 use crate::commands::Urgency;
 use crate::kept_jobs::KeptJobs;
@@ -36,13 +36,13 @@ pub async fn run_study<G: StudyGame>(context: ServiceContext, game: G, args: &Wo
     let args = WorkerArgs { long_turns: COORDINATORS, ..args.clone() };
     let worker = Arc::new(Worker::new(context, Arc::new(handler), role, &args));
     declare_queues(&worker, &args).await;
-    // A coordinator may start before the player does, and a shard that is sent to no queue would be lost.
+    // A coordinator may start before the consumer does, and a shard that is sent to no queue would be lost.
     worker.service().bus.declare(&topology::shards(name)).await.ok();
     tokio::join!(
         serve_turns(&worker, TurnQueue::Long, COORDINATORS),
         serve_commands(&worker, Urgency::Ordinary),
         serve_commands(&worker, Urgency::Stop),
         serve_queries(&worker),
-        ShardPlayer::serve(worker.clone(), game, threads, COORDINATORS),
+        ShardConsumer::serve(worker.clone(), game, threads, COORDINATORS),
     );
 }

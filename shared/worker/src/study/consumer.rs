@@ -14,38 +14,39 @@ use warren_host::{Cancel, CancelReason, Lane};
 use warren_messaging::{Caller, metrics, topology, trace};
 use warren_protocol::{GameId, PlayedShard, ShardReply, ShardRequest};
 
-use super::sender::LONGEST_TIMEOUT;
 use crate::kept_jobs::{GameVersion, KeptJobs};
 use crate::task;
 use crate::worker::Worker;
 
+/// A shard stops after about a second if it can, so this is in effect the limit for a single play.
+const LONGEST_PLAY: Duration = Duration::from_secs(120);
 /// Longer than most shards take, so that the ledger is asked only about slow ones.
 const STATUS_CHECK_INTERVAL: Duration = Duration::from_secs(3);
 
 static SHARD_SECONDS: LazyLock<HistogramVec> =
     LazyLock::new(|| metrics::seconds("warren_shard_seconds", "Shards played, and how long they took", &["game"]));
 
-pub(super) struct ShardPlayer<G: StudyGame> {
+pub(super) struct ShardConsumer<G: StudyGame> {
     worker: Arc<Worker>,
     game: Arc<G>,
     threads: u16,
     idle_engines: KeptJobs<ShardEngine<G>>,
 }
 
-impl<G: StudyGame> ShardPlayer<G> {
+impl<G: StudyGame> ShardConsumer<G> {
     /// Keeps engines for up to `studies` studies.
     pub async fn serve(worker: Arc<Worker>, game: Arc<G>, threads: u16, studies: u16) {
         let service = worker.service().clone();
         let idle_engines = KeptJobs::new(service.host.memory.clone(), usize::from(threads) * usize::from(studies));
-        let player = Arc::new(Self { worker, game, threads, idle_engines });
-        let shared = player.clone();
+        let consumer = Arc::new(Self { worker, game, threads, idle_engines });
+        let shared = consumer.clone();
         let handle = move |request, caller| shared.clone().handle(request, caller);
         let queue = topology::shards(G::Api::INFO.name);
         tokio::select! {
             biased;
             // With a larger prefetch, a shard could wait here while another worker is idle.
             () = service.serve_requests(&queue, threads, handle) => {}
-            never = player.idle_engines.drop_unwanted_jobs() => match never {},
+            never = consumer.idle_engines.drop_unwanted_jobs() => match never {},
         }
     }
 
@@ -71,11 +72,16 @@ impl<G: StudyGame> ShardPlayer<G> {
             biased;
             outcome = &mut playing => return outcome,
             () = self.worker.service().stop.cancelled() => CancelReason::ShuttingDown,
-            () = tokio::time::sleep(LONGEST_TIMEOUT) => CancelReason::Deadline,
+            () = tokio::time::sleep(LONGEST_PLAY) => CancelReason::Deadline,
             () = self.until_study_stops(game_id) => CancelReason::CallerLeft,
         };
         cancel.cancel(reason);
-        playing.await
+        let outcome = playing.await;
+        if reason == CancelReason::Deadline && outcome.is_err() {
+            let seconds = LONGEST_PLAY.as_secs();
+            return Err(Problem::past_limit(format!("one of its plays took more than the limit of {seconds} s")));
+        }
+        outcome
     }
 
     async fn play(self: Arc<Self>, request: ShardRequest, context: Context) -> Result<PlayedShard, Problem> {
