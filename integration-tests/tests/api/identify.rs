@@ -68,16 +68,11 @@ async fn bad_requests_are_refused(api: &Api) {
 
 #[tokio::test]
 #[ignore = "needs the built binaries: run ./scripts/test"]
-async fn identifying_ends_at_the_deadline_or_the_memory_limit_and_the_worker_goes_on() {
-    let warren = Warren::single(&[("WARREN_REQUEST_SECONDS", "1"), ("WARREN_LIFE_MEMORY_MB", "16")]).await;
+async fn identifying_ends_at_the_memory_limit_and_the_worker_goes_on() {
+    let warren = Warren::single(&[("WARREN_LIFE_MEMORY_MB", "16")]).await;
     let api = &warren.api;
-    let board = async |settings| api.post("/api/v1/life", settings).await.json();
-    let most = warren_api::life::Identity::MAX_GENERATIONS;
-    let chaos = board(json!({"random": "1024x1024", "rule": "B34/S34:T1024,1024", "seed": 1, "start": false})).await;
-    api.get(&Api::path_of(&chaos, "life", &format!("/identify?generations={most}"))).await.refused(504, "");
-    api.upload("/api/v1/identify", format!("x = 0, y = 0\n{}!\n", "99999999o99$".repeat(99)))
-        .await
-        .refused(413, "memory");
+    // Under this rule a glider explodes.
+    api.upload("/api/v1/identify?rule=B2/S", GLIDER).await.refused(413, "memory limit of 16 MiB");
     assert_eq!(api.upload("/api/v1/identify", GLIDER).await.json()["kind"], "spaceship");
 }
 

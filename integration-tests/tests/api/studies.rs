@@ -119,7 +119,7 @@ async fn a_bad_study_is_refused_and_leaves_no_game() {
         ("census", json!({"rule": "B3/S23:T20,20"}), 400, "unbounded plane"),
         ("trials", json!({"aliens": 2}), 400, "map"),
         ("trials", json!({"map": map}), 400, "aliens"),
-        ("trials", json!({"map": map, "aliens": 2, "destroy": "50%"}), 400, "not both"),
+        ("trials", json!({"map": map, "aliens": 2, "destroy": "50%"}), 400, "either `aliens`"),
         ("trials", json!({"map": map, "aliens": 2, "trials": "1e15"}), 413, "trials"),
         ("trials", json!({"map": "Ash up=Birch\n", "aliens": 2}), 400, "line 1"),
     ] {

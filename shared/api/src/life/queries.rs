@@ -45,6 +45,7 @@ pub struct IdentifyPattern {
     pub pattern: Option<String>,
     /// A B/S rule, with a grid if wanted. Replaces the file's own.
     pub rule: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(schema_with = budget_schema)]
     #[param(schema_with = budget_schema)]
     pub generations: Option<Decimal<u64>>,
@@ -59,6 +60,7 @@ pub struct IdentifyBoard {
     #[schema(value_type = Option<String>)]
     #[param(value_type = Option<String>)]
     pub generation: Option<Decimal<u128>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(schema_with = budget_schema)]
     #[param(schema_with = budget_schema)]
     pub generations: Option<Decimal<u64>>,
