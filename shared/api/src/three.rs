@@ -22,7 +22,8 @@ type Start = CountBetween<{ *STARTS.start() }, { *STARTS.end() }>;
 pub struct ThreeApi;
 
 impl GameApi for ThreeApi {
-    const INFO: GameInfo = GameInfo { name: GAME, services: &[PLAYER_1, PLAYER_2], has_long_turns: false, is_study: false };
+    const INFO: GameInfo =
+        GameInfo { name: GAME, services: &[PLAYER_1, PLAYER_2], has_long_turns: false, is_study: false };
     type Command = ThreeCommand;
     type Query = Query;
     type Event = ThreeEvent;
