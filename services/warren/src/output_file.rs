@@ -46,6 +46,12 @@ impl OutputFile {
         Ok(value)
     }
 
+    /// Whether writing would replace the file at `path`, which need not exist yet.
+    pub fn replaces(&self, path: &Path) -> bool {
+        let resolved = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
+        !self.is_device() && resolved(&self.path) == resolved(path)
+    }
+
     fn error_context(&self) -> String {
         format!("cannot write {}", self.path.display())
     }

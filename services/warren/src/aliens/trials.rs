@@ -32,7 +32,7 @@ Trial t, from 0, is `warren aliens run` with the seed S + t. Ctrl-C gives the re
 pub struct TrialsArgs {
     /// The map's file; `-`, or none in a pipe, is standard input
     map: Option<PathBuf>,
-    /// The numbers of aliens to try: 500,4000 or 1000..9000/1000. To mark thousands, part them with spaces: "1,500 4,000"
+    /// The numbers of aliens to try: 500,4000 or 1000..9000/1000. To mark thousands, separate them with spaces: "1,500 4,000"
     #[arg(long, value_name = "LIST", allow_negative_numbers = true)]
     aliens: Option<AlienCounts>,
     /// Search for the number of aliens that destroys this share of the cities, on average: 50% or 0.5
@@ -58,6 +58,10 @@ pub fn run(args: &TrialsArgs) -> anyhow::Result<ExitCode> {
     let plan = make_plan(args)?;
     let cities_csv = CsvFile::new(args.cities.as_deref())?;
     let output = Output::new(&args.output, &cities_csv)?;
+    if let Some(path) = &args.map {
+        output.refuse_to_replace(path)?;
+        cities_csv.refuse_to_replace(path)?;
+    }
     let map = MapFile::open(args.map.as_deref(), args.invasion.threads)?;
     plan.validate_for(map.cities(), &Limits::MAX)?;
     printer::print_warnings(&Trials::new(map.map(), &plan).warnings(map.map()));
@@ -94,7 +98,18 @@ fn describe_plan(plan: &TrialPlan, cities: u32) -> String {
     let cities = counted(cities, "city", "cities");
     let TrialPlan { seed, fight_at, .. } = plan;
     let rules = u64::from(plan.rules);
-    format!("Rules {rules}, seed {seed}: {trials} for each number of aliens on {cities}, fighting at {fight_at}.")
+    // `2,500` may have been meant as one number, so say how a list was read.
+    let numbers = match &plan.goal {
+        TrialGoal::Aliens(counts) => match counts.as_slice() {
+            [only] => format!("with {only} aliens"),
+            [first, .., last] => {
+                format!("for each of {} numbers of aliens, from {first} to {last},", counts.as_slice().len())
+            }
+            [] => unreachable!("a list has a number"),
+        },
+        TrialGoal::Destroy(_) => "for each number of aliens".into(),
+    };
+    format!("Rules {rules}, seed {seed}: {trials} {numbers} on {cities}, fighting at {fight_at}.")
 }
 
 fn as_query(plan: &TrialPlan) -> [(&'static str, String); 6] {

@@ -36,7 +36,7 @@ fn headline(settings: &CensusSettings, report: &CensusReport) -> String {
     let objects = counted(report.total_objects, "object", "objects");
     let kinds = counted(report.objects.len() as u64, "kind", "kinds");
     let unsettled = report.unsettled_total;
-    if unsettled == 0 || unsettled < report.soups_done / EXPLOSIVE_ONE_IN {
+    if unsettled == 0 || unsettled < report.soups_done.div_ceil(EXPLOSIVE_ONE_IN) {
         return format!("{soups} left {objects} of {kinds}.");
     }
     let rest =
@@ -49,7 +49,7 @@ fn print_objects(report: &CensusReport, all_objects: bool) -> anyhow::Result<()>
         [
             grouped(object.count),
             percentage(object.count as f64, report.total_objects as f64),
-            rarity(object.count, report.soups_done),
+            rarity(object.count, report.soups_done.saturating_sub(report.unsettled_total)),
             object.samples.first().map(u64::to_string).unwrap_or_default(),
             object.name.clone().unwrap_or_default(),
             object.apgcode.clone(),

@@ -49,6 +49,13 @@ impl CsvFile {
         }
     }
 
+    /// For a file that the command also reads or writes.
+    pub fn refuse_to_replace(&self, path: &Path) -> anyhow::Result<()> {
+        let replaces = matches!(self, Self::File(file) if file.replaces(path));
+        ensure!(!replaces, "{} is named twice, and a table would replace what it holds", path.display());
+        Ok(())
+    }
+
     fn is_standard_output(&self) -> bool {
         matches!(self, Self::StandardOutput)
     }
@@ -64,10 +71,17 @@ impl Output {
     /// `other_csv` is a further table that the command writes by itself.
     pub fn new(args: &OutputArgs, other_csv: &CsvFile) -> anyhow::Result<Self> {
         let csv = CsvFile::new(args.csv.as_deref())?;
+        if let Some(path) = &args.csv {
+            other_csv.refuse_to_replace(path)?;
+        }
         let printed = [args.json, csv.is_standard_output(), other_csv.is_standard_output()];
         let printed_count = printed.into_iter().filter(|&is_printed| is_printed).count();
         ensure!(printed_count <= 1, "only one of --json and the CSV tables can go to standard output; name a file");
         Ok(Self { csv, json: args.json, wants_text: printed_count == 0 })
+    }
+
+    pub fn refuse_to_replace(&self, path: &Path) -> anyhow::Result<()> {
+        self.csv.refuse_to_replace(path)
     }
 
     /// The result is printed even if the file cannot be written, so that long work is not lost.

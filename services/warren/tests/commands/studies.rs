@@ -124,6 +124,17 @@ Destroyed, of 1 city: █ on average, ░ up to the 95th percentile
 }
 
 #[test]
+fn a_table_replaces_neither_the_map_nor_the_other_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let [map, table] = ["map.txt", "table.csv"].map(|name| folder.path().join(name).display().to_string());
+    fs::write(&map, "Ash\n").unwrap();
+    for files in [format!("--csv {map}"), format!("--cities {map}"), format!("--csv {table} --cities {table}")] {
+        warren(&format!("aliens trials {map} --aliens 1 {files}"), "").says(2, "is named twice");
+    }
+    assert_eq!(fs::read_to_string(&map).unwrap(), "Ash\n");
+}
+
+#[test]
 fn bad_input_is_refused_with_its_cause() {
     for (words, cause) in [
         ("life identify glidr", "did you mean `glider`?"),
