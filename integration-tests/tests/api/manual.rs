@@ -37,6 +37,6 @@ async fn the_readmes_examples_do_what_it_says() {
     assert_eq!(warren.api.at_rest(opening).await["status"], "finished");
 
     let printed = run_examples("README.md", "warren", &warren);
-    assert!(printed.len() == 4 && printed.iter().all(|text| !text.is_empty()), "{printed:?}");
+    assert!(printed.len() == 7 && printed.iter().all(|text| !text.is_empty()), "{printed:?}");
     assert_eq!(run_examples("docs/api.md", "curl", &warren).len(), 8);
 }
