@@ -5,7 +5,6 @@ mod budget;
 mod canvas;
 mod cells;
 mod census;
-mod compare;
 mod engine;
 mod error;
 mod files;

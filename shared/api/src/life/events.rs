@@ -34,9 +34,12 @@ pub enum LifeEvent {
     Generation {
         #[schema(value_type = String)]
         generation: Generation,
-        population: String,
-        births: String,
-        deaths: String,
+        #[schema(value_type = String)]
+        population: Decimal<u64>,
+        #[schema(value_type = String)]
+        births: Decimal<u64>,
+        #[schema(value_type = String)]
+        deaths: Decimal<u64>,
     },
     /// Cells were edited.
     Cells {
