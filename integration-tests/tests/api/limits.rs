@@ -91,7 +91,7 @@ async fn a_job_past_its_time_or_memory_fails_with_the_reason() {
 
     let warren = Warren::single(&[("WARREN_LIFE_MEMORY_MB", "4")]).await;
     let growing =
-        warren.api.post("/api/v1/life?wait=60", json!({"pattern": "r-pentomino", "rule": "B1/S1234"})).await.json();
+        warren.api.post("/api/v1/life?wait=60", json!({"pattern": "r-pentomino", "rule": "B23/S23"})).await.json();
     assert!(
         growing["status"] == "failed" && growing["reason"].as_str().unwrap().contains("memory limit of 4 MiB"),
         "{growing}"

@@ -20,7 +20,7 @@ pub struct Board {
 }
 
 enum Stage {
-    /// Not run since it was set up or jumped to. It may be far too large to run.
+    /// Not run since it was set up or jumped to.
     Fresh(Pattern),
     Running(Box<Run>),
 }
@@ -106,12 +106,12 @@ impl Board {
         if ending.is_some() {
             return Ok(LifeEvent::EndGame(self.report()));
         }
-        let (births, deaths) = run.last_tick();
+        let (births, deaths) = run.exact_last_tick();
         Ok(LifeEvent::Generation {
             generation: Decimal(run.generation()),
-            population: Decimal(run.population()),
-            births: Decimal(births),
-            deaths: Decimal(deaths),
+            population: run.pattern().cells.population().to_string(),
+            births: births.to_string(),
+            deaths: deaths.to_string(),
         })
     }
 

@@ -6,7 +6,7 @@ use warren_life::OutcomeEnding;
 pub fn of(event: &LifeEvent) -> String {
     match event {
         LifeEvent::Generation { generation, population, .. } => {
-            format!("generation {}, population {}", generation.0, population.0)
+            format!("generation {}, population {population}", generation.0)
         }
         LifeEvent::StartGame(opening) => match &opening.origin {
             Origin::File { .. } => format!("Life begins with a pattern, in {}", opening.rule),

@@ -23,7 +23,7 @@ pub struct LifeReplay {
 /// What the events say about the board as it is after them.
 enum Claim {
     Hash(BlobId),
-    Population(u64),
+    Population(String),
     /// The board has been edited since they last said anything.
     Nothing,
 }
@@ -70,7 +70,7 @@ impl Replay<Life> for LifeReplay {
     fn check_event(&mut self, event: &LifeEvent) -> Result<(), GameError> {
         match event {
             LifeEvent::StartGame(_) => return Err(one_opening()),
-            LifeEvent::Generation { population, .. } => self.claim = Claim::Population(population.0),
+            LifeEvent::Generation { population, .. } => self.claim = Claim::Population(population.clone()),
             LifeEvent::Jumped(report) | LifeEvent::EndGame(report) => self.claim = Claim::Hash(report.board.clone()),
             LifeEvent::Start { .. }
             | LifeEvent::Stop { .. }
@@ -90,7 +90,7 @@ impl Replay<Life> for LifeReplay {
             let board = saved.build()?;
             let is_as_claimed = match &self.claim {
                 Claim::Hash(hash) => board.hash() == *hash,
-                Claim::Population(population) => board.pattern().cells.population() == (*population).into(),
+                Claim::Population(population) => board.pattern().cells.population().to_string() == *population,
                 Claim::Nothing => true,
             };
             if !is_as_claimed || board.pattern().rule.to_string() != stored.state.rule {

@@ -101,6 +101,21 @@ async fn a_jump_shows_its_progress_and_a_stop_leaves_the_game_where_it_began() {
 }
 
 #[tokio::test]
+async fn a_game_steps_and_plays_on_after_any_jump() {
+    // The gun has 36 cells, and makes a glider of 5 in every 30 generations. The second count is past 64 bits.
+    for gliders in [33_333_333_333u128, 1 << 70] {
+        let mut game = given("gosper-gun", json!({"start": false, "intervalMs": 10})).await;
+        game.command(json!({"jump": {"generations": (30 * gliders - 2).to_string()}})).await.unwrap();
+        play_out(&mut game, u32::MAX, u64::MAX).await;
+        assert_eq!(types(&game.command(json!("step")).await.unwrap()), ["GENERATION"]);
+        game.command(json!("start")).await.unwrap();
+        let events = game.turn(1, 1).await.unwrap();
+        assert_eq!(events[0]["population"], (36 + 5 * gliders).to_string());
+        assert_eq!(flaw(&game, Depth::Replay).await, None);
+    }
+}
+
+#[tokio::test]
 async fn a_board_that_outgrows_its_first_allowance_gets_a_larger_one() {
     // 20,000 cells that are each in a tile of their own need over 10 MiB.
     let far_apart = format!("x = 0, y = 0\n{}!", "o99b".repeat(20_000));

@@ -53,6 +53,11 @@ impl Cells {
         self.root.as_ref()
     }
 
+    /// The root, with empty space around it to make it up to `level`.
+    pub(crate) fn root_at(&self, level: u32) -> Option<Node> {
+        (self.level..level).try_fold(self.root.clone()?, |root, _| doubled(&root))
+    }
+
     /// The level of the root: at least 7.
     pub(crate) fn level(&self) -> u32 {
         self.level

@@ -5,6 +5,7 @@ mod budget;
 mod canvas;
 mod cells;
 mod census;
+mod compare;
 mod engine;
 mod error;
 mod files;

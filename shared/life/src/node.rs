@@ -31,7 +31,7 @@ pub(crate) enum Node {
 
 pub(crate) struct Leaf {
     pub rows: Tile,
-    population: u32,
+    pub population: u32,
 }
 
 pub(crate) struct Branch {

@@ -85,9 +85,8 @@ impl Outcome {
     }
 
     pub fn of_run(run: &Run) -> Self {
-        let totals = run.stats();
-        let (last_births, last_deaths) = run.last_tick();
-        let average = |total| fraction(total, totals.generations.into());
+        let totals = run.tally();
+        let average = |total: &BigUint| fraction(total, &totals.generations.into());
         let stats = OutcomeStats {
             generations: totals.generations.to_string(),
             initial_population: totals.initial_population.to_string(),
@@ -95,12 +94,12 @@ impl Outcome {
             peak_population: totals.peak_population.to_string(),
             births: totals.births.to_string(),
             deaths: totals.deaths.to_string(),
-            average_births: average(totals.births),
-            average_deaths: average(totals.deaths),
-            average_population: average(totals.survivals + totals.births),
-            survival_rate: fraction(totals.survivals, totals.survivals + totals.deaths),
-            last_births: last_births.to_string(),
-            last_deaths: last_deaths.to_string(),
+            average_births: average(&totals.births),
+            average_deaths: average(&totals.deaths),
+            average_population: average(&(&totals.survivals + &totals.births)),
+            survival_rate: fraction(&totals.survivals, &(&totals.survivals + &totals.deaths)),
+            last_births: totals.last_births.to_string(),
+            last_deaths: totals.last_deaths.to_string(),
         };
         Self { ending: run.ending().map(Into::into), stats: Some(stats), ..Self::of(run.pattern()) }
     }
@@ -122,18 +121,20 @@ impl From<Ending> for OutcomeEnding {
 }
 
 /// A quotient rounded half up to six places, without trailing zeros.
-fn fraction(numerator: u128, denominator: u128) -> String {
-    if denominator == 0 {
+fn fraction(numerator: &BigUint, denominator: &BigUint) -> String {
+    if *denominator == BigUint::ZERO {
         return "0".into();
     }
-    let millionths = (BigUint::from(numerator) * 1_000_000u32 + denominator / 2) / denominator;
+    let millionths = (numerator * 1_000_000u32 + denominator / 2u32) / denominator;
     let text = format!("{}.{:06}", &millionths / 1_000_000u32, &millionths % 1_000_000u32);
     text.trim_end_matches('0').trim_end_matches('.').into()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::fraction;
+    fn fraction(numerator: u128, denominator: u128) -> String {
+        super::fraction(&numerator.into(), &denominator.into())
+    }
 
     #[test]
     fn fractions_are_rounded_decimals() {

@@ -1,7 +1,8 @@
 //! Cropping and moving cell sets.
 
 use std::array;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use crate::budget::Budget;
 use crate::canvas::{Canvas, too_far_from_origin};
@@ -19,7 +20,7 @@ impl Cells {
         let right = area.x.saturating_add_unsigned(area.width);
         let bottom = area.y.saturating_add_unsigned(area.height);
         let window = [area.x, area.y, right, bottom].map(|edge| edge.saturating_sub(self.corner()));
-        let root = self.root().and_then(|root| crop(root, self.level(), window, &mut HashMap::new()));
+        let root = self.root().and_then(|root| crop(root, self.level(), window, &mut HashMap::default()));
         Self::from_root(root, self.level())
     }
 
@@ -44,7 +45,8 @@ impl Cells {
         }
         let root = self.root().and_then(doubled);
         let level = self.level() + 1;
-        let mut shifter = RowShifter { direction, budget, done: HashMap::new(), bytes: 0 };
+        let mut shifter =
+            RowShifter { direction, budget, done: HashMap::default(), edges: HashMap::default(), bytes: 0 };
         let moved = match direction {
             RowShift::Up => shifter.between(&root, &None, level)?,
             RowShift::Down => shifter.between(&None, &root, level)?,
@@ -88,12 +90,21 @@ struct RowShifter<'a> {
     direction: RowShift,
     budget: Budget<'a>,
     done: HashMap<[Option<usize>; 2], Option<Node>>,
+    /// What [`Self::loses_cells`] found for each branch.
+    edges: HashMap<usize, bool>,
     bytes: u128,
 }
 
 impl RowShifter<'_> {
     /// Of two squares, one above the other: what is in the upper after moving up, or in the lower after moving down.
     fn between(&mut self, upper: &Option<Node>, lower: &Option<Node>, level: u32) -> Result<Option<Node>, Error> {
+        // A neighbour that brings no cell is left out. Otherwise a square would be copied for each neighbour it has.
+        let direction = self.direction;
+        let (upper, lower) = match direction {
+            RowShift::Up if !self.loses_cells(lower) => (upper, &None),
+            RowShift::Down if !self.loses_cells(upper) => (&None, lower),
+            _ => (upper, lower),
+        };
         let key = [upper, lower].map(|node| node.as_ref().map(Node::id));
         if key == [None, None] {
             return Ok(None);
@@ -126,5 +137,21 @@ impl RowShifter<'_> {
         };
         self.done.insert(key, moved.clone());
         Ok(moved)
+    }
+
+    /// Whether the row that moves out of a square has a live cell.
+    fn loses_cells(&mut self, node: &Option<Node>) -> bool {
+        let Some(node) = node else { return false };
+        let (row, quarters) = match self.direction {
+            RowShift::Up => (0, &node.children()[..2]),
+            RowShift::Down => (63, &node.children()[2..]),
+        };
+        if let Some(rows) = node.rows() {
+            return rows[row] != 0;
+        }
+        self.edges.get(&node.id()).copied().unwrap_or_else(|| {
+            let loses_cells = quarters.iter().any(|quarter| self.loses_cells(quarter));
+            *self.edges.entry(node.id()).or_insert(loses_cells)
+        })
     }
 }

@@ -34,12 +34,9 @@ pub enum LifeEvent {
     Generation {
         #[schema(value_type = String)]
         generation: Generation,
-        #[schema(value_type = String)]
-        population: Decimal<u64>,
-        #[schema(value_type = String)]
-        births: Decimal<u64>,
-        #[schema(value_type = String)]
-        deaths: Decimal<u64>,
+        population: String,
+        births: String,
+        deaths: String,
     },
     /// Cells were edited.
     Cells {

@@ -3,8 +3,11 @@
 //! On the unbounded plane a jump is one [`Leg`]. On a bounded grid it is many, with a look for a cycle after each.
 
 use super::error::EngineError;
-use super::leg::{Leg, SHORT_JUMP, Strides};
+use super::leg::{Leg, Strides};
 use super::resources::{Options, Resources};
+use super::stepper::Method;
+use super::surface::clearance;
+use super::tiles::Tiles;
 use crate::cells::Cells;
 use crate::grid::Grid;
 use crate::pattern::Pattern;
@@ -12,6 +15,12 @@ use crate::rule::Rule;
 
 /// On a bounded grid, generations between two looks for a cycle. Most oscillators' periods divide it.
 const CYCLE_CHECK_GENERATIONS: u128 = 960;
+
+/// With only this much room before an edge, a leg in open space would not earn back the cost of starting it.
+const NARROW_CLEARANCE: u128 = 2048;
+
+/// With more generations than this to go, finding a cycle is worth some short legs.
+const LONG_JUMP: u128 = 1 << 16;
 
 /// The pattern `generations` later. `progress` is told, now and then, how many of them are done.
 pub fn jump(
@@ -45,8 +54,15 @@ pub struct Jump {
     before_leg: u128,
     leg: Leg,
     cycle: CycleSearch,
+    route: Route,
+}
+
+/// Divides a jump into legs.
+struct Route {
     strides: Strides,
     resources: Resources,
+    /// The board's distance from the edges when the latest leg began.
+    last_clearance: u128,
 }
 
 /// Brent's method: compare the board with an earlier one, which is replaced after 1, 2, 4, 8 and so on comparisons.
@@ -64,7 +80,7 @@ impl Jump {
         Ok(Self::start(pattern, generations, Resources::new(options), Strides::Limited))
     }
 
-    /// Computes for about `effort`, which counts one for each generation of each 64x64 tile that has to be visited.
+    /// Computes for about `effort`, which counts one for each generation of each tile that has to be visited.
     /// After an error the jump can go no further.
     pub fn advance(&mut self, effort: u64) -> Result<(), EngineError> {
         let mut effort_left = effort.max(1);
@@ -91,9 +107,10 @@ impl Jump {
     fn start(pattern: Pattern, generations: u128, resources: Resources, strides: Strides) -> Self {
         let Pattern { rule, generation, cells } = pattern;
         let earlier = (rule.grid != Grid::Unbounded).then(|| (cells.clone(), 0));
-        let leg = next_leg(cells, rule, generations, &resources, strides);
+        let mut route = Route { strides, resources, last_clearance: 0 };
+        let leg = route.next_leg(cells, rule, generations);
         let cycle = CycleSearch { earlier, comparisons: 0 };
-        Self { rule, first_generation: generation, generations, before_leg: 0, leg, cycle, strides, resources }
+        Self { rule, first_generation: generation, generations, before_leg: 0, leg, cycle, route }
     }
 
     fn finish(mut self, progress: &mut dyn FnMut(u128)) -> Result<Cells, EngineError> {
@@ -118,7 +135,7 @@ impl Jump {
         }
         let cells = self.leg.cells()?;
         self.before_leg = self.cycle.skip_cycles(&cells, self.done(), self.generations);
-        self.leg = next_leg(cells, self.rule, self.generations - self.before_leg, &self.resources, self.strides);
+        self.leg = self.route.next_leg(cells, self.rule, self.generations - self.before_leg);
         Ok(1)
     }
 }
@@ -144,21 +161,20 @@ impl CycleSearch {
     }
 }
 
-fn next_leg(cells: Cells, rule: Rule, generations_left: u128, resources: &Resources, strides: Strides) -> Leg {
-    let clearance = if rule.grid == Grid::Unbounded { u128::MAX } else { clearance(&cells, rule.grid) };
-    if clearance > SHORT_JUMP {
-        return Leg::in_open_space(cells, rule, generations_left.min(clearance), resources, strides);
+impl Route {
+    fn next_leg(&mut self, cells: Cells, rule: Rule, generations_left: u128) -> Leg {
+        let clearance = clearance(&cells, rule.grid);
+        let is_closing_in = clearance < std::mem::replace(&mut self.last_clearance, clearance);
+        // Legs that close in on an edge end with the same board on every lap of a torus, so a cycle shows at once.
+        let follows_to_edge = is_closing_in && generations_left > LONG_JUMP;
+        let needs_open_space = Method::suiting(&cells, rule.grid) == Method::Tiles
+            && (follows_to_edge || Tiles::check_size(&cells, &self.resources).is_err());
+        let narrow = if needs_open_space { 0 } else { NARROW_CLEARANCE };
+        if clearance > narrow || clearance >= generations_left {
+            return Leg::in_open_space(cells, rule, generations_left.min(clearance), &self.resources, self.strides);
+        }
+        let is_nearly_done = generations_left < 4 * CYCLE_CHECK_GENERATIONS;
+        let length = if is_nearly_done { generations_left } else { CYCLE_CHECK_GENERATIONS };
+        Leg::near_edges(cells, rule, length, &self.resources)
     }
-    let is_nearly_done = generations_left < 4 * CYCLE_CHECK_GENERATIONS;
-    let length = if is_nearly_done { generations_left } else { CYCLE_CHECK_GENERATIONS };
-    Leg::near_edges(cells, rule, length, resources)
-}
-
-/// For how many generations no live cell can reach beyond an edge.
-fn clearance(cells: &Cells, grid: Grid) -> u128 {
-    let Some(bounds) = cells.bounds() else { return u128::MAX };
-    let area = grid.area();
-    let left = bounds.x.abs_diff(area.x);
-    let top = bounds.y.abs_diff(area.y);
-    left.min(top).min(area.width - left - bounds.width).min(area.height - top - bounds.height)
 }

@@ -7,6 +7,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+/// HashLife's deepest recursion takes about 300 KiB, and a thread that waits within one may start on another.
+const STACK_BYTES: usize = 32 << 20;
+
 static POOLS: Mutex<BTreeMap<usize, Arc<ThreadPool>>> = Mutex::new(BTreeMap::new());
 
 /// The pool for jobs that allow `allowed` threads (0: one for each core), started on first use. `None` if that is a
@@ -21,7 +24,7 @@ pub(super) fn shared_pool(allowed: usize) -> Option<Arc<ThreadPool>> {
     if let Some(pool) = pools.get(&threads) {
         return Some(pool.clone());
     }
-    let pool = Arc::new(ThreadPoolBuilder::new().num_threads(threads).build().ok()?);
+    let pool = Arc::new(ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build().ok()?);
     pools.insert(threads, pool.clone());
     Some(pool)
 }

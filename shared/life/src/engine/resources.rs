@@ -69,7 +69,7 @@ impl Resources {
     }
 
     /// Nothing if one thread is enough, or if the system will start no more.
-    fn pool(&self) -> Option<&ThreadPool> {
+    pub(super) fn pool(&self) -> Option<&ThreadPool> {
         self.pool.get_or_init(|| shared_pool(self.options.threads)).as_deref()
     }
 }

@@ -46,31 +46,29 @@ impl Stepper {
         })
     }
 
-    /// Advances by at least one generation and at most `wanted`, and says how many. After an error, it has not moved.
+    /// Advances by at least one generation and at most `wanted`, and says how many. If memory ran out, it has not
+    /// moved. Once cancelled, it is of no further use.
     pub fn pass(&mut self, wanted: u64) -> Result<u64, EngineError> {
-        let ticks = match self {
-            Self::Dense(dense) => dense.pass::<UNCOUNTED>(wanted)?,
-            Self::Tiles(tiles) => tiles.pass::<UNCOUNTED>(wanted)?,
-        };
-        Ok(ticks.len() as u64)
+        match self {
+            Self::Dense(dense) => dense.pass(wanted),
+            Self::Tiles(tiles) => Ok(tiles.pass::<UNCOUNTED>(wanted)?.len() as u64),
+        }
     }
 
     /// As [`Self::pass`], with a tick for each generation.
     pub fn counted_pass(&mut self, wanted: u64) -> Result<&[Tick], EngineError> {
         match self {
-            Self::Dense(dense) => dense.pass::<COUNTED>(wanted),
+            Self::Dense(dense) => dense.counted_pass(wanted),
             Self::Tiles(tiles) => tiles.pass::<COUNTED>(wanted),
         }
     }
 
-    /// Advances by `generations`, showing each to `observe`.
-    pub fn count(&mut self, mut generations: u64, mut observe: impl FnMut(&Tick)) -> Result<(), EngineError> {
-        while generations > 0 {
-            let ticks = self.counted_pass(generations)?;
-            generations -= ticks.len() as u64;
-            ticks.iter().for_each(&mut observe);
+    /// What each generation of the latest pass cost, where one tile that is awake costs 1.
+    pub fn effort_per_generation(&self) -> u64 {
+        1 + match self {
+            Self::Dense(dense) => dense.area_in_tiles(),
+            Self::Tiles(tiles) => tiles.last_awake(),
         }
-        Ok(())
     }
 
     pub fn cells(&self) -> Result<Cells, EngineError> {

@@ -1,5 +1,6 @@
 //! What lies beyond the edges of a grid. Coordinates here count from the grid's top left cell.
 
+use crate::cells::Cells;
 use crate::grid::Grid;
 
 #[derive(Clone, Copy)]
@@ -77,6 +78,18 @@ impl Surface {
             y += dy;
         }
     }
+}
+
+/// For how many generations no live cell can reach beyond an edge.
+pub(super) fn clearance(cells: &Cells, grid: Grid) -> u128 {
+    if grid == Grid::Unbounded {
+        return u128::MAX;
+    }
+    let Some(bounds) = cells.bounds() else { return u128::MAX };
+    let area = grid.area();
+    let left = bounds.x.abs_diff(area.x);
+    let top = bounds.y.abs_diff(area.y);
+    left.min(top).min(area.width - left - bounds.width).min(area.height - top - bounds.height)
 }
 
 /// A word whose lowest `count` bits are set, for a count up to 64.

@@ -10,6 +10,7 @@ use proptest::test_runner::RngSeed;
 
 use super::hashlife::HashLife;
 use super::simd::Isa;
+use super::stepper::Stepper;
 use super::*;
 use crate::{Cells, Grid, Pattern, Rule};
 
@@ -93,15 +94,15 @@ fn every_isa() -> impl Iterator<Item = Resources> {
     Isa::available().map(|isa| Resources { isa, ..Resources::new(&Options::default()) })
 }
 
-fn with_memory(memory_bytes: u64) -> Options {
+pub fn with_memory(memory_bytes: u64) -> Options {
     Options { memory_bytes, ..Options::default() }
 }
 
-fn jumped(pattern: &Pattern, generations: u128) -> Cells {
+pub fn jumped(pattern: &Pattern, generations: u128) -> Cells {
     jump(pattern, generations, &Options::default(), &mut |_| ()).unwrap().cells
 }
 
-fn stepped(pattern: &Pattern, method: Method, mut generations: u64, resources: &Resources) -> Cells {
+pub(super) fn stepped(pattern: &Pattern, method: Method, mut generations: u64, resources: &Resources) -> Cells {
     let mut stepper = Stepper::new(&pattern.cells, pattern.rule, method, resources).unwrap();
     while generations > 0 {
         generations -= stepper.pass(generations).unwrap();
@@ -123,19 +124,19 @@ fn check_stepper(method: Method, rule: Rule, live: Live, slices: &[u64]) {
     let boards =
         Vec::from_iter(std::iter::successors(Some(live), |it| Some(reference_step(it, rule))).take(total as usize + 1));
     let counts =
-        Vec::from_iter(boards.windows(2).map(|it| (it[1].difference(&it[0]).count() as u64, it[1].len() as u64)));
+        Vec::from_iter(boards.windows(2).map(|it| (it[1].difference(&it[0]).count().into(), it[1].len().into())));
     let cells_at = |generation: u64| Cells::from_iter(boards[generation as usize].iter().copied());
     let start = Pattern { rule, generation: 0, cells: cells_at(0) };
     let mut hashes = BTreeMap::new();
     for resources in every_isa() {
         assert_eq!(stepped(&start, method, total, &resources), cells_at(total), "{:?}", resources.isa);
-        let mut stepper = Stepper::new(&start.cells, rule, method, &resources).unwrap();
+        let mut stepper = Counter::new(&start.cells, rule, method, &resources).unwrap();
         let mut ticks = Vec::new();
         for &slice in slices {
-            stepper.count(slice, |tick| ticks.push(*tick)).unwrap();
+            stepper.count(slice, |tick| ticks.push(tick)).unwrap();
             assert_eq!(stepper.cells().unwrap(), cells_at(ticks.len() as u64), "{:?}", resources.isa);
         }
-        assert_eq!(Vec::from_iter(ticks.iter().map(|tick| (tick.births, tick.population))), counts);
+        assert_eq!(Vec::from_iter(ticks.iter().map(|tick| (tick.births.clone(), tick.population.clone()))), counts);
         for (board, tick) in boards[1..].iter().zip(ticks) {
             assert_eq!(*hashes.entry(board).or_insert(tick.hash), tick.hash);
         }
@@ -172,6 +173,15 @@ proptest! {
         }
     }
 
+    #[test]
+    fn ticks_from_trees_are_those_of_tiles((rule, live) in boards(grids(prop_oneof![Just(0), 1..3000u64]))) {
+        let resources = Resources::new(&Options::default());
+        let old = Cells::from_iter(live);
+        let mut tiles = Stepper::new(&old, rule, Method::Tiles, &resources).unwrap();
+        let tick = tiles.counted_pass(1).unwrap()[0].widened();
+        assert_eq!(tree_tick::between(&old, &tiles.cells().unwrap(), rule.grid, &resources), Ok(tick));
+    }
+
     /// Long enough for tiles to sleep, wake and be dropped, and for cycles to be skipped.
     #[test]
     fn long_jumps_agree((rule, live) in boards(prop_oneof![Just(Grid::Unbounded), grids(1..150u64)]), generations in 0..6000u64) {
@@ -191,6 +201,20 @@ fn threads_change_nothing() {
     let resources = Resources { pool: Arc::new(four.into()), ..Resources::new(&Options::default()) };
     assert_eq!(stepped(&start, Method::Dense, 100, &resources), alone);
     assert_eq!(stepped(&start, Method::Tiles, 100, &resources), alone);
+}
+
+#[test]
+fn boards_of_several_blocks_and_batches_match_the_counting_kernel() {
+    for rule in ["B3/S23:T4700+7,4500", "B36/S23:P4700,4500"] {
+        let size = "4700x4500".parse().unwrap();
+        let start = Pattern::random(size, 0.3, 1, rule.parse().unwrap(), &crate::Limits::default()).unwrap();
+        let resources = Resources::new(&Options::default());
+        let mut counter = Counter::new(&start.cells, start.rule, Method::Dense, &resources).unwrap();
+        counter.count(17, drop).unwrap();
+        let expected = counter.into_cells().unwrap();
+        assert_eq!(stepped(&start, Method::Dense, 17, &resources), expected);
+        assert_eq!(stepped(&start, Method::Tiles, 17, &resources), expected);
+    }
 }
 
 #[test]

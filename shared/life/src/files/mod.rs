@@ -7,7 +7,8 @@ mod game_state;
 mod image;
 mod input;
 mod line;
-mod macrocell;
+mod macrocell_reader;
+mod macrocell_writer;
 mod metadata;
 mod output;
 mod plaintext;
@@ -77,7 +78,9 @@ fn write_plain(pattern: &Pattern, format: Format, options: &WriteOptions, output
         Format::Rle => rle_writer::write(pattern, limits, out),
         Format::Plaintext => plaintext::write(pattern, limits, out),
         Format::Life106 => plaintext::write_life_106(pattern, limits, out),
-        Format::Macrocell => macrocell::write(pattern, Budget { limits: *limits, cancel: &options.engine.cancel }, out),
+        Format::Macrocell => {
+            macrocell_writer::write(pattern, Budget { limits: *limits, cancel: &options.engine.cancel }, out)
+        }
         Format::Json => game_state::write(pattern, limits, out),
         Format::Png => image::write_png(pattern, options, out),
         Format::Gif => image::write_gif(pattern, options, out),

@@ -4,7 +4,7 @@ use super::line::{TextLine, split_tag};
 use super::metadata::Metadata;
 use super::plaintext::{self, Dialect};
 use super::source::Source;
-use super::{apgcode, game_state, macrocell, rle_reader};
+use super::{apgcode, game_state, macrocell_reader, rle_reader};
 use crate::cells::Cells;
 use crate::error::Error;
 use crate::quote::quoted;
@@ -49,7 +49,7 @@ pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<Cells
         }
         let (tag, rest) = split_tag(line.text());
         match tag {
-            _ if tag.starts_with("[M2]") => return macrocell::read(source, metadata),
+            _ if tag.starts_with("[M2]") => return macrocell_reader::read(source, metadata),
             "#Life" | "#LIFE" | "#life" if rest.starts_with("1.05") => {
                 return plaintext::read(source, metadata, Dialect::Life105((0, 0)));
             }

@@ -5,16 +5,21 @@
 //!
 //! An age is a number of generations since detection began.
 
+use num_bigint::BigUint;
+
 use super::ending::Ending;
 use super::repeat::{History, RepeatCandidate};
 use super::tally::Tally;
 use crate::cells::Cells;
-use crate::engine::{EngineError, Method, Resources, Stepper, Tick, polynomial};
+use crate::engine::{Counter, EngineError, Method, Resources, Tick, polynomial};
 use crate::grid::Grid;
 use crate::pattern::Pattern;
 
 /// Fingerprints kept. More would shorten the lead, but they are saved with the run: these take 4 KiB.
 const MAX_FINGERPRINTS: u64 = 512;
+
+/// Past this many tiles, an engine takes tens of megabytes.
+const LARGE_BOARD_TILES: u64 = 1 << 14;
 
 pub(super) struct CycleDetector {
     /// The board at age 0, from which any other can be computed again.
@@ -34,7 +39,7 @@ pub(super) struct CycleDetector {
 /// The detector's own board, which is ahead of the run's.
 pub(super) enum Board {
     Stored(Cells),
-    Stepping(Stepper),
+    Stepping(Counter),
     /// Given up to save memory, and computed again if it is needed.
     Dropped,
 }
@@ -84,13 +89,14 @@ impl CycleDetector {
             if self.age >= target + lead {
                 return Ok(reached);
             }
-            let stepper = self.board.stepper(&history, self.age)?;
+            let counter = self.board.counter(&history, self.age)?;
             if self.age == target {
-                reached = Some((stepper.cells()?, self.tally));
+                reached = Some((counter.cells()?, self.tally.clone()));
             }
             let stop = if self.age < target { target } else { target + lead };
-            for tick in stepper.counted_pass(stop - self.age)?.to_vec() {
-                self.observe(&tick);
+            let ticks = counter.pass(stop - self.age).inspect_err(|_| self.board = Board::Dropped)?;
+            for tick in ticks {
+                self.observe(tick);
             }
         }
         self.board = Board::Dropped;
@@ -98,21 +104,29 @@ impl CycleDetector {
         Ok(None)
     }
 
-    fn observe(&mut self, tick: &Tick) {
+    /// Gives up the detector's engine if the run's board is large, so that another can take its memory.
+    pub fn make_room(&mut self, cells: &Cells) {
+        if cells.tile_count() > LARGE_BOARD_TILES {
+            self.board = Board::Dropped;
+        }
+    }
+
+    fn observe(&mut self, tick: Tick<BigUint>) {
         if self.found.is_some() {
             return;
         }
         self.age += 1;
+        let hash = tick.hash;
         self.tally.add(tick);
         // These two need no fingerprint, and no other cycle can have come before them.
-        if tick.population == 0 {
+        if self.tally.final_population == BigUint::ZERO {
             self.found = Some((self.age, Ending::Extinction));
-        } else if self.tally.last_tick == (0, 0) {
+        } else if self.tally.last_births == BigUint::ZERO && self.tally.last_deaths == BigUint::ZERO {
             self.found = Some((self.age, Ending::StillLife));
         }
-        let previous = std::mem::replace(&mut self.hash, tick.hash);
+        let previous = std::mem::replace(&mut self.hash, hash);
         let may_move = self.origin.rule.grid == Grid::Unbounded;
-        let fingerprint = if may_move { polynomial::ratio(tick.hash, previous) } else { tick.hash };
+        let fingerprint = if may_move { polynomial::ratio(hash, previous) } else { hash };
         self.compare_and_keep(fingerprint);
     }
 
@@ -136,14 +150,14 @@ pub(super) fn spacing(age: u64) -> u64 {
 
 impl Board {
     /// The engine that holds the board at `age`, which is made or computed again if need be.
-    fn stepper(&mut self, history: &History, age: u64) -> Result<&mut Stepper, EngineError> {
+    fn counter(&mut self, history: &History, age: u64) -> Result<&mut Counter, EngineError> {
         let Pattern { rule, cells: first, .. } = history.origin;
         loop {
             *self = match self {
-                Self::Stepping(stepper) => return Ok(stepper),
+                Self::Stepping(counter) => return Ok(counter),
                 Self::Dropped => Self::Stored(history.board_at(age)?),
                 Self::Stored(cells) => {
-                    Self::Stepping(Stepper::new(cells, *rule, Method::suiting(first, rule.grid), history.resources)?)
+                    Self::Stepping(Counter::new(cells, *rule, Method::suiting(first, rule.grid), history.resources)?)
                 }
             };
         }

@@ -10,14 +10,18 @@ mod settled;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod varint;
+#[cfg(test)]
+mod vast_tests;
 
 use detector::CycleDetector;
 pub use ending::Ending;
+use num_bigint::BigUint;
 pub use tally::Stats;
-use tally::{Tally, population_of};
+use tally::{Tally, saturated};
 
 use crate::cells::Cells;
-use crate::engine::{EngineError, Method, Options, Resources, Stepper};
+use crate::engine::{Counter, EngineError, Method, Options, Resources};
 use crate::grid::Grid;
 use crate::pattern::Pattern;
 
@@ -41,8 +45,8 @@ impl Run {
     /// A run that ends after `limit` generations at the latest, or has no limit if that is 0.
     pub fn new(pattern: Pattern, limit: u64, options: &Options) -> Result<Self, EngineError> {
         let resources = Resources::new(options);
-        let tally = Tally::starting(population_of(&pattern.cells, &resources)?);
-        let detector = Some(CycleDetector::new(&pattern, tally));
+        let tally = Tally::starting(pattern.cells.population());
+        let detector = Some(CycleDetector::new(&pattern, tally.clone()));
         Ok(Self { pattern, tally, limit, limit_from: 0, ending: None, detector, resources })
     }
 
@@ -56,13 +60,13 @@ impl Run {
     /// Each call copies the board, so large boards are fastest in long calls.
     pub fn advance(&mut self, max_generations: u64) -> Result<Option<Ending>, EngineError> {
         let last = if self.limit == 0 { u64::MAX } else { self.limit_from.saturating_add(self.limit) };
-        let goal = self.tally.generations().saturating_add(max_generations).min(last);
+        let goal = self.tally.generations.saturating_add(max_generations).min(last);
         while self.ending.is_none() {
-            self.advance_stage(goal.saturating_sub(self.tally.generations()))?;
-            if self.tally.generations() >= last {
+            self.advance_stage(goal.saturating_sub(self.tally.generations))?;
+            if self.tally.generations >= last {
                 // A dead end at the same generation outranks the limit.
                 self.ending = self.ending.or(Some(Ending::Limit));
-            } else if self.tally.generations() >= goal {
+            } else if self.tally.generations >= goal {
                 break;
             }
         }
@@ -95,7 +99,8 @@ impl Run {
             None => self.step_and_count(length)?,
         };
         let pattern = Pattern { rule: self.pattern.rule, generation, cells };
-        if test_due && let Some(detector) = &self.detector {
+        if test_due && let Some(detector) = &mut self.detector {
+            detector.make_room(&pattern.cells);
             let settled_since = settled::since(&detector.origin, &pattern, &self.resources)?;
             ending = settled_since.map(|since| Ending::Settled { since });
         }
@@ -108,24 +113,24 @@ impl Run {
     /// Computes the board and the tally `generations` ahead, when the detector cannot supply them.
     fn step_and_count(&self, generations: u64) -> Result<(Cells, Tally), EngineError> {
         let Pattern { rule, cells, .. } = &self.pattern;
-        let mut tally = self.tally;
+        let mut tally = self.tally.clone();
         if generations == 0 {
             return Ok((cells.clone(), tally));
         }
-        let mut stepper = Stepper::new(cells, *rule, Method::suiting(cells, rule.grid), &self.resources)?;
-        stepper.count(generations, |tick| tally.add(tick))?;
-        Ok((stepper.into_cells()?, tally))
+        let mut counter = Counter::new(cells, *rule, Method::suiting(cells, rule.grid), &self.resources)?;
+        counter.count(generations, |tick| tally.add(tick))?;
+        Ok((counter.into_cells()?, tally))
     }
 
     /// Carries on from other cells, another rule or another generation. Statistics carry on too, detection starts
     /// afresh, and any ending is cleared. A limit that was used up is granted again.
     pub fn edit(&mut self, pattern: Pattern) -> Result<(), EngineError> {
-        self.tally.replace_population(population_of(&pattern.cells, &self.resources)?);
-        if self.limit != 0 && self.tally.generations() - self.limit_from >= self.limit {
-            self.limit_from = self.tally.generations();
+        self.tally.replace_population(pattern.cells.population());
+        if self.limit != 0 && self.tally.generations - self.limit_from >= self.limit {
+            self.limit_from = self.tally.generations;
         }
         if self.detector.is_some() {
-            self.detector = Some(CycleDetector::new(&pattern, self.tally));
+            self.detector = Some(CycleDetector::new(&pattern, self.tally.clone()));
         }
         self.pattern = pattern;
         self.ending = None;
@@ -150,17 +155,27 @@ impl Run {
         self.pattern.generation
     }
 
+    /// At most `u64::MAX`. The [`pattern`](Self::pattern)'s cells have the population in full.
     pub fn population(&self) -> u64 {
-        self.tally.stats.final_population
+        saturated(&self.tally.final_population)
     }
 
     pub fn stats(&self) -> Stats {
-        self.tally.stats
+        self.tally.stats()
     }
 
-    /// The births and deaths of the latest generation run.
+    pub(crate) fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
+    /// The births and deaths of the latest generation run, each at most `u64::MAX`.
     pub fn last_tick(&self) -> (u64, u64) {
-        self.tally.last_tick
+        (saturated(&self.tally.last_births), saturated(&self.tally.last_deaths))
+    }
+
+    /// As [`Self::last_tick`], however large they are.
+    pub fn exact_last_tick(&self) -> (BigUint, BigUint) {
+        (self.tally.last_births.clone(), self.tally.last_deaths.clone())
     }
 
     pub fn ending(&self) -> Option<Ending> {

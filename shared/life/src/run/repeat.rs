@@ -66,7 +66,7 @@ impl History<'_> {
             return Ok(None);
         };
         let (dx, dy) = (to.x - from.x, to.y - from.y);
-        let moved = cells.population() == later.population() && cells.iter().all(|(x, y)| later.get(x + dx, y + dy));
+        let moved = cells.equals_when_moved(dx, dy, &later);
         Ok(moved.then_some(Ending::Spaceship { period, dx: dx as i64, dy: dy as i64 }))
     }
 }

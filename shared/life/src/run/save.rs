@@ -1,12 +1,13 @@
 //! A run as bytes: a version byte, then [`Saved`] in the postcard format. The order of the fields is the format.
 
+use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::Run;
 use super::detector::{Board, CycleDetector, FingerprintTable, spacing};
 use super::ending::Ending;
 use super::repeat::RepeatCandidate;
-use super::tally::{Stats, Tally, population_of};
+use super::tally::Tally;
+use super::{Run, varint};
 use crate::cells::Cells;
 use crate::engine::{EngineError, Options, Resources};
 use crate::pattern::Pattern;
@@ -44,21 +45,23 @@ struct SavedDetector {
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Tally")]
 struct SavedTally {
-    #[serde(with = "SavedStats")]
-    stats: Stats,
-    last_tick: (u64, u64),
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Stats")]
-struct SavedStats {
     generations: u64,
-    initial_population: u64,
-    final_population: u64,
-    peak_population: u64,
-    births: u128,
-    deaths: u128,
-    survivals: u128,
+    #[serde(with = "varint")]
+    initial_population: BigUint,
+    #[serde(with = "varint")]
+    final_population: BigUint,
+    #[serde(with = "varint")]
+    peak_population: BigUint,
+    #[serde(with = "varint")]
+    births: BigUint,
+    #[serde(with = "varint")]
+    deaths: BigUint,
+    #[serde(with = "varint")]
+    survivals: BigUint,
+    #[serde(with = "varint")]
+    last_births: BigUint,
+    #[serde(with = "varint")]
+    last_deaths: BigUint,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,7 +83,7 @@ impl Run {
     pub fn save(&self) -> Vec<u8> {
         let saved = Saved {
             pattern: self.pattern.to_bytes(),
-            tally: self.tally,
+            tally: self.tally.clone(),
             limit: self.limit,
             limit_from: self.limit_from,
             ending: self.ending.map(EndingField),
@@ -110,8 +113,7 @@ impl Run {
 
     fn is_consistent(&self) -> bool {
         let counts = |cells: &Cells, tally: &Tally| {
-            tally.generations() < MAX_GENERATIONS
-                && population_of(cells, &self.resources) == Ok(tally.stats.final_population)
+            tally.generations < MAX_GENERATIONS && cells.population() == tally.final_population
         };
         let detector_agrees = |detector: &CycleDetector| {
             let Some(age) = self.pattern.generation.checked_sub(detector.origin.generation) else { return false };
@@ -123,7 +125,7 @@ impl Run {
                 && if let Board::Stored(cells) = &detector.board { counts(cells, &detector.tally) } else { true }
         };
         counts(&self.pattern.cells, &self.tally)
-            && self.limit_from <= self.tally.generations()
+            && self.limit_from <= self.tally.generations
             && self.detector.as_ref().is_none_or(detector_agrees)
     }
 }
@@ -131,14 +133,14 @@ impl Run {
 fn save_detector(detector: &CycleDetector) -> SavedDetector {
     let cells = match &detector.board {
         Board::Stored(cells) => Some(cells.clone()),
-        Board::Stepping(stepper) => stepper.cells().ok(),
+        Board::Stepping(counter) => counter.cells().ok(),
         Board::Dropped => None,
     };
     SavedDetector {
         origin: detector.origin.to_bytes(),
         age: detector.age,
         board: cells.map(|cells| Pattern { rule: detector.origin.rule, generation: 0, cells }.to_bytes()),
-        tally: detector.tally,
+        tally: detector.tally.clone(),
         hash: detector.hash,
         table: detector.table.fingerprints.iter().map(|kept| kept.to_le_bytes()).collect(),
         candidates: detector.candidates.iter().map(|candidate| (candidate.earlier, candidate.later)).collect(),

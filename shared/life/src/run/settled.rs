@@ -9,9 +9,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::tally::population_of;
 use crate::cells::Cells;
-use crate::engine::{EngineError, Method, Resources, Stepper, Tiles};
+use crate::engine::{Counter, EngineError, Method, Resources, Tiles};
 use crate::node::Tile;
 use crate::pattern::Pattern;
 use crate::period::shortest_period;
@@ -28,6 +27,10 @@ const MAX_LOOK_AHEAD: u64 = 1 << 20;
 /// An object's period can be a multiple of that of its counts: a glider's is 4 times. These are tried in turn.
 const PERIOD_FACTORS: [u64; 3] = [4, 12, 20];
 
+/// The proof visits every tile, and more than this many never fit in the default memory. The bound is fixed, since a
+/// run's ending must not depend on its memory.
+const MAX_TILES: u64 = 1_500_000;
+
 type Point = (i128, i128);
 
 /// The age of the next test: four for each doubling of age. Fixed ages keep the outcome independent of slicing.
@@ -38,10 +41,13 @@ pub(super) fn next_test(age: u64) -> u64 {
 
 /// If `current` has settled, the first generation from `origin` on from which the population is periodic.
 pub(super) fn since(origin: &Pattern, current: &Pattern, resources: &Resources) -> Result<Option<u128>, EngineError> {
+    if current.cells.tile_count() > MAX_TILES {
+        return Ok(None);
+    }
     let age = (current.generation - origin.generation) as u64;
     let look_ahead = (age / LOOK_AHEAD_SHARE).clamp(MIN_LOOK_AHEAD, MAX_LOOK_AHEAD);
     let mut counts = Vec::new();
-    stepper(current, resources)?.count(look_ahead, |tick| counts.push((tick.population, tick.births)))?;
+    counter(current, resources)?.count(look_ahead, |tick| counts.push((tick.population, tick.births)))?;
     let Some(count_period) = shortest_period(&counts) else { return Ok(None) };
 
     for period in PERIOD_FACTORS.map(|factor| factor * count_period) {
@@ -55,22 +61,23 @@ pub(super) fn since(origin: &Pattern, current: &Pattern, resources: &Resources) 
     Ok(None)
 }
 
-fn stepper(pattern: &Pattern, resources: &Resources) -> Result<Stepper, EngineError> {
-    Stepper::new(&pattern.cells, pattern.rule, Method::Tiles, resources)
+fn counter(pattern: &Pattern, resources: &Resources) -> Result<Counter, EngineError> {
+    Counter::new(&pattern.cells, pattern.rule, Method::Tiles, resources)
 }
 
 /// The first age from which the population has `period`, given that it has from `settled_age`. Any multiple of the
 /// shortest period gives the same answer.
 fn periodic_from(origin: &Pattern, settled_age: u64, period: u64, resources: &Resources) -> Result<u64, EngineError> {
-    let mut recent = vec![population_of(&origin.cells, resources)?; period as usize];
+    let mut recent = vec![origin.cells.population(); period as usize];
     let mut age = 0;
     let mut first = 0;
-    stepper(origin, resources)?.count(settled_age + period, |tick| {
+    counter(origin, resources)?.count(settled_age + period, |tick| {
         age += 1;
-        let period_ago = std::mem::replace(&mut recent[(age % period) as usize], tick.population);
-        if age >= period && period_ago != tick.population {
+        let period_ago = &mut recent[(age % period) as usize];
+        if age >= period && *period_ago != tick.population {
             first = age - period + 1;
         }
+        *period_ago = tick.population;
     })?;
     Ok(first)
 }

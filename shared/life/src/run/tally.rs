@@ -1,9 +1,12 @@
 //! What a run counts.
 
-use crate::cells::Cells;
-use crate::engine::{EngineError, Resources, Tick};
+use num_bigint::BigUint;
+
+use crate::engine::Tick;
 
 /// Exact totals over a run, edits and all. Averages and rates follow from them.
+///
+/// A count that is too large for its type stays at that type's maximum. [`Outcome`](crate::Outcome) has it in full.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Stats {
     /// How many generations have been run.
@@ -19,42 +22,59 @@ pub struct Stats {
     pub survivals: u128,
 }
 
-/// The totals so far, with the counts of the latest generation.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Tally {
-    pub stats: Stats,
-    /// Births and deaths.
-    pub last_tick: (u64, u64),
+/// The [`Stats`] so far in full, with the counts of the latest generation.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Tally {
+    pub generations: u64,
+    pub initial_population: BigUint,
+    pub final_population: BigUint,
+    pub peak_population: BigUint,
+    pub births: BigUint,
+    pub deaths: BigUint,
+    pub survivals: BigUint,
+    pub last_births: BigUint,
+    pub last_deaths: BigUint,
 }
 
 impl Tally {
-    pub fn starting(population: u64) -> Self {
-        let mut tally = Self { stats: Stats { initial_population: population, ..Stats::default() }, last_tick: (0, 0) };
+    pub(super) fn starting(population: BigUint) -> Self {
+        let mut tally = Self { initial_population: population.clone(), ..Self::default() };
         tally.replace_population(population);
         tally
     }
 
-    pub fn generations(&self) -> u64 {
-        self.stats.generations
+    pub(super) fn replace_population(&mut self, population: BigUint) {
+        if population > self.peak_population {
+            self.peak_population = population.clone();
+        }
+        self.final_population = population;
     }
 
-    pub fn replace_population(&mut self, population: u64) {
-        self.stats.final_population = population;
-        self.stats.peak_population = self.stats.peak_population.max(population);
-    }
-
-    pub fn add(&mut self, tick: &Tick) {
-        let survivals = tick.population - tick.births;
-        self.last_tick = (tick.births, self.stats.final_population - survivals);
-        self.stats.generations += 1;
-        self.stats.births += u128::from(tick.births);
-        self.stats.deaths += u128::from(self.last_tick.1);
-        self.stats.survivals += u128::from(survivals);
+    pub(super) fn add(&mut self, tick: Tick<BigUint>) {
+        let survivals = tick.population.clone() - &tick.births;
+        self.last_births = tick.births;
+        self.last_deaths = std::mem::take(&mut self.final_population) - &survivals;
+        self.generations += 1;
+        self.births += &self.last_births;
+        self.deaths += &self.last_deaths;
+        self.survivals += &survivals;
         self.replace_population(tick.population);
+    }
+
+    pub(super) fn stats(&self) -> Stats {
+        let total = |count: &BigUint| u128::try_from(count).unwrap_or(u128::MAX);
+        Stats {
+            generations: self.generations,
+            initial_population: saturated(&self.initial_population),
+            final_population: saturated(&self.final_population),
+            peak_population: saturated(&self.peak_population),
+            births: total(&self.births),
+            deaths: total(&self.deaths),
+            survivals: total(&self.survivals),
+        }
     }
 }
 
-/// A run holds every cell in memory, so a population past 2^64 is past any limit.
-pub(super) fn population_of(cells: &Cells, resources: &Resources) -> Result<u64, EngineError> {
-    u64::try_from(cells.population()).map_err(|_| resources.out_of_memory())
+pub(super) fn saturated(count: &BigUint) -> u64 {
+    u64::try_from(count).unwrap_or(u64::MAX)
 }

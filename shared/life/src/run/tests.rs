@@ -252,7 +252,7 @@ fn damaged_saves_are_refused() {
     let is_refused = |bytes: &[u8]| matches!(Run::restore(bytes, &Options::default()), Err(EngineError::Unreadable(_)));
     assert!((0..bytes.len()).all(|length| is_refused(&bytes[..length])));
     assert!(is_refused(&[&[2], &bytes[1..]].concat()));
-    run.tally.replace_population(1);
+    run.tally.replace_population(1u8.into());
     assert!(is_refused(&run.save()));
 }
 

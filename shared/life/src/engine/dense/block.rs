@@ -1,5 +1,7 @@
-//! The dense engine's kernel. A block, one vector wide, is copied with a margin into the first-level cache and run
-//! for many generations there. Edges are dealt with in the copy, so the inner loop knows nothing of them.
+//! The dense engine's kernel for runs, which counts and hashes each generation.
+//!
+//! A block, one vector wide, is copied with a margin into the first-level cache and run for many generations there.
+//! Edges are dealt with in the copy, so the inner loop knows nothing of them.
 
 use std::ops::Range;
 
@@ -42,7 +44,7 @@ const fn scramble(word: u64) -> u64 {
 }
 
 /// Advances the rows from `top` into `output`, block by block.
-pub(super) struct Band<'a, const COUNT: bool> {
+pub(super) struct Band<'a> {
     pub board: &'a Bitmap,
     pub top: usize,
     pub generations: usize,
@@ -50,7 +52,7 @@ pub(super) struct Band<'a, const COUNT: bool> {
     pub resources: &'a Resources,
 }
 
-impl<const COUNT: bool> RuleKernel for Band<'_, COUNT> {
+impl RuleKernel for Band<'_> {
     type Output = Result<[Tick; MAX_PASS], EngineError>;
 
     #[inline(always)]
@@ -76,17 +78,13 @@ impl<const COUNT: bool> RuleKernel for Band<'_, COUNT> {
             for (stale_rows, tick) in (1..=generations).zip(&mut ticks) {
                 let rows = rows_with_life.start.max(stale_rows)..rows_with_life.end.min(block.len() - stale_rows);
                 let mut sweep = Sweep::starting(block, rows.start, may_live);
-                if COUNT {
-                    sweep.rows(block, rows.start..own.start, logic);
-                    let [births, population, hashes] = sweep.counted_rows(block, own.clone(), inside, logic);
-                    sweep.rows(block, own.end..rows.end, logic);
-                    tick.births += births.0.iter().sum::<u64>();
-                    tick.population += population.0.iter().sum::<u64>();
-                    let place = scramble((top * board.row_words + first_word) as u64);
-                    tick.hash = tick.hash.wrapping_add(combine(place, &hashes));
-                } else {
-                    sweep.rows(block, rows, logic);
-                }
+                sweep.rows(block, rows.start..own.start, logic);
+                let [births, population, hashes] = sweep.counted_rows(block, own.clone(), inside, logic);
+                sweep.rows(block, own.end..rows.end, logic);
+                tick.births += births.0.iter().sum::<u64>();
+                tick.population += population.0.iter().sum::<u64>();
+                let place = scramble((top * board.row_words + first_word) as u64);
+                tick.hash = tick.hash.wrapping_add(combine(place, &hashes));
             }
 
             for (line, row) in block[own.clone()].iter().zip(output.chunks_exact_mut(board.row_words)) {

@@ -2,9 +2,11 @@
 
 mod bitmap;
 mod block;
+mod drift;
 
 use bitmap::Bitmap;
 use block::{BAND_ROWS, Band, MAX_PASS};
+use drift::DriftingBand;
 
 use super::error::EngineError;
 use super::logic::Machine;
@@ -54,14 +56,30 @@ impl Dense {
         })
     }
 
-    /// Advances by up to `wanted` generations. The ticks are blank unless `COUNT` is set.
-    pub fn pass<const COUNT: bool>(&mut self, wanted: u64) -> Result<&[Tick], EngineError> {
+    /// How many squares of 64x64 cells a generation sweeps.
+    pub fn area_in_tiles(&self) -> u64 {
+        self.board.words.len() as u64 / 64
+    }
+
+    /// Advances by up to `wanted` generations, and says how many.
+    pub fn pass(&mut self, wanted: u64) -> Result<u64, EngineError> {
+        let generations = wanted.min(MAX_PASS as u64) as usize;
+        let Self { board, spare, machine, resources, .. } = self;
+        resources.for_chunks(spare, BAND_ROWS * board.row_words, |(index, output)| {
+            machine.run(DriftingBand { board, top: index * BAND_ROWS, generations, output, resources })
+        })?;
+        std::mem::swap(&mut board.words, spare);
+        Ok(generations as u64)
+    }
+
+    /// As [`Self::pass`], with a tick for each generation.
+    pub fn counted_pass(&mut self, wanted: u64) -> Result<&[Tick], EngineError> {
         let generations = wanted.min(MAX_PASS as u64) as usize;
         let board = &self.board;
         let machine = &self.machine;
         let resources = &self.resources;
         let bands = resources.for_chunks(&mut self.spare, BAND_ROWS * board.row_words, |(index, output)| {
-            machine.run(Band::<COUNT> { board, top: index * BAND_ROWS, generations, output, resources })
+            machine.run(Band { board, top: index * BAND_ROWS, generations, output, resources })
         })?;
         self.ticks = [Tick::default(); MAX_PASS];
         for band in bands {

@@ -1,16 +1,20 @@
 //! The 32x32 leaves of HashLife, and the kernel that advances the centre of four of them.
 
-use bytemuck::{Pod, Zeroable};
+use std::array::from_fn;
 
+use bytemuck::{cast, cast_ref};
+
+use super::nodes::LEAF_WORDS;
 use crate::engine::logic::{Logic, RuleKernel};
 use crate::engine::simd::Lanes;
 use crate::engine::window::{self, Window};
 use crate::node::Tile;
 
+/// The words of [`Rows`].
+pub(super) type Leaf = [u64; LEAF_WORDS];
+
 /// Row y is entry y / 8 of line y % 8, as in a [`Window`].
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Leaf(pub [[u32; 4]; 8]);
+type Rows = [[u32; 4]; 8];
 
 /// The part of a window that is not yet spoilt after 0, 2, 4, ... 16 generations.
 static KNOWN: [Window; 9] = {
@@ -27,27 +31,20 @@ static KNOWN: [Window; 9] = {
     windows
 };
 
-impl Leaf {
-    /// Faster than `==`, which would call `memcmp`.
-    pub fn same_as(&self, other: &Self) -> bool {
-        self.0.as_flattened().iter().zip(other.0.as_flattened()).fold(0, |differ, (a, b)| differ | a ^ b) == 0
-    }
+pub(super) fn leaves_of(tile: &Tile) -> [Leaf; 4] {
+    let row = |quarter: usize, y: usize| (tile[quarter / 2 * 32 + y] >> (quarter % 2 * 32)) as u32;
+    from_fn(|quarter| cast::<Rows, _>(from_fn(|line| from_fn(|entry| row(quarter, entry * 8 + line)))))
+}
 
-    pub fn quarters_of(tile: &Tile) -> [Self; 4] {
-        use std::array::from_fn;
-        let row = |quarter: usize, y: usize| (tile[quarter / 2 * 32 + y] >> (quarter % 2 * 32)) as u32;
-        from_fn(|quarter| Self(from_fn(|line| from_fn(|entry| row(quarter, entry * 8 + line)))))
-    }
-
-    pub fn tile_of(quarters: [&Self; 4]) -> Tile {
-        let row = |quarter: usize, y: usize| u64::from(quarters[quarter].0[y % 8][y % 32 / 8]);
-        std::array::from_fn(|y| row(y / 32 * 2, y) | row(y / 32 * 2 + 1, y) << 32)
-    }
+pub(super) fn tile_of(quarters: &[Leaf; 4]) -> Tile {
+    let quarters: &[Rows; 4] = cast_ref(quarters);
+    let row = |quarter: usize, y: usize| u64::from(quarters[quarter][y % 8][y % 32 / 8]);
+    from_fn(|y| row(y / 32 * 2, y) | row(y / 32 * 2 + 1, y) << 32)
 }
 
 /// The centre of four leaves after 0, 1, 2, 4, 8 or 16 generations.
 pub(super) struct Centre<'a> {
-    pub quarters: [&'a Leaf; 4],
+    pub quarters: &'a [Leaf; 4],
     pub generations: u32,
 }
 
@@ -56,12 +53,12 @@ impl RuleKernel for Centre<'_> {
 
     #[inline(always)]
     fn run<V: Lanes>(self, logic: impl Logic) -> Leaf {
-        let [north_west, north_east, south_west, south_east] = self.quarters;
+        let [north_west, north_east, south_west, south_east]: &[Rows; 4] = cast_ref(self.quarters);
         let mut window = Window::EMPTY;
         for (i, line) in window.0.iter_mut().enumerate() {
             for entry in 0..4 {
-                line.0[entry] = u64::from(north_west.0[i][entry]) | u64::from(north_east.0[i][entry]) << 32;
-                line.0[entry + 4] = u64::from(south_west.0[i][entry]) | u64::from(south_east.0[i][entry]) << 32;
+                line.0[entry] = u64::from(north_west[i][entry]) | u64::from(north_east[i][entry]) << 32;
+                line.0[entry + 4] = u64::from(south_west[i][entry]) | u64::from(south_east[i][entry]) << 32;
             }
         }
         let mut lines = window.load::<V>();
@@ -77,13 +74,13 @@ impl RuleKernel for Centre<'_> {
             }
         }
         window.store(&lines);
-        let mut centre = Leaf::default();
-        for (rows, line) in centre.0.iter_mut().zip(&window.0) {
+        let mut centre = Rows::default();
+        for (rows, line) in centre.iter_mut().zip(&window.0) {
             for (row, whole) in rows.iter_mut().zip(&line.0[2..6]) {
                 *row = (whole >> 16) as u32;
             }
         }
-        centre
+        cast(centre)
     }
 }
 

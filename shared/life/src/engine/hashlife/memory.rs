@@ -1,86 +1,67 @@
 //! Memory for HashLife, which reads it at random and so is only as fast as its cache and page-table misses.
-#![allow(unsafe_code, reason = "lists over mapped pages, and a prefetch, which has no safe form")]
+#![allow(unsafe_code, reason = "atomics over mapped pages, and a prefetch, which has no safe form")]
 
 use std::io;
-use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use bytemuck::Pod;
-use memmap2::{MmapMut, MmapOptions};
+use memmap2::{MmapOptions, MmapRaw};
 
 const HUGE_PAGE_BYTES: usize = 2 << 20;
+const HUGE_PAGE_WORDS: usize = HUGE_PAGE_BYTES / size_of::<u64>();
 
-/// A list of fixed capacity, on huge pages where the system has them. Room that was never used costs no memory.
-pub(super) struct Arena<T> {
-    pages: MmapMut,
-    len: usize,
-    items: PhantomData<T>,
-}
+/// Words that start as zeros and that threads share. Those that were never used cost no memory.
+pub(super) struct Words(MmapRaw);
 
-impl<T: Pod> Arena<T> {
-    /// `len` items that are all zeros, with room for `capacity`.
-    pub fn zeroed(len: usize, capacity: usize) -> io::Result<Self> {
-        let bytes = (len.max(capacity) * size_of::<T>()).next_multiple_of(HUGE_PAGE_BYTES);
-        let pages = MmapOptions::new().len(bytes).no_reserve_swap().map_anon()?;
-        // Only advice: ordinary pages work too.
+impl Words {
+    pub fn new(len: usize) -> io::Result<Self> {
+        let pages = MmapOptions::new().len(len * size_of::<u64>()).no_reserve_swap().map_anon()?;
+        // The start stays on ordinary pages, since clearing a huge one takes longer than a small jump does.
         #[cfg(target_os = "linux")]
-        let _ = pages.advise(memmap2::Advice::HugePage);
-        Ok(Self { pages, len, items: PhantomData })
-    }
-
-    /// Returns the item's index. Panics if there is no room.
-    pub fn push(&mut self, item: T) -> usize {
-        self.pages[self.len * size_of::<T>()..][..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&item));
-        self.len += 1;
-        self.len - 1
-    }
-
-    /// Keeps the items for which `keep` yields true, in order, and gives the pages of the rest back.
-    pub fn retain(&mut self, keep: impl Iterator<Item = bool>) {
-        let mut kept = 0;
-        for (index, _) in (0..self.len).zip(keep).filter(|&(_, keep)| keep) {
-            self[kept] = self[index];
-            kept += 1;
+        if pages.len() > HUGE_PAGE_BYTES {
+            let start = HUGE_PAGE_BYTES / 4;
+            // Only advice: ordinary pages work too.
+            let _ = pages.advise_range(memmap2::Advice::HugePage, start, pages.len() - start);
         }
-        self.len = kept;
-        #[cfg(target_os = "linux")]
+        Ok(Self(pages.into()))
+    }
+
+    /// Zeroes `len` words. Whoever starts on a huge page also has the system clear the next one, so that the other
+    /// threads do not all come to wait for it.
+    pub fn clear(&self, start: usize, len: usize) {
+        self[start..][..len].iter().for_each(|word| word.store(0, Ordering::Relaxed));
+        let is_new_page = start % HUGE_PAGE_WORDS < len;
+        let is_large = start >= 3 * HUGE_PAGE_WORDS;
+        if is_new_page
+            && is_large
+            && let Some(word) = self.get(start + HUGE_PAGE_WORDS)
         {
-            let used = (kept * size_of::<T>()).next_multiple_of(HUGE_PAGE_BYTES);
-            let advice = memmap2::UncheckedAdvice::DontNeed;
-            // SAFETY: this zeroes the pages past the last item, and nothing refers to those.
-            let _ = unsafe { self.pages.unchecked_advise_range(advice, used, self.pages.len() - used) };
+            // A write that changes nothing.
+            let _ = word.compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);
         }
     }
 }
 
-impl<T: Pod> Deref for Arena<T> {
-    type Target = [T];
+impl Deref for Words {
+    type Target = [AtomicU64];
 
     #[inline(always)]
-    fn deref(&self) -> &[T] {
-        const { assert!(align_of::<T>() <= 4096) };
-        // SAFETY: `len` items fit in the pages, which are aligned for them, and any bytes are a valid `Pod`.
-        unsafe { std::slice::from_raw_parts(self.pages.as_ptr().cast(), self.len) }
+    fn deref(&self) -> &[AtomicU64] {
+        // SAFETY: the pages are aligned, writable and reached only through this slice, and any bytes are a valid word.
+        unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<u64>()) }
     }
 }
 
-impl<T: Pod> DerefMut for Arena<T> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [T] {
-        // SAFETY: as for `deref`.
-        unsafe { std::slice::from_raw_parts_mut(self.pages.as_mut_ptr().cast(), self.len) }
-    }
-}
-
-/// Starts to bring `item` into the cache.
+/// Starts to bring `words[index]` into the cache.
 #[inline(always)]
-pub(super) fn prefetch<T>(item: &T) {
-    // SAFETY: every x86-64 processor has this instruction, and it has no effect but on timing.
+pub(super) fn prefetch(words: &[AtomicU64], index: usize) {
+    let address = words.as_ptr().wrapping_add(index);
+    // SAFETY: every x86-64 processor has this instruction, and whatever the address it has no effect but on timing.
     #[cfg(target_arch = "x86_64")]
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
+    let _ = address;
 }

@@ -1,261 +1,191 @@
-//! HashLife's nodes, each stored once, and their garbage collection.
+//! HashLife's nodes, each stored once. Nodes and tables share one block of memory, whose size is the memory limit.
 
-use bytemuck::{Pod, Zeroable};
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::leaf::Leaf;
-use super::memory::{Arena, prefetch};
+use rayon::ThreadPool;
+use rayon::prelude::*;
 
-/// A leaf if [`LEAF`] is set, or else a branch.
-pub(super) type Id = u32;
+use super::chunks::{CHUNK_WORDS, Chunks, Stop, places};
+use super::memory::Words;
+use super::nodes::{BRANCH_KEY_WORDS, BRANCH_WORDS, EMPTY, Id, LEAF_LEVEL, LEAF_WORDS, LEVELS, Nodes, Quad};
+use super::nodes::{branch_key, same_key, words_per_node};
+use super::table::{BUCKET_WORDS, Table, hash};
+use crate::engine::resources::Resources;
 
-/// Empty space, at every level.
-pub(super) const EMPTY: Id = 0;
-const LEAF: Id = 1 << 31;
-
-/// North-west, north-east, south-west, south-east.
-pub(super) type Quad = [Id; 4];
-
-/// One huge page.
-const FIRST_SLOTS: usize = 1 << 18;
-
-/// Room that is kept spare, so that adding a node cannot fail. It is many times what the recursion needs.
-const NODES_BETWEEN_CHECKS: usize = 1 << 14;
-
-/// More memory than this would hold more nodes than there are ids.
+/// More memory than this would hold more words than there are ids.
 const MAX_BYTES: u64 = 32 << 30;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Branch {
-    pub children: Quad,
-    /// The centre after 2^`step` generations.
-    pub result: Id,
-    pub step: u32,
-}
+/// A chunk's words, and what the lists of chunks and a collection take for it.
+const CHUNK_COST_BYTES: u64 = 8 * CHUNK_WORDS as u64 + 32;
 
-/// The step of a branch that has no result.
-const NO_STEP: u32 = u32::MAX;
+/// One thread fills a table this many chunks at a time.
+const CHUNKS_PER_TASK: usize = 64;
 
-/// An entry of the hash table, free if its id is [`EMPTY`]. The hash spares most looks at the wrong node.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Slot {
-    hash: u32,
-    id: Id,
-}
+/// For each level, where one thread puts its next node, or [`EMPTY`] if it needs a new chunk.
+#[repr(align(128))]
+struct Cursors([AtomicU32; LEVELS]);
 
-/// Why a stride was interrupted. Small, since it passes through every call of the recursion.
-pub(super) enum Stop {
-    Cancelled,
-    Full,
-    /// The caller's allowance of work is used up.
-    Paused,
-}
-
-/// The system would not give more memory.
-impl From<std::io::Error> for Stop {
-    fn from(_: std::io::Error) -> Self {
-        Self::Full
+impl Default for Cursors {
+    fn default() -> Self {
+        Self([const { AtomicU32::new(EMPTY) }; LEVELS])
     }
 }
 
 pub(super) struct Store {
-    branches: Arena<Branch>,
-    leaves: Arena<Leaf>,
-    /// Open addressing with linear probing. A hash's high bits pick its slot, so growing keeps the order.
-    slots: Arena<Slot>,
-    limit_bytes: usize,
-}
-
-fn mix(a: u64, b: u64) -> u64 {
-    let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x1319_8a2e_0370_7344);
-    (product >> 64) as u64 ^ product as u64
-}
-
-fn pack([a, b, c, d]: [u32; 4]) -> (u64, u64) {
-    (u64::from(a) | u64::from(b) << 32, u64::from(c) | u64::from(d) << 32)
-}
-
-fn finish(hash: u64) -> u32 {
-    (hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
-}
-
-pub(super) fn hash_quad(quad: Quad) -> u32 {
-    let (north, south) = pack(quad);
-    finish(mix(north, south))
-}
-
-fn hash_leaf(leaf: &Leaf) -> u32 {
-    let line = |&rows| mix(pack(rows).0, pack(rows).1);
-    finish(leaf.0.iter().map(line).fold(0, |hash: u64, line| hash.rotate_left(23).wrapping_add(line)))
+    words: Words,
+    chunks: Mutex<Chunks>,
+    /// The chunks of each level's table.
+    tables: Vec<Range<usize>>,
+    cursors: Vec<Cursors>,
+    resources: Resources,
 }
 
 impl Store {
-    pub fn new(limit_bytes: u64) -> Result<Self, Stop> {
-        let limit_bytes = usize::try_from(limit_bytes.min(MAX_BYTES)).unwrap_or(usize::MAX / 8);
+    pub fn new(resources: &Resources) -> Result<Self, Stop> {
+        let bytes = resources.options.memory_bytes.min(MAX_BYTES).min(usize::MAX as u64 / 4);
+        let total = (bytes / CHUNK_COST_BYTES).max(1) as usize;
         Ok(Self {
-            branches: Arena::zeroed(1, limit_bytes / size_of::<Branch>() + NODES_BETWEEN_CHECKS)?,
-            leaves: Arena::zeroed(1, limit_bytes / size_of::<Leaf>() + NODES_BETWEEN_CHECKS)?,
-            slots: Arena::zeroed(FIRST_SLOTS, 0)?,
-            limit_bytes,
+            words: Words::new(total * CHUNK_WORDS).map_err(|_| Stop::Full)?,
+            chunks: Mutex::new(Chunks::new(total)),
+            tables: vec![0..0; LEVELS],
+            cursors: vec![Cursors::default()],
+            resources: resources.clone(),
         })
     }
 
-    /// Must be called every [`NODES_BETWEEN_CHECKS`] new nodes. Grows the table, which adding a node never does.
-    #[inline]
-    pub fn make_room(&mut self) -> Result<(), Stop> {
-        if self.bytes() >= self.limit_bytes {
-            return Err(Stop::Full);
-        }
-        if self.len() * 2 > self.slots.len() { self.grow() } else { Ok(()) }
+    /// Lets the threads numbered below `threads` add nodes.
+    pub fn admit(&mut self, threads: usize) {
+        self.cursors.resize_with(threads.max(self.cursors.len()), Cursors::default);
     }
 
-    fn len(&self) -> usize {
-        self.branches.len() + self.leaves.len()
+    pub fn check_cancel(&self) -> Result<(), Stop> {
+        self.resources.check_cancel().map_err(|_| Stop::Cancelled)
     }
 
-    /// A node is charged the most that the table can take for it: 4 slots as it grows, and 2 in the old one.
-    fn bytes(&self) -> usize {
-        size_of_val(&*self.branches) + size_of_val(&*self.leaves) + self.len() * 6 * size_of::<Slot>()
+    pub fn chunks(&self) -> MutexGuard<'_, Chunks> {
+        self.chunks.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn percent_full(&self) -> usize {
-        self.bytes() / (self.limit_bytes / 100).max(1)
-    }
-
-    pub fn branch(&self, id: Id) -> &Branch {
-        &self.branches[id as usize]
-    }
-
-    pub fn branch_mut(&mut self, id: Id) -> &mut Branch {
-        &mut self.branches[id as usize]
-    }
-
-    pub fn leaf(&self, id: Id) -> &Leaf {
-        &self.leaves[(id & !LEAF) as usize]
-    }
-
-    fn home(&self, hash: u32) -> usize {
-        ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
-    }
-
-    pub fn prefetch(&self, hash: u32) {
-        prefetch(&self.slots[self.home(hash)]);
-    }
-
-    /// Waits for the slot of `hash`, and starts to fetch the branch in it, which is likely the one wanted.
-    pub fn prefetch_branch(&self, hash: u32) {
-        let slot = self.slots[self.home(hash)];
-        let id = std::hint::select_unpredictable(slot.hash == hash && slot.id & LEAF == 0, slot.id, EMPTY);
-        prefetch(self.branch(id));
-    }
-
-    /// The node with this hash that `matches`, or else the slot for it.
-    #[inline(always)]
-    fn find(&self, hash: u32, matches: impl Fn(Id) -> bool) -> Result<Id, usize> {
-        let mut index = self.home(hash);
-        loop {
-            match self.slots[index] {
-                Slot { id: EMPTY, .. } => return Err(index),
-                slot if slot.hash == hash && matches(slot.id) => return Ok(slot.id),
-                _ => index = (index + 1) & (self.slots.len() - 1),
-            }
-        }
-    }
-
-    pub fn join(&mut self, children: Quad) -> Id {
-        self.join_hashed(children, hash_quad(children))
+        self.chunks().percent_full()
     }
 
     #[inline(always)]
-    pub fn join_hashed(&mut self, children: Quad, hash: u32) -> Id {
-        if children == [EMPTY; 4] {
-            return EMPTY;
-        }
-        self.find(hash, |id| id & LEAF == 0 && self.branch(id).children == children).unwrap_or_else(|index| {
-            let id = self.branches.push(Branch { children, result: EMPTY, step: NO_STEP }) as Id;
-            self.slots[index] = Slot { hash, id };
-            id
-        })
+    pub fn nodes(&self) -> Nodes<'_> {
+        Nodes(&self.words)
     }
 
-    pub fn add_leaf(&mut self, leaf: &Leaf) -> Id {
-        if leaf.same_as(&Leaf::default()) {
-            return EMPTY;
+    /// A level that has no table yet reads one empty bucket from the first chunk.
+    #[inline(always)]
+    pub fn table(&self, level: u32) -> Table<'_> {
+        let chunks = &self.tables[level as usize];
+        let words = &self.words[chunks.start * CHUNK_WORDS..(chunks.end * CHUNK_WORDS).max(BUCKET_WORDS)];
+        Table { nodes: self.nodes(), buckets: words.as_chunks().0 }
+    }
+
+    /// The node with this key, which is not all zeros. Threads may call this at once, each with its own number.
+    #[inline(always)]
+    pub fn find_or_add<const N: usize>(&self, thread: usize, level: u32, key: [u64; N], hash: u64) -> Result<Id, Stop> {
+        let cursor = &self.cursors[thread].0[level as usize];
+        if cursor.load(Ordering::Relaxed) == EMPTY {
+            cursor.store(self.new_chunk(level)?, Ordering::Relaxed);
         }
-        let hash = hash_leaf(leaf);
-        self.find(hash, |id| id & LEAF != 0 && self.leaf(id).same_as(leaf)).unwrap_or_else(|index| {
-            let id = self.leaves.push(*leaf) as Id | LEAF;
-            self.slots[index] = Slot { hash, id };
-            id
-        })
+        let unused = cursor.load(Ordering::Relaxed);
+        let id = self.table(level).find_or_add(key, hash, unused);
+        if id == unused {
+            let next = id + words_per_node(level) as Id;
+            cursor.store(if next.is_multiple_of(CHUNK_WORDS as Id) { EMPTY } else { next }, Ordering::Relaxed);
+        }
+        Ok(id)
     }
 
     #[cold]
-    fn grow(&mut self) -> Result<(), Stop> {
-        let larger = Arena::zeroed(self.slots.len() * 2, 0)?;
-        let mut old = std::mem::replace(&mut self.slots, larger);
-        // Packed first, without a branch, which would be mispredicted half of the time.
-        let mut used = 0;
-        for index in 0..old.len() {
-            old[used] = old[index];
-            used += usize::from(old[index].id != EMPTY);
+    fn new_chunk(&self, level: u32) -> Result<Id, Stop> {
+        let mut chunks = self.chunks();
+        if !chunks.fits_one_more(level, &self.tables[level as usize]) {
+            return Err(Stop::Crowded(level));
         }
-        old[..used].iter().for_each(|&slot| self.place(slot));
+        let start = chunks.take_for_nodes(level)? as usize * CHUNK_WORDS;
+        drop(chunks);
+        self.words.clear(start, CHUNK_WORDS);
+        Ok(start as Id)
+    }
+
+    /// The nodes with these keys. Unlike [`Self::find_or_add`], it grows the table by itself.
+    pub fn add<const N: usize, const M: usize>(&mut self, level: u32, keys: [[u64; N]; M]) -> Result<[Id; M], Stop> {
+        let hashes = keys.map(hash);
+        hashes.iter().for_each(|&hash| self.table(level).prefetch(hash));
+        let mut ids = [EMPTY; M];
+        for index in (0..M).filter(|&index| !same_key(keys[index], [0; N])) {
+            ids[index] = loop {
+                match self.find_or_add(0, level, keys[index], hashes[index]) {
+                    Err(Stop::Crowded(_)) => self.grow_table(level, None)?,
+                    other => break other?,
+                }
+            };
+        }
+        Ok(ids)
+    }
+
+    /// The branch of `level` with these children.
+    pub fn join(&mut self, level: u32, children: Quad) -> Result<Id, Stop> {
+        self.add(level, [branch_key(children)]).map(|[id]| id)
+    }
+
+    /// If it is cancelled, the nodes can still be read, but none may be added.
+    pub fn grow_table(&mut self, level: u32, pool: Option<&ThreadPool>) -> Result<(), Stop> {
+        let larger = self.chunks().take_for_table(level, 1)?;
+        let old = std::mem::replace(&mut self.tables[level as usize], larger);
+        self.chunks().give_back(old);
+        self.fill_table(level, pool)
+    }
+
+    /// Takes on the chunks into which a collection has moved the nodes, and makes new tables.
+    pub fn replace_chunks(&mut self, chunks: Chunks, pool: Option<&ThreadPool>) -> Result<(), Stop> {
+        *self.chunks() = chunks;
+        self.cursors.fill_with(Cursors::default);
+        self.tables.fill(0..0);
+        for level in 0..LEVELS {
+            if !self.chunks().of_level[level].is_empty() {
+                let table = self.chunks().take_for_table(level as u32, 0)?;
+                self.tables[level] = table;
+                self.fill_table(level as u32, pool)?;
+            }
+        }
         Ok(())
     }
 
-    fn place(&mut self, slot: Slot) {
-        if let Err(index) = self.find(slot.hash, |_| false) {
-            self.slots[index] = slot;
+    fn fill_table(&self, level: u32, pool: Option<&ThreadPool>) -> Result<(), Stop> {
+        let table_chunks = Vec::from_iter(self.tables[level as usize].clone().map(|chunk| chunk as u32));
+        self.for_each_chunk(&table_chunks, pool, |chunk| self.words.clear(chunk as usize * CHUNK_WORDS, CHUNK_WORDS))?;
+        let node_chunks = self.chunks().of_level[level as usize].clone();
+        self.for_each_chunk(&node_chunks, pool, |chunk| match level {
+            LEAF_LEVEL => self.enter_chunk::<LEAF_WORDS>(chunk, level),
+            _ => self.enter_chunk::<BRANCH_KEY_WORDS>(chunk, level),
+        })
+    }
+
+    fn enter_chunk<const N: usize>(&self, chunk: u32, level: u32) {
+        let table = self.table(level);
+        let mut hashes = [0; CHUNK_WORDS / BRANCH_WORDS];
+        let mut used = 0;
+        for key in places(chunk, level).map(|id| table.nodes.key::<N>(id)).take_while(|&key| !same_key(key, [0; N])) {
+            hashes[used] = hash(key);
+            table.prefetch(hashes[used]);
+            used += 1;
+        }
+        for (id, &hash) in places(chunk, level).zip(&hashes[..used]) {
+            table.add(hash, id);
         }
     }
 
-    /// Drops all that `root` does not lead to, through children and if `keep_results` through results too. Every id
-    /// changes; the root's new one is returned. If `poll` fails, the store is of no further use.
-    pub fn collect(&mut self, root: Id, keep_results: bool, poll: impl Fn() -> Result<(), Stop>) -> Result<Id, Stop> {
-        const DROPPED: Id = Id::MAX;
-        self.slots = Arena::zeroed(1, 0)?;
-        let mut new_ids = [vec![DROPPED; self.branches.len()], vec![DROPPED; self.leaves.len()]];
-        let locate = |id: Id| (usize::from(id & LEAF != 0), (id & !LEAF) as usize);
-        let mut stack = vec![EMPTY, LEAF, root];
-        while let Some(id) = stack.pop() {
-            poll()?;
-            let (kind, index) = locate(id);
-            let is_first_visit = new_ids[kind][index] == DROPPED;
-            new_ids[kind][index] = EMPTY;
-            if is_first_visit && id & LEAF == 0 {
-                stack.extend(self.branch(id).children);
-                if keep_results {
-                    stack.push(self.branch(id).result);
-                }
-            }
+    fn for_each_chunk(&self, chunks: &[u32], pool: Option<&ThreadPool>, work: impl Fn(u32) + Sync) -> Result<(), Stop> {
+        let task = |chunks: &[u32]| self.check_cancel().map(|()| chunks.iter().copied().for_each(&work));
+        match pool.filter(|_| chunks.len() > CHUNKS_PER_TASK) {
+            Some(pool) => pool.install(|| chunks.par_chunks(CHUNKS_PER_TASK).try_for_each(task)),
+            None => chunks.chunks(CHUNKS_PER_TASK).try_for_each(task),
         }
-        for (ids, first) in new_ids.iter_mut().zip([EMPTY, LEAF]) {
-            ids.iter_mut().filter(|id| **id != DROPPED).zip(first..).for_each(|(id, new)| *id = new);
-        }
-
-        let renamed = |id: Id| new_ids[locate(id).0][locate(id).1];
-        self.branches.retain(new_ids[0].iter().map(|&id| id != DROPPED));
-        self.leaves.retain(new_ids[1].iter().map(|&id| id != DROPPED));
-        for branch in self.branches.iter_mut() {
-            poll()?;
-            let (result, step) = match renamed(branch.result) {
-                DROPPED => (EMPTY, NO_STEP),
-                result => (result, branch.step),
-            };
-            *branch = Branch { children: branch.children.map(renamed), result, step };
-        }
-
-        self.slots = Arena::zeroed((self.len() * 2).next_power_of_two().max(FIRST_SLOTS), 0)?;
-        for id in 1..self.branches.len() as Id {
-            poll()?;
-            self.place(Slot { hash: hash_quad(self.branch(id).children), id });
-        }
-        for id in 1..self.leaves.len() as Id {
-            poll()?;
-            self.place(Slot { hash: hash_leaf(self.leaf(id)), id: id | LEAF });
-        }
-        Ok(renamed(root))
     }
 }

@@ -18,6 +18,10 @@ pub(in crate::engine) trait Lanes:
 
     const COUNT: usize;
 
+    /// As many lanes as one of the processor's registers holds. Work that needs many values at once is faster a
+    /// register at a time, since whole vectors of them would not fit.
+    type Register: Lanes;
+
     fn splat(word: u64) -> Self;
     fn load(words: &[u64]) -> Self;
     fn store(self, words: &mut [u64]);
@@ -34,6 +38,12 @@ pub(in crate::engine) trait Lanes:
     fn previous_lanes(self, before: Self) -> Self;
     /// Each lane takes the value of the one after it, and the last takes the first of `after`.
     fn next_lanes(self, after: Self) -> Self;
+
+    /// Does `work` on one register's lanes after another.
+    #[inline(always)]
+    fn by_register(work: impl LaneWise, a: [Self; 8], b: [Self; 8]) -> [Self; 8] {
+        work.apply(a, b)
+    }
 
     /// A full adder for each bit: the sum and the carry.
     #[inline(always)]
@@ -56,6 +66,11 @@ pub(in crate::engine) trait Lanes:
     }
 }
 
+/// Work in which no lane depends on another.
+pub(in crate::engine) trait LaneWise: Copy {
+    fn apply<R: Lanes>(self, a: [R; 8], b: [R; 8]) -> [R; 8];
+}
+
 /// Work to compile once for each instruction set.
 pub(in crate::engine) trait Kernel {
     type Output;
@@ -67,6 +82,7 @@ pub(in crate::engine) trait Kernel {
 impl Lanes for u64 {
     type Half = Self;
     const COUNT: usize = 1;
+    type Register = Self;
 
     methods! {
         fn splat(word: u64) -> Self { word }
@@ -87,9 +103,35 @@ impl Lanes for u64 {
 #[derive(Clone, Copy)]
 pub(super) struct Pair<V>(V, V);
 
+impl<V: Lanes> Pair<V> {
+    #[inline(always)]
+    fn halves(pairs: [Self; 8]) -> [[V; 8]; 2] {
+        let mut low = [V::splat(0); 8];
+        let mut high = low;
+        for i in 0..8 {
+            Self(low[i], high[i]) = pairs[i];
+        }
+        [low, high]
+    }
+}
+
 impl<V: Lanes> Lanes for Pair<V> {
     type Half = V;
     const COUNT: usize = 2 * V::COUNT;
+    type Register = V::Register;
+
+    #[inline(always)]
+    fn by_register(work: impl LaneWise, a: [Self; 8], b: [Self; 8]) -> [Self; 8] {
+        let [low_a, high_a] = Self::halves(a);
+        let [low_b, high_b] = Self::halves(b);
+        let low = V::by_register(work, low_a, low_b);
+        let high = V::by_register(work, high_a, high_b);
+        let mut pairs = a;
+        for i in 0..8 {
+            pairs[i] = Self(low[i], high[i]);
+        }
+        pairs
+    }
 
     methods! {
         fn splat(word: u64) -> Self { Self(V::splat(word), V::splat(word)) }

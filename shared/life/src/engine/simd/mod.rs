@@ -14,8 +14,8 @@ mod neon;
 mod x86;
 
 use lanes::Pair;
-pub(super) use lanes::{Kernel, LaneArray, Lanes};
 pub use limit::Simd;
+pub(super) use lanes::{Kernel, LaneArray, LaneWise, Lanes};
 
 /// An instruction set that this processor has. The field is private so that no other can be named.
 #[derive(Debug, Clone, Copy)]
@@ -81,6 +81,19 @@ impl Isa {
             Instructions::Portable => run_portable(kernel),
         }
     }
+}
+
+/// Starts to bring `lanes` into the cache.
+#[inline(always)]
+pub(super) fn prefetch(lanes: &LaneArray) {
+    // SAFETY: every x86-64 processor has this instruction, and it has no effect but on timing.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(lanes.0.as_ptr().cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = lanes;
 }
 
 #[inline(never)]

@@ -15,6 +15,7 @@ register!(Neon(uint64x2_t), vandq_u64, vorrq_u64, veorq_u64);
 impl Lanes for Neon {
     type Half = Self;
     const COUNT: usize = 2;
+    type Register = Self;
 
     instructions! {
         fn splat(word: u64) -> Self { Self(vdupq_n_u64(word)) }

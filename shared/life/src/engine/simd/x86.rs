@@ -33,6 +33,7 @@ register!(Avx2(__m256i), _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256);
 impl Lanes for Avx2 {
     type Half = Self;
     const COUNT: usize = 4;
+    type Register = Self;
 
     instructions! {
         fn splat(word: u64) -> Self { Self(_mm256_set1_epi64x(word as i64)) }
@@ -69,6 +70,7 @@ const SELECT: i32 = 0xca;
 impl Lanes for Avx512 {
     type Half = Avx2;
     const COUNT: usize = 8;
+    type Register = Self;
 
     instructions! {
         fn splat(word: u64) -> Self { Self(_mm512_set1_epi64(word as i64)) }

@@ -1,6 +1,6 @@
 //! The tile engine's kernels: gather a tile's window from its neighbours, and run it for up to 8 generations.
 
-use super::map::{MARGIN, OWN_COLUMNS, SIDE, TileId, TileLocation, TileMap, window_corner};
+use super::map::{DIRECTIONS, MARGIN, OWN_COLUMNS, SIDE, TileId, TileLocation, TileMap, window_corner};
 use crate::engine::logic::{Logic, RuleKernel};
 use crate::engine::polynomial::{self, ROW_WEIGHTS};
 use crate::engine::simd::{LaneArray, Lanes};
@@ -8,6 +8,7 @@ use crate::engine::window::{self, Window};
 
 /// The most generations in a pass: as many as the margin is wide.
 pub(super) const MAX_PASS: usize = MARGIN;
+const _: () = assert!(MAX_PASS <= DIRECTIONS.len(), "a pass goes through its generations and the neighbours together");
 
 /// One tile's counts for one generation. The hash is as if its window were at the origin.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -20,7 +21,7 @@ pub(super) struct TileCounts {
 /// What a pass makes of one tile.
 #[derive(Clone, Default)]
 pub(super) struct TileResult {
-    pub window: Window,
+    pub window: Box<Window>,
     pub generation_counts: [TileCounts; MAX_PASS],
     pub change: NeighbourMask,
 }
@@ -54,13 +55,21 @@ impl<const COUNT: bool> RuleKernel for Advance<'_, COUNT> {
 
     #[inline(always)]
     fn run<V: Lanes>(self, logic: impl Logic) {
-        for (&id, result) in self.tiles.iter().zip(self.results) {
+        for (index, (&id, result)) in self.tiles.iter().zip(self.results).enumerate() {
             let location = &self.map.locations[id as usize];
             let mut lines = gather::<V>(self.map, id);
             let edge = if location.at_edge { Some(on_grid(self.map, location)) } else { None };
             let edge = edge.as_ref();
             let dead_edge = edge.filter(|_| !self.map.surface.wraps);
-            for tile_counts in &mut result.generation_counts[..self.generations] {
+            // A large board is not in the cache. What the next tile reads is fetched while this one is computed.
+            let next = self.tiles.get(index + 1).copied().unwrap_or(id) as usize;
+            self.map.windows[next].prefetch();
+            result.window.prefetch();
+            let next_neighbours = &self.map.locations[next].neighbours;
+            for (tile_counts, &neighbour) in
+                result.generation_counts[..self.generations].iter_mut().zip(next_neighbours)
+            {
+                self.map.windows[neighbour as usize].prefetch();
                 let old = lines;
                 lines = masked(window::step(&lines, logic), dead_edge);
                 if COUNT {
@@ -110,8 +119,11 @@ fn gather<V: Lanes>(map: &TileMap, id: TileId) -> [V; 8] {
     if location.at_edge && map.surface.wraps {
         return map.wrapped_window(location.place).load();
     }
-    let [north_west, north, north_east, west, east, south_west, south, south_east] =
-        location.neighbours.map(|id| &map.windows[id as usize].0);
+    let mut neighbours = [&Window::EMPTY.0; 8];
+    for (lines, id) in neighbours.iter_mut().zip(location.neighbours) {
+        *lines = &map.windows[id as usize].0;
+    }
+    let [north_west, north, north_east, west, east, south_west, south, south_east] = neighbours;
     let mut lines = map.windows[id as usize].load::<V>();
     for (i, line) in lines.iter_mut().enumerate() {
         let above = north_west[i].0[6] >> SIDE | north[i].0[6] | north_east[i].0[6] << SIDE;

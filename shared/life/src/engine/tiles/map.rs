@@ -37,7 +37,8 @@ pub(super) struct TileLocation {
 }
 
 pub(super) struct TileMap {
-    pub windows: Vec<Window>,
+    /// Boxed, so that a pass can swap in a tile's new cells without copying them.
+    pub windows: Vec<Box<Window>>,
     pub locations: Vec<TileLocation>,
     pub surface: Surface,
     ids: HashMap<TilePosition, TileId>,
@@ -68,7 +69,7 @@ impl TileMap {
     pub fn new(surface: Surface) -> Self {
         let absent = TileLocation { place: (0, 0), neighbours: [ABSENT; 8], at_edge: false };
         Self {
-            windows: vec![Window::EMPTY],
+            windows: vec![Box::default()],
             locations: vec![absent],
             surface,
             ids: HashMap::default(),
@@ -101,7 +102,7 @@ impl TileMap {
             *vacated = location;
         } else {
             self.locations.push(location);
-            self.windows.push(Window::EMPTY);
+            self.windows.push(Box::default());
         }
         self.ids.insert(place, id);
         self.link_neighbours(id, id);
@@ -159,7 +160,9 @@ pub(super) fn to_cells<'a>(
     tiles: impl Iterator<Item = (TilePosition, &'a Window)>,
     corner: (i128, i128),
 ) -> Result<Cells, EngineError> {
-    let mut leaves = HashMap::<TilePosition, Box<[u64; 64]>>::default();
+    // Listed in the order of their making, so that the memory of those that are done with can be used again.
+    let mut leaves = Vec::new();
+    let mut leaf_numbers = HashMap::default();
     for (place, window) in tiles.filter(|(_, window)| !window.is_empty()) {
         let (left, top) = window_corner(place);
         let (left, top) = (left + corner.0, top + corner.1);
@@ -176,9 +179,13 @@ pub(super) fn to_cells<'a>(
             if !UNIVERSE.contains(x * 64, y * 64) {
                 return Err(EngineError::OutOfRange);
             }
-            let leaf = leaves.entry((x, y)).or_insert_with(|| Box::new([0; 64]));
-            leaf.iter_mut().zip(rows).for_each(|(row, more)| *row |= more);
+            let number = *leaf_numbers.entry((x, y)).or_insert(leaves.len());
+            match leaves.get_mut(number) {
+                None => leaves.push((x, y, Box::new(*rows))),
+                Some((_, _, leaf)) => leaf.iter_mut().zip(rows).for_each(|(row, more)| *row |= more),
+            }
         }
     }
-    Ok(Cells::from_tiles(leaves.into_iter().map(|((x, y), rows)| (x, y, rows))))
+    drop(leaf_numbers);
+    Ok(Cells::from_tiles(leaves))
 }

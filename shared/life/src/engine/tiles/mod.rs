@@ -5,16 +5,16 @@
 
 mod kernel;
 mod map;
+mod pass;
+mod state;
 
 use foldhash::HashMap;
-use kernel::{Advance, MAX_PASS, NeighbourMask, TileCounts, TileResult, Trace, affected_tiles};
-use map::{
-    ABSENT, DIRECTIONS, MARGIN, OWN_COLUMNS, SIDE, TileId, TileLocation, TileMap, TilePosition, covering, window_corner,
-};
+use kernel::{MAX_PASS, NeighbourMask, TileCounts, TileResult, Trace, affected_tiles};
+use map::{ABSENT, DIRECTIONS, MARGIN, OWN_COLUMNS, SIDE, TileId, TileLocation, TileMap, TilePosition, covering};
+use state::{TileState, TotalCounts};
 
 use super::error::EngineError;
 use super::logic::Machine;
-use super::polynomial;
 use super::resources::Resources;
 use super::simd::LaneArray;
 use super::surface::{Surface, shifted};
@@ -24,32 +24,14 @@ use crate::bits::set_bits;
 use crate::cells::Cells;
 use crate::rule::Rule;
 
-/// What a tile takes when it is awake, with 64 bytes for its entries in the map and the work lists.
-const TILE_BYTES: usize = size_of::<(Window, TileLocation, TileState, TileResult)>() + 64;
-
-/// Tiles that a thread takes at a time: about as long to compute as a thread takes to wake.
-const CHUNK_TILES: usize = 256;
+/// The most that a tile takes: its old and its new cells, and its entries in the map and the work lists.
+const TILE_BYTES: usize = size_of::<(Window, Window, TileLocation, TileState)>() + 192;
 
 /// Empty tiles are dropped when the map has doubled, and is at least this large.
 const MIN_TILES_TO_PRUNE: usize = 256;
 
-/// What the engine remembers of a tile from pass to pass.
-#[derive(Clone, Default)]
-struct TileState {
-    awake: bool,
-    /// The factor that turns the tile's hashes at the origin into those at its position, or 0 until that is needed.
-    weight: u64,
-    /// From the last pass that the tile was awake in. They hold for as long as it sleeps.
-    generation_counts: [TileCounts; MAX_PASS],
-}
-
-/// The sum of all tiles' counts for a generation. The hash is not yet reduced, so that a tile's can be subtracted.
-#[derive(Clone, Copy, Default)]
-struct TotalCounts {
-    births: u64,
-    population: u64,
-    hash: u128,
-}
+/// To save memory, a larger map is pruned once it has grown by this many tiles, or by a sixteenth if that is more.
+const LARGE_MAP_GROWTH: usize = 4096;
 
 pub(crate) struct Tiles {
     map: TileMap,
@@ -59,6 +41,7 @@ pub(crate) struct Tiles {
     awake: Vec<TileId>,
     /// The length of the last pass and whether it counted. Tiles can sleep only through passes of one kind.
     last_pass: Option<(usize, bool)>,
+    last_awake: usize,
     results: Vec<TileResult>,
     sums: [TotalCounts; MAX_PASS],
     ticks: [Tick; MAX_PASS],
@@ -82,6 +65,7 @@ impl Tiles {
             changes: Vec::new(),
             awake: Vec::new(),
             last_pass: None,
+            last_awake: 0,
             results: Vec::new(),
             sums: Default::default(),
             ticks: Default::default(),
@@ -99,15 +83,15 @@ impl Tiles {
 
     fn paste(&mut self, left: i128, top: i128, rows: &[u64; 64]) -> Result<(), EngineError> {
         for (row, first_y) in covering(top, 64) {
+            let band = &rows[first_y.max(0) as usize..(first_y + SIDE as i64).min(64) as usize];
+            let live_columns = band.iter().fold(0, |all, row| all | row);
             for (column, first_x) in covering(left, 64) {
-                let part = (first_y.max(0)..(first_y + SIDE as i64).min(64)).map(|y| {
-                    let cells = shifted(rows[y as usize], MARGIN as i64 - first_x) & OWN_COLUMNS;
-                    (MARGIN + (y - first_y) as usize, cells)
-                });
-                if part.clone().any(|(_, cells)| cells != 0) {
+                let own = |cells: u64| shifted(cells, MARGIN as i64 - first_x) & OWN_COLUMNS;
+                if own(live_columns) != 0 {
                     let id = self.tile_at((column, row))?;
-                    for (y, cells) in part {
-                        *self.map.windows[id as usize].row_mut(y) |= cells;
+                    let window = &mut self.map.windows[id as usize];
+                    for (y, &cells) in (MARGIN + (-first_y).max(0) as usize..).zip(band) {
+                        *window.row_mut(y) |= own(cells);
                     }
                 }
             }
@@ -126,44 +110,9 @@ impl Tiles {
         Ok(id)
     }
 
-    /// Advances by up to `wanted` generations. The ticks mean nothing unless `COUNT` is set.
-    pub fn pass<const COUNT: bool>(&mut self, wanted: u64) -> Result<&[Tick], EngineError> {
-        let generations = wanted.min(MAX_PASS as u64) as usize;
-        self.wake_for(generations, COUNT)?;
-        if self.results.len() < self.awake.len() {
-            self.results.resize(self.awake.len(), TileResult::default());
-        }
-        let map = &self.map;
-        let awake = &self.awake;
-        let machine = &self.machine;
-        let resources = &self.resources;
-        resources.for_chunks(&mut self.results[..awake.len()], CHUNK_TILES, |(chunk, results)| {
-            resources.check_cancel()?;
-            machine.run(Advance::<COUNT> { map, tiles: &awake[chunk * CHUNK_TILES..], generations, results });
-            Ok(())
-        })?;
-
-        for (id, result) in self.awake.drain(..).zip(&self.results) {
-            let state = &mut self.states[id as usize];
-            state.awake = false;
-            if result.change != 0 {
-                self.map.windows[id as usize] = result.window;
-                self.changes.push((id, result.change));
-            }
-            if COUNT {
-                state.replace_counts(
-                    &result.generation_counts[..generations],
-                    &self.map.locations[id as usize],
-                    &mut self.sums,
-                );
-            }
-        }
-        if COUNT {
-            let tick =
-                |TotalCounts { births, population, hash }| Tick { births, population, hash: polynomial::reduce(hash) };
-            self.ticks = self.sums.map(tick);
-        }
-        Ok(&self.ticks[..generations])
+    /// How many tiles the latest pass computed.
+    pub fn last_awake(&self) -> u64 {
+        self.last_awake as u64
     }
 
     /// Fills `awake` for the coming pass. It can be called again after an error, or to no effect.
@@ -233,11 +182,12 @@ impl Tiles {
                 self.map.remove(id);
             }
         }
-        self.prune_at = MIN_TILES_TO_PRUNE.max(2 * self.map.len());
+        let tiles = self.map.len();
+        self.prune_at = MIN_TILES_TO_PRUNE.max(tiles + tiles.min(LARGE_MAP_GROWTH).max(tiles / 16));
     }
 
     pub fn cells(&self) -> Result<Cells, EngineError> {
-        let tile = |id: TileId| (self.map.locations[id as usize].place, &self.map.windows[id as usize]);
+        let tile = |id: TileId| (self.map.locations[id as usize].place, &*self.map.windows[id as usize]);
         map::to_cells(self.map.ids().into_iter().map(tile), self.corner)
     }
 
@@ -257,21 +207,5 @@ impl Tiles {
             generations -= self.pass::<UNCOUNTED>(generations)?.len() as u64;
         }
         map::to_cells(trails.iter().map(|(&place, trail)| (place, trail)), self.corner)
-    }
-}
-
-impl TileState {
-    fn replace_counts(&mut self, generation_counts: &[TileCounts], location: &TileLocation, sums: &mut [TotalCounts]) {
-        if self.weight == 0 {
-            let (x, y) = window_corner(location.place);
-            self.weight = polynomial::weight(x, y);
-        }
-        for ((old, new), sum) in self.generation_counts.iter_mut().zip(generation_counts).zip(sums) {
-            let new = TileCounts { hash: polynomial::multiply(new.hash, self.weight), ..*new };
-            sum.births = sum.births + u64::from(new.births) - u64::from(old.births);
-            sum.population = sum.population + u64::from(new.population) - u64::from(old.population);
-            sum.hash = sum.hash + u128::from(new.hash) - u128::from(old.hash);
-            *old = new;
-        }
     }
 }
