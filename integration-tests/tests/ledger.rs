@@ -143,7 +143,11 @@ impl Rig {
     }
 
     async fn list(&self) -> Vec<GameSummary> {
-        self.client.games(GameQuery { game: None, status: None, cursor: None, limit: 100 }).await.unwrap().games
+        self.client
+            .games(GameQuery { game: None, status: None, search: None, cursor: None, limit: 100 })
+            .await
+            .unwrap()
+            .games
     }
 
     async fn events(&self, query: EventQuery) -> (Vec<Value>, Option<u64>) {
@@ -285,6 +289,7 @@ fn proposal(after: Option<&GameRecord>, update: Update) -> Proposal {
 fn events(types: &[&str], next: Next) -> Update {
     let events = types.iter().map(|kind| Draft::of(&json!({"type": kind, "text": "it's \u{0} 東京"}))).collect();
     Update {
+        name: None,
         events,
         state: json!({}),
         settings: None,
@@ -359,7 +364,8 @@ async fn games_are_listed_and_events_paged(rig: Rig) {
     let mut listed = Vec::new();
     let mut cursor = None;
     for _ in 0..3 {
-        let query = GameQuery { game: Some("test".into()), status: Some(Status::Waiting), cursor, limit: 3 };
+        let query =
+            GameQuery { game: Some("test".into()), status: Some(Status::Waiting), search: None, cursor, limit: 3 };
         let page = rig.client.games(query).await.unwrap();
         listed.extend(page.games.into_iter().map(|game| (game.created, game.game_id)));
         cursor = page.next;

@@ -56,6 +56,12 @@ async fn summaries_and_events() {
     control("/stop", Value::Null).await;
     control("/reset", Value::Null).await;
     control("/randomize", json!({"random": "8x8", "seed": 1})).await;
+    control("/paste", json!({"pattern": "blinker", "x": 0, "y": 0})).await;
+    control("/fill", json!({"x": 0, "y": 0, "width": 2, "height": 2})).await;
+    control("/step", Value::Null).await;
+    for route in ["/rewind", "/undo", "/redo", "/undo", "/undo"] {
+        control(route, Value::Null).await;
+    }
 
     // One play each, so that the speed of the machine has no say in the shards.
     let census = create("census", json!({"soups": 1, "seed": "a"})).await;

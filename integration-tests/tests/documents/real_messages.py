@@ -53,6 +53,15 @@ def play_life():
     warren.call("patch", "/api/v1/life/{id}", life, {"generations": 0, "intervalMs": 6000, "rule": "B36/S23"})
     for control in ("start", "stop", "reset", "randomize"):
         warren.call("post", f"/api/v1/life/{{id}}/{control}", life)
+    area = {"x": 0, "y": 0, "width": 4, "height": 4}
+    warren.call("post", "/api/v1/life/{id}/paste", life, {"pattern": "glider", "x": 0, "y": 0, "clear": area})
+    warren.call("post", "/api/v1/life/{id}/fill", life, {**area, "density": 0.5})
+    warren.call("patch", "/api/v1/life/{id}", life, {"stepSize": 4, "endless": True})
+    for control in ("undo", "redo", "step", "rewind"):
+        warren.call("post", f"/api/v1/life/{{id}}/{control}", life)
+    warren.call("patch", "/api/v1/games/{id}", life, {"name": "A soup"})
+    warren.call("get", "/api/v1/life/{id}/populations", life)
+    warren.call("post", "/api/v1/preview", json={"pattern": "glider"})
     warren.call("get", "/api/v1/life/{id}/viewport", life, x=0, y=0, width=4096, height=4096)
     warren.call("get", "/api/v1/life/{id}/board", life, format="json")
     warren.call("get", "/api/v1/life/{id}/identify", life, generations=10)

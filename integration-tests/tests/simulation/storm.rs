@@ -35,11 +35,11 @@ async fn play_through(user: &User, service: &str, creation: Value) -> Result<Gam
 
 async fn stop_change_and_start(user: &User) -> Result<GameSummary, String> {
     let game = user.create(life::SERVICE, create(json!({"intervalMs": 100, "generations": 8}), R_PENTOMINO)).await?;
-    user.stop(life::SERVICE, game, life::Command::Stop).await?;
+    user.stop(life::SERVICE, game, life::LifeCommand::Stop).await?;
     let changed = user.command(life::SERVICE, game, json!({"change": {"intervalMs": 110}})).await?;
     // Starting a game that ran out before the stop would run it again.
     if changed.status == Status::Paused {
-        user.command(life::SERVICE, game, life::Command::Start).await?;
+        user.command(life::SERVICE, game, life::LifeCommand::Start).await?;
     }
     user.finish(game).await
 }
@@ -48,7 +48,7 @@ async fn stop_change_and_start(user: &User) -> Result<GameSummary, String> {
 async fn toggle_a_cell(user: &User) -> Result<GameSummary, String> {
     let game = user.create(life::SERVICE, create(json!({"start": false}), "2o$o!\n")).await?;
     user.command(life::SERVICE, game, json!({"cells": {"toggle": [[1, 1]]}})).await?;
-    user.command(life::SERVICE, game, life::Command::Start).await?;
+    user.command(life::SERVICE, game, life::LifeCommand::Start).await?;
     user.finish(game).await
 }
 

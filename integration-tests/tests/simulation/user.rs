@@ -128,11 +128,18 @@ impl User {
     }
 
     pub async fn count_games(&self) -> Result<usize, String> {
-        let all = || GameQuery { game: None, status: None, cursor: None, limit: 100 };
+        let all = || GameQuery { game: None, status: None, search: None, cursor: None, limit: 100 };
         Ok(self.insist(async || self.client.games(all()).await).await?.games.len())
     }
 
     fn new_command<Body>(&self, game_id: GameId, body: Body) -> Command<Body> {
-        Command { game_id, new_game: false, receipt: self.client.new_receipt(self.deadline()), body, pin: false }
+        Command {
+            game_id,
+            new_game: false,
+            receipt: self.client.new_receipt(self.deadline()),
+            body,
+            name: None,
+            pin: false,
+        }
     }
 }

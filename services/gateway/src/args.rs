@@ -3,6 +3,7 @@
 use clap::Args;
 use warren_events::Problem;
 use warren_host::MIB;
+use warren_text::parse_count;
 
 const DEFAULT_MAX_BODY_MB: u32 = 512;
 
@@ -15,9 +16,11 @@ pub struct GatewayArgs {
     pub access: AccessArgs,
     /// The largest request body
     #[arg(long, env = "WARREN_MAX_BODY_MB", default_value_t = DEFAULT_MAX_BODY_MB, value_name = "MIB")]
+    #[arg(value_parser = parse_count::<u32>)]
     pub max_body_mb: u32,
     /// How many event streams may be open at once
     #[arg(long, env = "WARREN_MAX_VIEWERS", default_value_t = 1_000, value_name = "VIEWERS")]
+    #[arg(value_parser = parse_count::<usize>)]
     pub max_viewers: usize,
     /// How long a service may work on one command or query
     #[arg(long, env = "WARREN_REQUEST_SECONDS", default_value_t = 60, value_name = "SECONDS")]

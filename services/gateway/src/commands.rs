@@ -19,6 +19,7 @@ use crate::whole_result::whole_or_brief;
 
 /// What a request for a new game says beside the game's own settings.
 pub struct CreateOptions {
+    pub name: Option<String>,
     pub idempotency_key: Option<Vec<u8>>,
     pub wait: Duration,
 }
@@ -38,11 +39,12 @@ pub async fn create<Api: GameApi>(
         Some(key) => Receipt {
             id: CommandId(Uuid::new_v5(&Uuid::NAMESPACE_OID, &key)),
             deadline: gateway.deadline(),
-            fingerprint: Some(fingerprint(service, &body)),
+            fingerprint: Some(fingerprint(service, &body, options.name.as_deref())),
         },
         None => client.new_receipt(gateway.deadline()),
     };
-    let command = Command { game_id: client.new_game_id(), new_game: true, receipt, body, pin: false };
+    let command =
+        Command { game_id: client.new_game_id(), new_game: true, receipt, body, name: options.name, pin: false };
     send_and_wait::<Api>(gateway, service, command, options.wait, slot).await
 }
 
@@ -53,6 +55,19 @@ pub async fn change<Api: GameApi>(
     wait: Duration,
 ) -> Result<GameSummary, Problem> {
     change_through::<Api>(gateway, Api::INFO.services[0], game_id, body, wait).await
+}
+
+/// `make_command` gets `file` in the form in which it travels.
+pub async fn change_with_file<Api: GameApi>(
+    gateway: &Gateway,
+    game_id: GameId,
+    file: Option<Bytes>,
+    make_command: impl FnOnce(Option<Payload>) -> Api::Command,
+    wait: Duration,
+) -> Result<GameSummary, Problem> {
+    let slot = gateway.admission.game(Api::INFO.name).take().await?;
+    let command = command_for(gateway, game_id, make_command(gateway.pack(file).await?));
+    send_and_wait::<Api>(gateway, Api::INFO.services[0], command, wait, slot).await
 }
 
 /// For a game with several services, when it matters which of them decides.
@@ -80,7 +95,8 @@ pub async fn stop<Api: GameApi>(
 }
 
 fn command_for<Body>(gateway: &Gateway, game_id: GameId, body: Body) -> Command<Body> {
-    Command { game_id, new_game: false, receipt: gateway.client.new_receipt(gateway.deadline()), body, pin: false }
+    let receipt = gateway.client.new_receipt(gateway.deadline());
+    Command { game_id, new_game: false, receipt, body, name: None, pin: false }
 }
 
 async fn send_and_wait<Api: GameApi>(
@@ -104,6 +120,6 @@ async fn send_and_wait<Api: GameApi>(
 }
 
 /// This is stored with the game, and a repeat after an upgrade must match it. So it may never change.
-fn fingerprint(service: &str, body: &impl Serialize) -> String {
-    BlobId::of(format!("{service} {}", json!(body)).as_bytes()).to_string()
+fn fingerprint(service: &str, body: &impl Serialize, name: Option<&str>) -> String {
+    BlobId::of(format!("{service} {}{}", json!(body), name.unwrap_or_default()).as_bytes()).to_string()
 }

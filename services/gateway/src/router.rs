@@ -8,8 +8,8 @@ use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use crate::gateway::{Gateway, Routes};
 use crate::routes::{
-    aliens, asyncapi, classic, dead_letters, export, games, identify, import, life, openapi, players, studies, system,
-    three,
+    aliens, asyncapi, classic, count, dead_letters, export, games, identify, import, life, openapi, players, studies,
+    system, three,
 };
 use crate::{access, methods, page, proxy, request_log};
 
@@ -17,7 +17,7 @@ pub fn router(gateway: Arc<Gateway>) -> anyhow::Result<Router> {
     let guarded =
         [life::routes(), aliens::routes(), three::routes(), players::routes(), games::routes(), classic::routes()]
             .into_iter()
-            .chain([identify::routes(), studies::routes()])
+            .chain([identify::routes(), studies::routes(), count::routes()])
             .chain([export::routes(), import::routes(), dead_letters::routes()])
             .fold(system::guarded_routes(), Routes::merge)
             .route_layer(middleware::from_fn_with_state(Arc::new(gateway.args.access.clone()), access::guard));

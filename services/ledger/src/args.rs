@@ -1,6 +1,7 @@
 //! The ledger's flags and variables.
 
 use clap::Args;
+use warren_text::parse_count;
 
 #[derive(Args, Clone)]
 pub struct LedgerArgs {
@@ -10,6 +11,7 @@ pub struct LedgerArgs {
     pub database_url: Option<String>,
     /// While this many games are running, no more can start
     #[arg(long, env = "WARREN_MAX_RUNNING_GAMES", default_value_t = 10_000, value_name = "GAMES")]
+    #[arg(value_parser = parse_count::<u64>)]
     pub max_running_games: u64,
     /// Delete games that have not run for this long [default: keep them]
     #[arg(long, env = "WARREN_RETENTION_DAYS", value_name = "DAYS", value_parser = clap::value_parser!(u16).range(1..))]

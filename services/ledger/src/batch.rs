@@ -83,6 +83,9 @@ pub enum Outcome {
 
 /// Refuses what no service should send, before it can reach a routing key or a chain.
 pub fn check(change: Change) -> Result<Change, Problem> {
+    if let Action::Rename { name: Some(name) } = &change.action {
+        limits::check_display_name(name)?;
+    }
     let Action::Append(proposal) = &change.action else { return Ok(change) };
     match (check_proposal(proposal), proposal.after, &proposal.command) {
         (Ok(()), ..) => Ok(change),
@@ -101,6 +104,7 @@ fn check_proposal(proposal: &Proposal) -> Result<(), Problem> {
     if let Next::Turn(turn) = &update.next {
         limits::check_name(&turn.service)?;
     }
+    update.name.iter().try_for_each(|name| limits::check_display_name(name))?;
     limits::check_json("state", &update.state)?;
     update.settings.iter().try_for_each(|settings| limits::check_json("settings", settings))?;
     update.result.iter().try_for_each(|result| limits::check_json("result", result))?;
@@ -169,6 +173,10 @@ impl Batch {
             }
             Action::Watch => {
                 row.watched_at = inputs.now;
+                Ok(())
+            }
+            Action::Rename { name } => {
+                row.name = name;
                 Ok(())
             }
             Action::Append(_) | Action::Delete => unreachable!("handled above"),

@@ -26,6 +26,8 @@ pub struct GameRow {
     /// The last event id that Warren made. The head's may be a client's own.
     pub last_id: Uuid,
     pub created_at: Millis,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     pub status: Status,
     pub reason: Option<String>,
     pub settings: Value,
@@ -68,6 +70,7 @@ impl GameRow {
             head: head.clone(),
             last_id,
             created_at: inputs.now,
+            name: None,
             status: Status::Paused,
             reason: None,
             settings: json!({}),
@@ -172,6 +175,9 @@ impl GameRow {
         self.status = update.next.status();
         self.reason = None;
         self.progress = update.progress;
+        if let Some(name) = update.name {
+            self.name = Some(name);
+        }
         if let Some(settings) = update.settings {
             self.settings = settings;
         }
@@ -243,6 +249,7 @@ impl GameRow {
         GameSummary {
             game_id: self.game_id(),
             game: self.head.game.clone(),
+            name: self.name.clone(),
             status: self.status,
             reason: self.reason.clone(),
             sequence: self.head.sequence,

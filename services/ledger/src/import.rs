@@ -165,6 +165,7 @@ impl Import<'_> {
             head: self.last_events.last().expect("the last event has been checked").clone(),
             last_id: our_ids.max().unwrap_or_default(),
             created_at: self.created_at,
+            name: summary.name,
             status: summary.status,
             reason: summary.reason,
             settings: summary.settings,

@@ -58,6 +58,7 @@ pub fn read_row(data: &[u8]) -> Option<GameRow> {
         head: old.head,
         last_id: old.last_id,
         created_at: old.created_at,
+        name: None,
         status: old.status,
         reason: old.reason,
         settings: old.settings,

@@ -45,6 +45,7 @@ fn action_name(action: &Action) -> &'static str {
         Action::GiveBack { .. } => "give back",
         Action::Retry => "retry",
         Action::Watch => "watch",
+        Action::Rename { .. } => "rename",
         Action::Delete => "delete",
     }
 }

@@ -97,6 +97,7 @@ impl DamagedRow {
         let summary = GameSummary {
             game_id: columns.game_id,
             game: excerpt(&columns.game, 64),
+            name: None,
             status: Status::Failed,
             reason: Some(self.problem().detail),
             sequence: 0,
@@ -142,6 +143,7 @@ fn check(mut row: GameRow, game_id: GameId, data_bytes: usize) -> Result<GameRow
     check_part("state", &row.state)?;
     check_part("settings", &row.settings)?;
     check_part("result", &row.result)?;
+    row.name.iter().try_for_each(|name| limits::check_display_name(name))?;
     row.reason = row.reason.map(|reason| excerpt(&reason, limits::REASON_CHARS));
     if data_bytes > 2 * limits::EVENT_BYTES && json!(row).to_string().len() > 2 * limits::EVENT_BYTES {
         return Err(Problem::bad_input("it is too large"));

@@ -1,21 +1,23 @@
 //! A board in memory, and what each event does to it. Playing a game and replaying it both go through here.
 
 use warren_api::Decimal;
-use warren_api::life::{CellEdits, LifeEvent, Report, Soup};
+use warren_api::life::{LifeEvent, Report, Restored, Soup};
 use warren_events::{BlobId, Problem};
 use warren_game::GameError;
-use warren_life::{Outcome, Pattern, Run};
+use warren_life::{Jump, Outcome, Pattern, Run};
 
 use crate::allowance::Allowance;
 use crate::checkpoint::Snapshot;
 use crate::error::parse_rule;
-use crate::soup;
+use crate::{edits, soup};
 
 pub struct Board {
     stage: Stage,
     /// Generations to run, or 0.
     limit: u64,
     endless: bool,
+    /// The engine of the latest [`step`](Self::step), for as long as it has the present board.
+    last_step: Option<Box<Jump>>,
     pub allowance: Allowance,
 }
 
@@ -27,11 +29,22 @@ enum Stage {
 
 impl Board {
     pub fn empty(limit: u64, endless: bool, allowance: Allowance) -> Self {
-        Self { stage: Stage::Fresh(Pattern::default()), limit, endless, allowance }
+        Self { stage: Stage::Fresh(Pattern::default()), limit, endless, last_step: None, allowance }
     }
 
     pub fn set_pattern(&mut self, pattern: Pattern) {
         self.stage = Stage::Fresh(pattern);
+        self.last_step = None;
+    }
+
+    pub fn forget_statistics(&mut self) {
+        self.stage = Stage::Fresh(self.pattern().clone());
+    }
+
+    /// From now on, neither a limit nor a dead end stops [`advance`](Self::advance).
+    pub fn ignore_endings(&mut self) {
+        self.set_limit(0);
+        self.set_endless(true);
     }
 
     pub fn set_soup(&mut self, soup: &Soup, rule: &str) -> Result<(), GameError> {
@@ -90,8 +103,21 @@ impl Board {
         Report { outcome: self.outcome(), board: self.hash() }
     }
 
+    pub fn restored(&self, from_generation: u128, first_generation: u128) -> Restored {
+        let pattern = self.pattern();
+        Restored {
+            from_generation: Decimal(from_generation),
+            generation: Decimal(pattern.generation),
+            first_generation: Decimal(first_generation),
+            rule: pattern.rule.to_string(),
+            population: pattern.cells.population().to_string(),
+            board: self.hash(),
+        }
+    }
+
     /// Runs up to `generations` more, counting and watching for an ending, and tells where that led.
     pub fn advance(&mut self, generations: u64) -> Result<LifeEvent, GameError> {
+        self.last_step = None;
         let allowance = &self.allowance;
         let run = match &mut self.stage {
             Stage::Running(run) => run,
@@ -110,8 +136,10 @@ impl Board {
         Ok(LifeEvent::Generation {
             generation: Decimal(run.generation()),
             population: run.pattern().cells.population().to_string(),
-            births: births.to_string(),
-            deaths: deaths.to_string(),
+            births: Some(births.to_string()),
+            deaths: Some(deaths.to_string()),
+            step: None,
+            peak_before_jump: None,
         })
     }
 
@@ -119,36 +147,67 @@ impl Board {
     pub fn jump(&mut self, to: u128) -> Result<(), GameError> {
         let generations =
             to.checked_sub(self.generation()).ok_or_else(|| Problem::bad_input("a jump cannot go back"))?;
+        self.last_step = None;
         let reached = warren_life::jump(self.pattern(), generations, &self.allowance.engine_options(), &mut |_| ());
         self.set_pattern(reached.map_err(|error| self.allowance.explain(error))?);
         Ok(())
     }
 
+    /// As [`jump`](Self::jump), for one of many short jumps in a row, which share an engine.
+    pub fn step(&mut self, generations: u128) -> Result<(), GameError> {
+        let last_step = self.last_step.take();
+        let step = || {
+            let mut jump = match last_step {
+                Some(mut jump) => jump.extend(generations).map(|()| jump)?,
+                None => Jump::new(self.pattern().clone(), generations, &self.allowance.engine_options())?.into(),
+            };
+            while !jump.is_finished() {
+                jump.advance(u64::MAX)?;
+            }
+            jump.pattern().map(|reached| (reached, jump))
+        };
+        let (reached, jump) = step().map_err(|error| self.allowance.explain(error))?;
+        self.set_pattern(reached);
+        self.last_step = Some(jump);
+        Ok(())
+    }
+
     /// Applies what a person did. What the rules then do is [`advance`](Self::advance) or [`jump`](Self::jump).
     pub fn apply(&mut self, event: &LifeEvent) -> Result<(), GameError> {
-        match event {
-            // An edit that changes no cell still clears the ending.
-            LifeEvent::Start { .. } if self.has_ended() => self.edit(self.pattern().clone())?,
-            LifeEvent::Cells { edits, .. } => {
-                let pattern = edited(self.pattern().clone(), edits).map_err(|error| self.allowance.explain(error))?;
-                self.edit(pattern)?;
+        self.apply_to_cells(event)?;
+        if let LifeEvent::Change { generations, endless, .. } = event {
+            if let Some(limit) = generations {
+                self.set_limit(limit.0);
             }
-            LifeEvent::Change { generations, rule, .. } => {
-                if let Some(rule) = rule {
-                    self.edit(self.pattern().with_rule(parse_rule(rule)?))?;
-                }
-                if let Some(limit) = generations {
-                    self.set_limit(limit.0);
-                }
+            if let Some(endless) = endless {
+                self.set_endless(*endless);
             }
-            LifeEvent::Reset { rule } => self.set_pattern(Pattern { rule: parse_rule(rule)?, ..Pattern::default() }),
-            LifeEvent::Randomize { rule, soup } => self.set_soup(soup, rule)?,
-            _ => {}
         }
         Ok(())
     }
 
+    /// As [`apply`](Self::apply), but the limit and `endless` stay as they are.
+    pub fn apply_to_cells(&mut self, event: &LifeEvent) -> Result<(), GameError> {
+        let pattern = self.pattern();
+        let edited = match event {
+            // An edit that changes no cell still clears the ending.
+            LifeEvent::Start { .. } if self.has_ended() => Ok(pattern.clone()),
+            LifeEvent::Cells { edits, .. } => edits::set_cells(pattern.clone(), edits),
+            LifeEvent::Paste { pasted, .. } => edits::paste(pattern, pasted, &self.allowance),
+            LifeEvent::Fill { filled, .. } => edits::fill(pattern, filled, &self.allowance),
+            LifeEvent::Change { rule: Some(rule), .. } => Ok(pattern.with_rule(parse_rule(rule)?)),
+            LifeEvent::Reset { rule, .. } => {
+                self.set_pattern(Pattern { rule: parse_rule(rule)?, ..Pattern::default() });
+                return Ok(());
+            }
+            LifeEvent::Randomize { rule, soup, .. } => return self.set_soup(soup, rule),
+            _ => return Ok(()),
+        };
+        self.edit(edited.map_err(|error| self.allowance.explain(error))?)
+    }
+
     fn edit(&mut self, pattern: Pattern) -> Result<(), GameError> {
+        self.last_step = None;
         match &mut self.stage {
             Stage::Fresh(old) => *old = pattern,
             Stage::Running(run) => run.edit(pattern).map_err(|error| self.allowance.explain(error))?,
@@ -162,11 +221,11 @@ impl Board {
             run.set_limit(limit);
         }
     }
-}
 
-fn edited(mut pattern: Pattern, edits: &CellEdits) -> Result<Pattern, warren_life::Error> {
-    edits.alive.iter().try_for_each(|[x, y]| pattern.set(x.0, y.0, true))?;
-    edits.dead.iter().try_for_each(|[x, y]| pattern.set(x.0, y.0, false))?;
-    edits.toggle.iter().try_for_each(|[x, y]| pattern.toggle(x.0, y.0))?;
-    Ok(pattern)
+    fn set_endless(&mut self, endless: bool) {
+        self.endless = endless;
+        if let Stage::Running(run) = &mut self.stage {
+            run.set_endless(endless);
+        }
+    }
 }

@@ -25,6 +25,11 @@ pub struct Checkpoint {
     pub history: History,
     pub unwatched: Unwatched,
     pub jump_progress: Option<JumpProgress>,
+    /// These two are not in the state, since a game of release 0.1.0 has edits in its chain and no such record of them.
+    #[serde(default)]
+    pub can_undo: bool,
+    #[serde(default)]
+    pub can_redo: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -71,7 +76,15 @@ impl Checkpoint {
     pub async fn new(snapshot: Snapshot, context: &Context) -> Result<Self, Problem> {
         let board = SavedBoard::store(snapshot.bytes, snapshot.is_run, context).await?;
         let (history, unwatched) = Default::default();
-        Ok(Self { board, outcome: snapshot.outcome, history, unwatched, jump_progress: None })
+        Ok(Self {
+            board,
+            outcome: snapshot.outcome,
+            history,
+            unwatched,
+            jump_progress: None,
+            can_undo: false,
+            can_redo: false,
+        })
     }
 
     pub async fn replace_board(&mut self, snapshot: Snapshot, context: &Context) -> Result<(), Problem> {

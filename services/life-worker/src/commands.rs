@@ -1,20 +1,23 @@
 //! The commands of a game that exists. Each gives the events that record what was asked.
 
 use warren_api::Decimal;
-use warren_api::life::{CellEdits, Jump, LifeChanges, LifeEvent, MOST_CELLS, Randomize};
-use warren_events::{Problem, Status};
+use warren_api::life::{
+    Area, CellChanges, Fill, Filled, Filling, Jump, LifeEvent, MOST_CELLS, Paste, Randomize, Rewind, SettingChanges,
+};
+use warren_events::{Payload, Problem, Status};
 use warren_game::{Context, Decision, Game, GameError};
 use warren_life::BoardSize;
 
 use crate::allowance::{Allowance, Room};
 use crate::board::Board;
 use crate::checkpoint::Checkpoint;
-use crate::create::check_interval;
+use crate::create::{check_interval, check_step_size};
 use crate::error::{parse_rule, problem};
 use crate::model::Life;
-use crate::soup;
 use crate::state::generation_after;
 use crate::stored_board::StoredBoard;
+use crate::timeline::is_undoable;
+use crate::{paste, peak, restore, soup};
 
 /// `None` if there is nothing to change.
 type Decided = Result<Option<Decision<Life>>, GameError>;
@@ -42,8 +45,11 @@ impl Commands<'_> {
         self.record(LifeEvent::Stop { generation: self.game.state.generation, reason: None })
     }
 
-    /// Leaves the game paused, or finished.
+    /// Leaves the game paused, or finished. A step of several generations is a jump, which pauses when it arrives.
     pub async fn step(&self) -> Decided {
+        if self.game.state.step_size.0 > 1 {
+            return self.jump(Jump { generations: Some(self.game.state.step_size), to: None });
+        }
         let had_ended = self.game.state.ending.is_some();
         let step = |board: &mut Board| {
             let mut events = Vec::new();
@@ -62,7 +68,8 @@ impl Commands<'_> {
     }
 
     pub async fn reset(&self) -> Decided {
-        self.start_over(LifeEvent::Reset { rule: self.game.state.rule.clone() }, 0).await
+        let from_generation = Some(self.game.state.generation);
+        self.start_over(LifeEvent::Reset { rule: self.game.state.rule.clone(), from_generation }, 0).await
     }
 
     pub async fn randomize(&self, wanted: Randomize) -> Decided {
@@ -72,10 +79,11 @@ impl Commands<'_> {
             None => BoardSize::usual_for(parse_rule(&rule)?.grid),
         };
         let soup = soup::describe(size, wanted.density, wanted.seed, &self.context.host.random);
-        self.start_over(LifeEvent::Randomize { rule, soup }, size.memory_bytes()).await
+        let from_generation = Some(self.game.state.generation);
+        self.start_over(LifeEvent::Randomize { rule, from_generation, soup }, size.memory_bytes()).await
     }
 
-    pub async fn edit(&self, edits: CellEdits) -> Decided {
+    pub async fn edit(&self, edits: CellChanges) -> Decided {
         match edits.alive.len() + edits.dead.len() + edits.toggle.len() {
             0 => Ok(None),
             count if count > MOST_CELLS => {
@@ -83,6 +91,36 @@ impl Commands<'_> {
             }
             _ => self.apply_to_board(LifeEvent::Cells { generation: self.game.state.generation, edits }).await,
         }
+    }
+
+    pub async fn paste(&self, paste: Paste, file: Option<Payload>) -> Decided {
+        let pasted = paste::describe(self.life, paste, file, &self.game.state.rule, self.context).await?;
+        self.apply_to_board(LifeEvent::Paste { generation: self.game.state.generation, pasted }).await
+    }
+
+    pub async fn fill(&self, fill: Fill) -> Decided {
+        let filling = match (fill.state, fill.density, fill.seed) {
+            (state, None, None) => Filling::Solid { state: state.unwrap_or(1) },
+            (None, Some(density), seed) => {
+                let seed = seed.unwrap_or_else(|| Decimal(self.context.host.random.value()));
+                Filling::Random { density: Decimal(density), seed }
+            }
+            _ => return Err(Problem::bad_input("give either `state`, or `density` and perhaps `seed`").into()),
+        };
+        let filled = Filled { area: Area { x: fill.x, y: fill.y, width: fill.width, height: fill.height }, filling };
+        self.apply_to_board(LifeEvent::Fill { generation: self.game.state.generation, filled }).await
+    }
+
+    pub async fn undo(&self) -> Decided {
+        restore::undo(self.life, self.game, self.context).await.map(Some)
+    }
+
+    pub async fn redo(&self) -> Decided {
+        restore::redo(self.life, self.game, self.context).await.map(Some)
+    }
+
+    pub async fn rewind(&self, rewind: Rewind) -> Decided {
+        restore::rewind(self.life, self.game, rewind.generation.map(|generation| generation.0), self.context).await
     }
 
     pub fn jump(&self, jump: Jump) -> Decided {
@@ -99,11 +137,12 @@ impl Commands<'_> {
             }
             _ => return Err(Problem::bad_input("give either `generations` or `to`").into()),
         };
-        self.record(LifeEvent::Jump { generation, to })
+        let peak = peak::before_jump(self.game.state.peak_before_jump.as_deref(), &self.game.checkpoint.outcome);
+        self.record(LifeEvent::Jump { generation, to, peak_before_jump: Some(peak) })
     }
 
     /// The event holds only what differs from before.
-    pub async fn change(&self, changes: LifeChanges) -> Decided {
+    pub async fn change(&self, changes: SettingChanges) -> Decided {
         self.refuse_during_jump()?;
         let state = &self.game.state;
         let rule = changes.rule.as_deref().map(parse_rule).transpose()?.map(|rule| rule.to_string());
@@ -111,12 +150,16 @@ impl Commands<'_> {
         let interval_ms = changes.interval_ms.map(|interval| check_interval(interval, self.context)).transpose()?;
         let interval_ms = interval_ms.filter(|&interval| interval != state.interval_ms);
         let generations = changes.generations.filter(|&limit| limit != state.limit);
-        let changes_board = rule.is_some() || generations.is_some();
-        let change = LifeEvent::Change { generation: state.generation, interval_ms, generations, rule };
-        match (changes_board, interval_ms) {
+        let endless = changes.endless.filter(|&endless| endless != state.endless);
+        let step_size = changes.step_size.map(check_step_size).transpose()?.filter(|&size| size != state.step_size);
+        let changes_board = rule.is_some() || generations.is_some() || endless.is_some();
+        let changes_pace = interval_ms.is_some() || step_size.is_some();
+        let change =
+            LifeEvent::Change { generation: state.generation, interval_ms, generations, rule, endless, step_size };
+        match (changes_board, changes_pace) {
             (true, _) => self.apply_to_board(change).await,
-            (false, Some(_)) => self.record(change),
-            (false, None) => Ok(None),
+            (false, true) => self.record(change),
+            (false, false) => Ok(None),
         }
     }
 
@@ -154,7 +197,7 @@ impl Commands<'_> {
         let (events, snapshot, _allowance) = self.context.compute(compute).await?;
         let mut checkpoint = self.checkpoint();
         checkpoint.replace_board(snapshot, self.context).await?;
-        Ok(Some(Decision { events, checkpoint }))
+        Ok(Some(decision_on_board(events, checkpoint)))
     }
 
     /// For an event that replaces the board, which therefore need not be loaded.
@@ -162,6 +205,14 @@ impl Commands<'_> {
         let allowance = Allowance::reserve(self.life, board_bytes, Room::Modest, self.context).await?;
         let mut board = Board::empty(self.game.state.limit.0, self.game.state.endless, allowance);
         let snapshot = self.context.compute(|| board.apply(&event).map(|()| board.snapshot())).await?;
-        Ok(Some(Decision { events: vec![event], checkpoint: Checkpoint::new(snapshot, self.context).await? }))
+        Ok(Some(decision_on_board(vec![event], Checkpoint::new(snapshot, self.context).await?)))
     }
+}
+
+fn decision_on_board(events: Vec<LifeEvent>, mut checkpoint: Checkpoint) -> Decision<Life> {
+    if events.iter().any(is_undoable) {
+        checkpoint.can_undo = true;
+        checkpoint.can_redo = false;
+    }
+    Decision { events, checkpoint }
 }

@@ -1,6 +1,6 @@
 //! Creating a game.
 
-use warren_api::life::{INTERVALS_MS, LifeEvent, NewLife, Opening, Origin};
+use warren_api::life::{INTERVALS_MS, LARGEST_STEP, LifeEvent, LifeSetup, Opening, Origin};
 use warren_api::{Decimal, FORMAT};
 use warren_events::{Payload, Problem};
 use warren_game::{Context, Decision, GameError};
@@ -15,12 +15,13 @@ use crate::{pattern_file, soup};
 
 pub async fn create(
     life: &Life,
-    settings: NewLife,
+    settings: LifeSetup,
     file: Option<Payload>,
     context: &Context,
 ) -> Result<Decision<Life>, GameError> {
     let generations = settings.generations.unwrap_or_default();
     let interval_ms = check_interval(settings.interval_ms.unwrap_or(0), context)?;
+    let step_size = settings.step_size.map(check_step_size).transpose()?;
     let start = settings.start.unwrap_or(true);
     let endless = settings.endless.unwrap_or(false);
     if settings.jump.is_some() && (generations.0 > 0 || endless || interval_ms > 0 || !start) {
@@ -55,6 +56,7 @@ pub async fn create(
     };
     let snapshot = context.compute(build).await?;
     let checkpoint = Checkpoint::new(snapshot, context).await?;
+    let title = if let Source::File(file) = &source { pattern_file::title(file) } else { None };
     let origin = match (source, &checkpoint.board.bytes) {
         (Source::Soup(soup), _) => Origin::Random(soup),
         (Source::File(_), Payload::Blob(board)) => Origin::File { board: board.clone() },
@@ -70,6 +72,8 @@ pub async fn create(
         format: Some(FORMAT),
         start,
         first_generation: Decimal(board.generation()),
+        step_size: step_size.filter(|size| size.0 > 1),
+        title,
     };
     Ok(Decision { events: vec![LifeEvent::StartGame(opening)], checkpoint })
 }
@@ -81,6 +85,13 @@ pub fn check_interval(interval_ms: u32, context: &Context) -> Result<u32, Proble
     }
     let (least, most) = INTERVALS_MS.into_inner();
     Err(Problem::bad_input(format!("`intervalMs` is from {least} to {most}, or 0 for flat out, not {interval_ms}")))
+}
+
+pub fn check_step_size(size: Decimal<u128>) -> Result<Decimal<u128>, Problem> {
+    if (1..=LARGEST_STEP).contains(&size.0) {
+        return Ok(size);
+    }
+    Err(Problem::bad_input(format!("`stepSize` is from 1 to 2^{}, not {}", LARGEST_STEP.ilog2(), size.0)))
 }
 
 enum Source {

@@ -48,6 +48,8 @@ pub fn read(stored: &Value, summary: &GameSummary) -> Result<(State, Checkpoint)
         jump: stored.jump,
         ending: Ending::of(&outcome),
         input: stored.input,
+        step_size: LifeSettings::default_step_size(),
+        peak_before_jump: None,
     };
     let checkpoint = Checkpoint {
         board: stored.checkpoint,
@@ -55,6 +57,8 @@ pub fn read(stored: &Value, summary: &GameSummary) -> Result<(State, Checkpoint)
         history: stored.history.rest,
         unwatched: stored.unwatched,
         jump_progress: None,
+        can_undo: false,
+        can_redo: false,
     };
     Ok((state, checkpoint))
 }

@@ -1,8 +1,8 @@
 //! The Game of Life as a service.
 //!
 //! `model` folds events into the game's `state`, and `rules` lists what decides them: `commands`, `turns`, `queries`
-//! and `replay`. All four work on a `board`, which is saved in a `checkpoint`. `classic` serves the classic routes,
-//! and `census` is the service's study.
+//! and `replay`. All four work on a `board`, which is saved in a `checkpoint`. Earlier boards come from the
+//! `timeline`. `classic` serves the classic routes, and `census` is the service's study.
 
 mod allowance;
 mod board;
@@ -11,6 +11,7 @@ mod checkpoint;
 mod classic;
 mod commands;
 mod create;
+mod edits;
 mod error;
 mod flat_out;
 mod format_1;
@@ -19,15 +20,20 @@ mod jump;
 mod log_line;
 mod model;
 mod past;
+mod paste;
 mod pattern_file;
+mod peak;
+mod populations;
 mod queries;
 mod replay;
+mod restore;
 mod rules;
 mod serve;
 mod soup;
 mod soups_and_objects;
 mod state;
 mod stored_board;
+mod timeline;
 mod turns;
 
 pub use census::{CensusGame, CensusStudy};

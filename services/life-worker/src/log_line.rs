@@ -18,10 +18,15 @@ pub fn of(event: &LifeEvent) -> String {
             format!("stopped at generation {}: {reason}", generation.0)
         }
         LifeEvent::Cells { generation, .. } => format!("cells edited at generation {}", generation.0),
+        LifeEvent::Paste { generation, .. } => format!("a pattern pasted at generation {}", generation.0),
+        LifeEvent::Fill { generation, .. } => format!("a rectangle filled at generation {}", generation.0),
+        LifeEvent::Undo(restored) => format!("undone, to generation {}", restored.generation.0),
+        LifeEvent::Redo(restored) => format!("redone, to generation {}", restored.generation.0),
+        LifeEvent::Rewind(restored) => format!("rewound to generation {}", restored.generation.0),
         LifeEvent::Change { generation, .. } => format!("settings changed at generation {}", generation.0),
         LifeEvent::Reset { .. } => "reset to the first board".into(),
         LifeEvent::Randomize { soup, .. } => format!("replaced by a random {} board", soup.random),
-        LifeEvent::Jump { generation, to } => format!("jumping from generation {} to {}", generation.0, to.0),
+        LifeEvent::Jump { generation, to, .. } => format!("jumping from generation {} to {}", generation.0, to.0),
         LifeEvent::Jumped(report) => format!("jumped to {}", position(report)),
         LifeEvent::EndGame(report) => format!("Life ends at {}{}", position(report), ending(report)),
     }

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use serde_json::Value;
-use warren_api::life::{GENERATION, LifeApi, LifeEvent, LifeSettings, SERVICE};
+use warren_api::life::{GENERATION, LifeApi, LifeEvent, LifeGameResult, LifeSettings, SERVICE};
 use warren_events::{BlobId, Problem, Status};
 use warren_game::{Model, Pace, TurnPlan};
-use warren_life::{Limits, Outcome};
+use warren_life::{Limits, Rule};
 use warren_protocol::{GameSummary, Progress};
 
 use crate::checkpoint::Checkpoint;
@@ -33,6 +33,7 @@ impl Model for Life {
     type Checkpoint = Checkpoint;
 
     const PROGRESS_EVENT: Option<&'static str> = Some(GENERATION);
+    const LATER_SETTINGS: &'static [&'static str] = &["endless", "stepSize", "canUndo", "canRedo"];
 
     fn begin(first: &LifeEvent) -> Result<(State, Status), Problem> {
         match first {
@@ -45,6 +46,13 @@ impl Model for Life {
         state.evolve(status, event)
     }
 
+    fn default_name(first: &LifeEvent) -> Option<String> {
+        match first {
+            LifeEvent::StartGame(opening) => opening.title.clone(),
+            _ => None,
+        }
+    }
+
     fn pause_reason(event: &LifeEvent) -> Option<String> {
         match event {
             LifeEvent::Stop { reason, .. } => reason.clone(),
@@ -52,12 +60,23 @@ impl Model for Life {
         }
     }
 
-    fn settings(state: &State, _: &Checkpoint) -> LifeSettings {
-        state.settings()
+    fn settings(state: &State, checkpoint: &Checkpoint) -> LifeSettings {
+        LifeSettings {
+            rule: state.rule.clone(),
+            grid: state.rule.parse::<Rule>().unwrap_or_default().grid.into(),
+            interval_ms: state.interval_ms,
+            generations: state.limit,
+            first_generation: state.first_generation,
+            jumping_to: state.jump.map(|jump| jump.to),
+            endless: state.endless,
+            step_size: state.step_size,
+            can_undo: checkpoint.can_undo,
+            can_redo: checkpoint.can_redo,
+        }
     }
 
-    fn result(_: &State, checkpoint: &Checkpoint) -> Outcome {
-        checkpoint.outcome.clone()
+    fn result(state: &State, checkpoint: &Checkpoint) -> LifeGameResult {
+        LifeGameResult { outcome: checkpoint.outcome.clone(), peak_before_jump: state.peak_before_jump.clone() }
     }
 
     fn describe(event: &LifeEvent) -> String {
@@ -65,7 +84,7 @@ impl Model for Life {
     }
 
     fn next_turn(state: &State, checkpoint: &Checkpoint) -> TurnPlan {
-        if state.jump.is_none() && state.interval_ms > 0 {
+        if state.jump.is_none() && state.interval_ms > 0 && checkpoint.jump_progress.is_none() {
             // However large its board, a paced game never waits behind long jobs.
             return TurnPlan { pace: Pace::Every(state.interval_ms), ..TurnPlan::of(SERVICE) };
         }

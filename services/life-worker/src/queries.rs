@@ -1,14 +1,14 @@
 //! Hands each query to its module, and draws viewports.
 
-use warren_api::life::{LifeQuery, ViewportImage, ViewportQuery};
-use warren_events::{Binary, Problem};
+use warren_api::life::{LifeQuery, ViewportBitmap, ViewportQuery};
+use warren_events::Problem;
 use warren_game::{Answer, AnswerWriter, Context, Game, GameError};
 use warren_life::{BuiltIn, Pattern, Viewport};
 
 use crate::error::problem;
 use crate::model::Life;
 use crate::past::board_at;
-use crate::{identify, pattern_file, soups_and_objects};
+use crate::{identify, paste, pattern_file, populations, soups_and_objects};
 
 pub async fn answer(
     life: &Life,
@@ -34,23 +34,14 @@ pub async fn answer(
         LifeQuery::IdentifyBoard(query) => identify::board(life, query, context.existing(game)?, context).await,
         LifeQuery::Soup(query) => soups_and_objects::soup(life, query, context).await,
         LifeQuery::Objects(query) => soups_and_objects::objects(life, query, context).await,
+        LifeQuery::Preview { settings, file } => paste::preview(life, settings, file, context).await,
+        LifeQuery::Populations(query) => populations::answer(life, query, context.existing(game)?, context).await,
     }
 }
 
-fn viewport(pattern: &Pattern, sequence: u64, query: &ViewportQuery) -> Result<ViewportImage, Problem> {
+fn viewport(pattern: &Pattern, sequence: u64, query: &ViewportQuery) -> Result<ViewportBitmap, Problem> {
     let zoom = query.zoom.unwrap_or(0);
     let view = Viewport { x: query.x.0, y: query.y.0, width: query.width, height: query.height, zoom };
     let bitmap = view.render(&pattern.cells).map_err(problem)?;
-    let [x, y] = [view.x, view.y].map(|cell| (cell >> zoom << zoom).to_string());
-    Ok(ViewportImage {
-        sequence,
-        generation: pattern.generation.to_string(),
-        population: pattern.cells.population().to_string(),
-        x,
-        y,
-        width: bitmap.width,
-        height: bitmap.height,
-        zoom,
-        bits: Binary(bitmap.bytes.into()),
-    })
+    Ok(ViewportBitmap::new(sequence, pattern, view, bitmap))
 }

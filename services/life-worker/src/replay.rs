@@ -3,15 +3,20 @@
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
-use warren_api::life::LifeEvent;
+use warren_api::Decimal;
+use warren_api::life::{LifeEvent, Restored};
 use warren_events::{BlobId, Problem};
 use warren_game::{Context, Depth, Game, GameError, Replay, check_same};
+use warren_life::Pattern;
 
 use crate::allowance::Room;
 use crate::board::Board;
+use crate::checkpoint::Checkpoint;
 use crate::model::Life;
+use crate::peak;
 use crate::state::generation_after;
 use crate::stored_board::StoredBoard;
+use crate::timeline::{Arrival, Timeline, generation_of_edit};
 
 pub struct LifeReplay {
     life: Life,
@@ -35,6 +40,11 @@ struct Replayed {
     jump_to: Option<u128>,
     /// The generations of the stored game's landmarks, with the board's hash once the replay has reached them.
     landmarks: BTreeMap<u128, Option<BlobId>>,
+    peak_before_jump: Option<String>,
+    timeline: Timeline,
+    first_board: Pattern,
+    /// The board as it was reached before the latest edits, so that undoing them need not play the game again.
+    before_edits: Option<Pattern>,
 }
 
 impl LifeReplay {
@@ -60,7 +70,16 @@ impl LifeReplay {
         let jump_to = opening.jump.map(|jump| generation_after(first_generation, jump.0)).transpose()?;
         let landmarks = stored.iter().flat_map(|game| &game.checkpoint.history.landmarks);
         let landmarks = landmarks.map(|(generation, _)| (generation.0, None)).collect();
-        replay.replayed = Some(Replayed { board, first_generation, jump_to, landmarks });
+        replay.replayed = Some(Replayed {
+            first_board: board.pattern().clone(),
+            board,
+            first_generation,
+            jump_to,
+            landmarks,
+            peak_before_jump: None,
+            timeline: Timeline::new(first.clone(), context),
+            before_edits: None,
+        });
         Ok(replay)
     }
 }
@@ -72,6 +91,9 @@ impl Replay<Life> for LifeReplay {
             LifeEvent::StartGame(_) => return Err(one_opening()),
             LifeEvent::Generation { population, .. } => self.claim = Claim::Population(population.clone()),
             LifeEvent::Jumped(report) | LifeEvent::EndGame(report) => self.claim = Claim::Hash(report.board.clone()),
+            LifeEvent::Undo(restored) | LifeEvent::Redo(restored) | LifeEvent::Rewind(restored) => {
+                self.claim = Claim::Hash(restored.board.clone());
+            }
             LifeEvent::Start { .. }
             | LifeEvent::Stop { .. }
             | LifeEvent::Jump { .. }
@@ -105,6 +127,7 @@ impl Replay<Life> for LifeReplay {
 impl Replayed {
     fn check_event(&mut self, recorded: &LifeEvent) -> Result<(), GameError> {
         let computed = match recorded {
+            LifeEvent::Generation { step: Some(step), .. } => self.step(step.0)?,
             LifeEvent::Generation { generation, .. } => self.run_to(generation.0)?,
             LifeEvent::Jumped(report) | LifeEvent::EndGame(report) => match self.jump_to.take() {
                 // Only a run has an ending. If one follows a JUMP, the jump had failed and the game was started.
@@ -118,6 +141,9 @@ impl Replayed {
                 }
                 _ => self.run_to(report.outcome.generation.parse().map_err(Problem::bad_input)?)?,
             },
+            LifeEvent::Undo(restored) | LifeEvent::Redo(restored) | LifeEvent::Rewind(restored) => {
+                return self.restore(recorded, restored);
+            }
             input => return self.apply(input),
         };
         Ok(check_same(recorded, &computed)?)
@@ -128,23 +154,98 @@ impl Replayed {
             LifeEvent::Start { generation }
             | LifeEvent::Stop { generation, .. }
             | LifeEvent::Cells { generation, .. }
+            | LifeEvent::Paste { generation, .. }
+            | LifeEvent::Fill { generation, .. }
             | LifeEvent::Change { generation, .. }
-            | LifeEvent::Jump { generation, .. } => {
-                if generation.0 != self.board.generation() {
-                    return Err(flaw(format!("the game was at generation {}", self.board.generation())));
-                }
-            }
-            // A reset or a new soup.
-            _ => {
+            | LifeEvent::Jump { generation, .. } => self.check_generation(*generation)?,
+            LifeEvent::Reset { from_generation, .. } | LifeEvent::Randomize { from_generation, .. } => {
+                from_generation.map_or(Ok(()), |from| self.check_generation(from))?;
                 self.first_generation = 0;
-                self.landmarks.values_mut().for_each(|hash| *hash = None);
+                self.peak_before_jump = None;
+                self.forget_landmarks(|_| false);
             }
+            _ => {}
+        }
+        if let LifeEvent::Jump { peak_before_jump: Some(recorded), .. } = input
+            && *recorded != self.note_peak()
+        {
+            return Err(flaw("`peakBeforeJump` is not the highest population that the game had"));
+        }
+        if generation_of_edit(input).is_some_and(|generation| generation > self.timeline.generation_of_last_edit()) {
+            self.before_edits = Some(self.board.pattern().clone());
         }
         self.jump_to = match input {
             LifeEvent::Jump { to, .. } => Some(to.0),
             _ => None,
         };
+        self.timeline.add(input)?;
         self.board.apply(input)
+    }
+
+    fn check_generation(&self, generation: Decimal<u128>) -> Result<(), GameError> {
+        if generation.0 != self.board.generation() {
+            return Err(flaw(format!("the game was at generation {}", self.board.generation())));
+        }
+        Ok(())
+    }
+
+    /// For a jump that is about to begin.
+    fn note_peak(&mut self) -> String {
+        let peak = peak::before_jump(self.peak_before_jump.as_deref(), &self.board.outcome());
+        self.peak_before_jump = Some(peak.clone());
+        peak
+    }
+
+    /// A tick that is a jump.
+    fn step(&mut self, generations: u128) -> Result<LifeEvent, GameError> {
+        if generations == 0 {
+            return Err(flaw("a `step` is at least 1"));
+        }
+        let peak = self.note_peak();
+        self.board.step(generations)?;
+        self.note_landmark();
+        Ok(LifeEvent::Generation {
+            generation: Decimal(self.board.generation()),
+            population: self.board.pattern().cells.population().to_string(),
+            births: None,
+            deaths: None,
+            step: Some(Decimal(generations)),
+            peak_before_jump: Some(peak),
+        })
+    }
+
+    /// `recorded` is what `event`, an undo, a redo or a rewind, says.
+    fn restore(&mut self, event: &LifeEvent, recorded: &Restored) -> Result<(), GameError> {
+        self.check_generation(recorded.from_generation)?;
+        let from = self.board.generation();
+        if matches!(event, LifeEvent::Rewind(_)) && recorded.generation.0 > from {
+            return Err(flaw("a rewind cannot go forward"));
+        }
+        let arrival = self.timeline.add(event)?.expect("such an event leads somewhere");
+        self.forget_landmarks(|generation| arrival.keeps_landmark(generation));
+        self.go_to(&arrival)?;
+        self.jump_to = None;
+        self.peak_before_jump = None;
+        Ok(check_same(recorded, &self.board.restored(from, self.first_generation))?)
+    }
+
+    fn go_to(&mut self, arrival: &Arrival) -> Result<(), GameError> {
+        match (&self.before_edits, self.timeline.origin()) {
+            (Some(board), _) => self.board.set_pattern(board.clone()),
+            (None, LifeEvent::StartGame(_)) => self.board.set_pattern(self.first_board.clone()),
+            (None, reset) => self.board.apply(reset)?,
+        }
+        if !arrival.has_same_origin() {
+            self.first_generation = self.board.generation();
+        }
+        self.timeline.play(&mut self.board, arrival.generation)
+    }
+
+    fn forget_landmarks(&mut self, is_kept: impl Fn(u128) -> bool) {
+        self.before_edits.take_if(|board| !is_kept(board.generation));
+        for (generation, hash) in &mut self.landmarks {
+            hash.take_if(|_| !is_kept(*generation));
+        }
     }
 
     /// Stops at each landmark on the way.
@@ -174,6 +275,10 @@ impl Replayed {
     /// Gives the hash that the saved board must have.
     fn check_end(self, stored: &Game<Life>) -> Result<BlobId, GameError> {
         check_result(stored, &self.board)?;
+        let Checkpoint { can_undo, can_redo, .. } = stored.checkpoint;
+        if (can_undo && !self.timeline.can_undo()) || can_redo != self.timeline.can_redo() {
+            return Err(flaw("`canUndo` and `canRedo` are not what the events give"));
+        }
         if stored.state.first_generation.0 != self.first_generation {
             return Err(flaw(format!("the game's first generation is {}", self.first_generation)));
         }

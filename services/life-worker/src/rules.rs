@@ -1,7 +1,7 @@
 //! Hands each command, turn, query and replay to its module.
 
 use async_trait::async_trait;
-use warren_api::life::{Command, LifeEvent, LifeQuery};
+use warren_api::life::{LifeCommand, LifeEvent, LifeQuery};
 use warren_events::Problem;
 use warren_game::{Answer, Context, Decision, Depth, Game, GameError, Rules, TurnStart};
 
@@ -19,27 +19,33 @@ impl Rules for Life {
 
     async fn decide(
         &self,
-        command: Command,
+        command: LifeCommand,
         game: Option<&Game<Self>>,
         context: &Context,
     ) -> Result<Option<Decision<Self>>, GameError> {
         let commands = context.existing(game).map(|game| Commands { life: self, game, context });
         match command {
-            Command::Create { .. } if game.is_some() => {
+            LifeCommand::Create { .. } if game.is_some() => {
                 Err(Problem::conflict(format!("game {} exists already", context.game_id)).into())
             }
-            Command::Create { settings, file } => create(self, settings, file, context).await.map(Some),
-            Command::Start => commands?.start().await,
-            Command::Stop => commands?.stop(),
-            Command::Step => commands?.step().await,
-            Command::Reset => commands?.reset().await,
-            Command::Randomize(wanted) => commands?.randomize(wanted).await,
-            Command::Cells(edits) => commands?.edit(edits).await,
-            Command::Jump(jump) => commands?.jump(jump),
-            Command::Change(changes) => commands?.change(changes).await,
-            Command::Classic(_) => {
+            LifeCommand::Create { settings, file } => create(self, settings, file, context).await.map(Some),
+            LifeCommand::Start => commands?.start().await,
+            LifeCommand::Stop => commands?.stop(),
+            LifeCommand::Step => commands?.step().await,
+            LifeCommand::Reset => commands?.reset().await,
+            LifeCommand::Randomize(wanted) => commands?.randomize(wanted).await,
+            LifeCommand::Cells(edits) => commands?.edit(edits).await,
+            LifeCommand::Jump(jump) => commands?.jump(jump),
+            LifeCommand::Change(changes) => commands?.change(changes).await,
+            LifeCommand::Paste { settings, file } => commands?.paste(settings, file).await,
+            LifeCommand::Fill(fill) => commands?.fill(fill).await,
+            LifeCommand::Undo => commands?.undo().await,
+            LifeCommand::Redo => commands?.redo().await,
+            LifeCommand::Rewind(rewind) => commands?.rewind(rewind).await,
+            LifeCommand::Classic(_) => {
                 Err(Problem::bad_input("the default game is controlled by POST /start, /stop and /reset").into())
             }
+            _ => Err(Problem::bad_input("this life-worker does not know that command").into()),
         }
     }
 

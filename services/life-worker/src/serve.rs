@@ -5,6 +5,7 @@ use warren_api::life::SERVICE;
 use warren_host::MIB;
 use warren_life::Limits;
 use warren_messaging::{Client, ServiceContext};
+use warren_text::parse_count;
 use warren_worker::WorkerArgs;
 
 use crate::census::CensusGame;
@@ -15,12 +16,15 @@ use crate::model::Life;
 pub struct LifeArgs {
     /// Memory for one board, and as much again for the engine that works on it
     #[arg(long, env = "WARREN_LIFE_MEMORY_MB", default_value_t = 2_048, value_name = "MIB")]
+    #[arg(value_parser = parse_count::<u32>)]
     pub life_memory_mb: u32,
     /// The largest pattern file to read (after decompression) or write
     #[arg(long, env = "WARREN_MAX_PATTERN_MB", default_value_t = 1_024, value_name = "MIB")]
+    #[arg(value_parser = parse_count::<u32>)]
     pub max_pattern_mb: u32,
     /// A game pauses when it has played for this long with nobody watching
     #[arg(long, env = "WARREN_UNWATCHED_SECONDS", default_value_t = 600, value_name = "SECONDS")]
+    #[arg(value_parser = parse_count::<u32>)]
     pub unwatched_seconds: u32,
     #[command(flatten)]
     pub default_game: DefaultGameArgs,

@@ -1,9 +1,9 @@
 //! The soups and the objects that a census names, as patterns. Neither needs the census itself.
 
-use warren_api::life::{BoardQuery, ObjectCells, ObjectsQuery, SoupQuery};
+use warren_api::life::{BoardRequest, ObjectCells, ObjectsQuery, SoupQuery};
 use warren_events::{Problem, excerpt};
 use warren_game::{Answer, AnswerWriter, Context, GameError};
-use warren_life::{Error, Format, Soups, WriteOptions};
+use warren_life::{Error, Soups};
 
 use crate::allowance::{Allowance, Room};
 use crate::error::{parse_rule, problem};
@@ -18,7 +18,8 @@ pub async fn soup(life: &Life, query: SoupQuery, context: &Context) -> Result<An
     let rule = query.rule.as_deref().map(parse_rule).transpose()?.unwrap_or_default();
     let soups = Soups::new(&query.seed, rule, query.symmetry.unwrap_or_default()).map_err(problem)?;
     let allowance = Allowance::reserve(life, 0, Room::Modest, context).await?;
-    let write = || pattern_file::write(&soups.soup(query.index.0), format, &BoardQuery::default(), &allowance, context);
+    let write =
+        || pattern_file::write(&soups.soup(query.index.0), format, &BoardRequest::default(), &allowance, context);
     context.compute(write).await
 }
 
@@ -50,8 +51,5 @@ fn object(apgcode: &str, allowance: &Allowance) -> Result<ObjectCells, GameError
 fn rle_without_header(apgcode: &str, allowance: &Allowance) -> Result<String, Error> {
     let line = format!("{apgcode}\n");
     let pattern = warren_life::read_cancellable(line.as_bytes(), None, &allowance.limits, allowance.cancel_flag())?;
-    let options = WriteOptions { limits: allowance.limits, ..WriteOptions::default() };
-    let mut file = Vec::new();
-    warren_life::write(&pattern, Format::Rle, &options, &mut file)?;
-    Ok(warren_text::decode(&file).lines().skip_while(|line| line.starts_with(['#', 'x'])).collect())
+    pattern_file::bare_rle(&pattern, allowance.limits)
 }

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use warren_api::Decimal;
-use warren_api::life::{LifeEvent, LifeSettings, Opening, Origin, Report};
+use warren_api::life::{LifeEvent, LifeSettings, Opening, Origin, Report, Restored};
 use warren_events::{BlobId, Problem, Status};
-use warren_life::{Outcome, OutcomeEnding, Rule};
+use warren_life::{Outcome, OutcomeEnding};
 
 use crate::soup;
 
@@ -24,6 +24,11 @@ pub struct State {
     pub ending: Option<Ending>,
     /// The first board, which verification needs for as long as the game exists.
     pub input: Option<BlobId>,
+    /// Generations in each paced tick.
+    #[serde(default = "LifeSettings::default_step_size")]
+    pub step_size: Decimal<u128>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub peak_before_jump: Option<String>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -33,7 +38,7 @@ pub struct JumpUnderWay {
     pub finishes: bool,
 }
 
-/// Why the run is over. A new limit lets it go on after the first, but not after the second.
+/// Why the run is over. A new limit lets it go on after the first, and `endless` after the second.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Ending {
@@ -64,6 +69,8 @@ impl State {
                 Origin::File { board } => Some(board.clone()),
                 Origin::Random(_) => None,
             },
+            step_size: opening.step_size.unwrap_or_else(LifeSettings::default_step_size),
+            peak_before_jump: None,
         };
         Ok((state, if opening.start { Status::Running } else { Status::Paused }))
     }
@@ -84,30 +91,38 @@ impl State {
                 self.jump = None;
                 Status::Paused
             }
-            LifeEvent::Generation { generation, .. } => {
+            LifeEvent::Generation { generation, peak_before_jump, .. } => {
                 self.generation = *generation;
+                self.note_peak(peak_before_jump);
                 running_or_paused
             }
-            LifeEvent::Cells { .. } => {
+            LifeEvent::Cells { .. } | LifeEvent::Paste { .. } | LifeEvent::Fill { .. } => {
                 self.ending = None;
                 running_or_paused
             }
-            LifeEvent::Change { interval_ms, generations, rule, .. } => {
-                self.change(*interval_ms, *generations, rule.as_deref());
-                let changes_board = generations.is_some() || rule.is_some();
+            LifeEvent::Undo(restored) | LifeEvent::Redo(restored) | LifeEvent::Rewind(restored) => {
+                self.restore(restored);
+                Status::Paused
+            }
+            LifeEvent::Change { interval_ms, generations, rule, endless, step_size, .. } => {
+                self.interval_ms = interval_ms.unwrap_or(self.interval_ms);
+                self.step_size = step_size.unwrap_or(self.step_size);
+                self.change_run(*generations, rule.as_deref(), *endless);
+                let changes_board = generations.is_some() || rule.is_some() || endless.is_some();
                 let is_finished = if changes_board { self.ending.is_some() } else { status == Status::Finished };
                 if is_finished && status != Status::Running { Status::Finished } else { running_or_paused }
             }
-            LifeEvent::Reset { rule } => {
+            LifeEvent::Reset { rule, .. } => {
                 self.start_over(rule.clone());
                 Status::Paused
             }
-            LifeEvent::Randomize { rule, soup } => {
+            LifeEvent::Randomize { rule, soup, .. } => {
                 let was_jumping = self.jump.is_some();
                 self.start_over(soup::rule_of(soup, rule));
                 if was_jumping { Status::Paused } else { running_or_paused }
             }
-            LifeEvent::Jump { to, .. } => {
+            LifeEvent::Jump { to, peak_before_jump, .. } => {
+                self.note_peak(peak_before_jump);
                 self.jump = Some(JumpUnderWay { to: *to, finishes: false });
                 Status::Running
             }
@@ -122,19 +137,21 @@ impl State {
         }
     }
 
-    pub fn settings(&self) -> LifeSettings {
-        LifeSettings {
-            rule: self.rule.clone(),
-            grid: self.rule.parse::<Rule>().unwrap_or_default().grid.into(),
-            interval_ms: self.interval_ms,
-            generations: self.limit,
-            first_generation: self.first_generation,
-            jumping_to: self.jump.map(|jump| jump.to),
-        }
+    /// Whether each tick is a jump.
+    pub fn ticks_are_jumps(&self) -> bool {
+        self.interval_ms > 0 && self.step_size.0 > 1
     }
 
-    fn change(&mut self, interval_ms: Option<u32>, limit: Option<Decimal<u64>>, rule: Option<&str>) {
-        self.interval_ms = interval_ms.unwrap_or(self.interval_ms);
+    /// The generation at which ticks that are jumps reach the limit. They keep no count, so it is from the first board.
+    pub fn last_generation_of_ticks(&self) -> Option<u128> {
+        (self.limit.0 > 0).then(|| self.first_generation.0.saturating_add(self.limit.0.into()))
+    }
+
+    fn change_run(&mut self, limit: Option<Decimal<u64>>, rule: Option<&str>, endless: Option<bool>) {
+        if let Some(endless) = endless {
+            self.endless = endless;
+            self.ending = self.ending.filter(|&ending| ending != Ending::DeadEnd);
+        }
         if let Some(rule) = rule {
             self.rule = rule.into();
             self.ending = None;
@@ -151,6 +168,19 @@ impl State {
         self.first_generation = Decimal(0);
         self.jump = None;
         self.ending = None;
+        self.peak_before_jump = None;
+    }
+
+    fn restore(&mut self, restored: &Restored) {
+        self.start_over(restored.rule.clone());
+        self.generation = restored.generation;
+        self.first_generation = restored.first_generation;
+    }
+
+    fn note_peak(&mut self, peak_before_jump: &Option<String>) {
+        if peak_before_jump.is_some() {
+            self.peak_before_jump.clone_from(peak_before_jump);
+        }
     }
 
     fn arrive(&mut self, report: &Report) {

@@ -1,4 +1,4 @@
-//! A turn is one generation of a paced game, or else a job: a jump, or running flat out.
+//! A turn is one generation of a paced game, or else a job: a jump, a tick of several generations, or running flat out.
 
 use std::time::Duration;
 
@@ -20,10 +20,12 @@ pub enum LifeJob {
 }
 
 pub async fn start(life: &Life, game: &Game<Life>, context: &Context) -> Result<TurnStart<Life, LifeJob>, GameError> {
-    Ok(match game.state.jump {
-        Some(jump) => TurnStart::Job(LifeJob::Jump(JumpJob::start(life, game, jump, context).await?.into())),
-        None if game.state.interval_ms > 0 => TurnStart::Done(play_one_generation(life, game, context).await?),
-        None => TurnStart::Job(LifeJob::FlatOut(FlatOutJob::start(life, game, context).await?.into())),
+    Ok(if game.state.jump.is_some() || game.state.ticks_are_jumps() {
+        TurnStart::Job(LifeJob::Jump(JumpJob::start(life, game, context).await?.into()))
+    } else if game.state.interval_ms > 0 {
+        TurnStart::Done(play_one_generation(life, game, context).await?)
+    } else {
+        TurnStart::Job(LifeJob::FlatOut(FlatOutJob::start(life, game, context).await?.into()))
     })
 }
 
@@ -53,9 +55,9 @@ async fn play_one_generation(life: &Life, game: &Game<Life>, context: &Context) 
 
 #[async_trait]
 impl Job<Life> for LifeJob {
-    async fn advance(&mut self, _: &Game<Life>, effort: u64, context: &Context) -> Result<Slice, GameError> {
+    async fn advance(&mut self, game: &Game<Life>, effort: u64, context: &Context) -> Result<Slice, GameError> {
         match self {
-            Self::Jump(job) => job.advance(effort, context).await,
+            Self::Jump(job) => job.advance(game, effort, context).await,
             Self::FlatOut(job) => job.advance(effort, context).await,
         }
     }
@@ -77,6 +79,14 @@ impl Job<Life> for LifeJob {
     /// A flat-out run may go on for as long as someone watches it.
     fn has_time_limit(&self) -> bool {
         matches!(self, Self::Jump(_))
+    }
+
+    fn recurs(&self) -> bool {
+        matches!(self, Self::Jump(job) if job.recurs())
+    }
+
+    fn can_go_on_with(&self, game: &Game<Life>) -> bool {
+        matches!(self, Self::Jump(job) if job.can_go_on_with(game))
     }
 
     /// HashLife's cache is not in a checkpoint.

@@ -37,8 +37,8 @@ The exit status is 0 if every game was exported, 1 if a damaged one was left out
 #[derive(Args)]
 pub struct ExportArgs {
     /// The games to export [default: all but the classic default game, oldest first]
-    #[arg(value_name = "ID", value_parser = games::id)]
-    ids: Vec<GameId>,
+    #[arg(value_name = "ID")]
+    ids: Vec<games::GameRef>,
     /// Write to this file, gzipped if it ends in .gz [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -63,7 +63,7 @@ enum Fetched {
 pub fn run(args: &ExportArgs) -> anyhow::Result<ExitCode> {
     let file = args.out.as_deref().filter(|&path| path != Path::new("-")).map(OutputFile::new).transpose()?;
     let server = args.server.named_or_default()?;
-    let ids = if args.ids.is_empty() { list_games(&server)? } else { args.ids.clone() };
+    let ids = if args.ids.is_empty() { list_games(&server)? } else { games::GameRef::resolve_all(&args.ids, &server)? };
     let progress = file.is_some().then(Progress::new);
     let export = Export { server: &server, ids: &ids, may_be_deleted: args.ids.is_empty(), progress };
     let is_gzip = args.out.as_deref().and_then(Path::extension).is_some_and(|extension| extension == "gz");

@@ -11,6 +11,7 @@ mod import;
 mod interrupt;
 mod life;
 mod output_file;
+mod path_editor;
 mod progress;
 mod saved;
 mod serve;

@@ -10,6 +10,7 @@ use warren_events::Flaw;
 use warren_game::Depth;
 use warren_protocol::GameId;
 
+use crate::games::GameRef;
 use crate::progress::Progress;
 use crate::saved::{self, Finding, SavedGame};
 use crate::server::{Server, ServerArgs};
@@ -51,8 +52,11 @@ pub fn run(args: &VerifyArgs) -> anyhow::Result<ExitCode> {
             terminal::print_line(sentence(&finding))
         })
     };
-    match args.source.to_str().and_then(|text| text.parse().ok()).filter(|_| !args.source.exists()) {
-        Some(id) => report(ask(&args.server.named_or_default()?, id, depth)?),
+    match args.source.to_str().and_then(|text| text.parse::<GameRef>().ok()).filter(|_| !args.source.exists()) {
+        Some(game) => {
+            let server = args.server.named_or_default()?;
+            report(ask(&server, game.resolve(&server)?, depth)?)
+        }
         None => check_file(&args.source, depth, report),
     }?;
     if games != 1 {

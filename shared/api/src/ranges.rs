@@ -30,6 +30,17 @@ impl PartialSchema for Count {
 
 impl ToSchema for Count {}
 
+/// As [`Count`], but it may be negative.
+pub(crate) struct Coordinate;
+
+impl PartialSchema for Coordinate {
+    fn schema() -> RefOr<Schema> {
+        number_or_string().into()
+    }
+}
+
+impl ToSchema for Coordinate {}
+
 /// A [`Count`] from `LEAST` to `MOST`.
 pub(crate) struct CountBetween<const LEAST: u32, const MOST: u32>;
 

@@ -77,6 +77,7 @@ impl<M: Model> Game<M> {
         let blobs = game.blobs();
         let update = Update {
             events: events.iter().map(Draft::of).collect(),
+            name: events.first().filter(|_| before.is_none()).and_then(M::default_name),
             state: game.to_stored(),
             settings: settings_changed.then_some(settings),
             result: Some(game.result_json()),

@@ -23,11 +23,19 @@ pub trait Model: Sized + Send + Sync + 'static {
     /// The type of the events that only report progress. They are logged at the level `debug`.
     const PROGRESS_EVENT: Option<&'static str> = None;
 
+    /// Settings that came after release 0.1.0. A game's stored summary may lack them.
+    const LATER_SETTINGS: &'static [&'static str] = &[];
+
     /// The state and status after a game's first event.
     fn begin(first: &Event<Self>) -> Result<(Self::State, Status), Problem>;
 
     /// Applies a later event to a game that had `status`, and gives its new status.
     fn evolve(state: &mut Self::State, status: Status, event: &Event<Self>) -> Status;
+
+    /// What a new game is called unless its creator names it.
+    fn default_name(_first: &Event<Self>) -> Option<String> {
+        None
+    }
 
     /// If the game paused by itself with this event: why.
     fn pause_reason(_event: &Event<Self>) -> Option<String> {

@@ -71,6 +71,17 @@ pub trait Job<M: Model>: Send + 'static {
     /// from its checkpoint. The next turn has another [`Context`], so such a job must not hold on to a cancel flag.
     fn is_worth_keeping(&self) -> bool;
 
+    /// Whether the game is likely to have another job soon that this one could go on to. It is then kept in memory
+    /// when it has finished too, and when it moves to the long queue.
+    fn recurs(&self) -> bool {
+        false
+    }
+
+    /// Whether a kept job can play the turn of `game`, which a command has changed since.
+    fn can_go_on_with(&self, _game: &Game<M>) -> bool {
+        false
+    }
+
     /// Whether another job waits for something that this one has, other than its slot or the process's memory.
     fn holds_up_others(&self) -> bool {
         false

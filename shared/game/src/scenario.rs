@@ -115,6 +115,7 @@ impl<R: Rules> Scenario<R> {
         let summary = GameSummary {
             game_id: self.context.game_id,
             game: head.game,
+            name: update.name.or_else(|| self.manifest.as_ref()?.summary.name.clone()),
             status: game.status,
             reason,
             sequence: head.sequence,

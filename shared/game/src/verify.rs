@@ -259,7 +259,11 @@ fn check_summary<R: Rules>(manifest: &GameManifest, folded: &Game<R>, reason: Op
         turn: has_turn.then(|| R::next_turn(&folded.state, &folded.checkpoint).service),
     };
     check_part("game", &json(&stored), &json(&expected))?;
-    check_part("settings", &summary.settings, &folded.settings_json())?;
+    let mut settings = folded.settings_json();
+    if let Value::Object(fields) = &mut settings {
+        fields.retain(|name, _| summary.settings.get(name).is_some() || !R::LATER_SETTINGS.contains(&name.as_str()));
+    }
+    check_part("settings", &summary.settings, &settings)?;
     check_part("result", &summary.result, &folded.result_json())
 }
 

@@ -10,7 +10,7 @@ use crate::run::{Ending, Run};
 
 /// Where a pattern stands, and for a run, how it got there.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[schema(as = LifeResult)]
+#[schema(as = LifeOutcome)]
 pub struct Outcome {
     pub generation: String,
     pub population: String,

@@ -54,6 +54,10 @@ pub enum Action {
     Retry,
     /// Notes that someone is watching.
     Watch,
+    /// Gives the game a name, or takes it away. No event records it.
+    Rename {
+        name: Option<String>,
+    },
     Delete,
 }
 
@@ -108,6 +112,9 @@ pub struct Receipt {
 #[serde(rename_all = "camelCase")]
 pub struct Update {
     pub events: Vec<Draft>,
+    /// Absent if unchanged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// All that the next turn needs. Only the game's own service reads it.
     pub state: Value,
     /// Absent if unchanged.

@@ -44,3 +44,10 @@ id_type!(
     /// nobody sees them until they are all there.
     ChainId
 );
+
+impl GameId {
+    /// Whether `text` could be a short id: the last eight digits of an id, which is what the page shows.
+    pub fn is_short(text: &str) -> bool {
+        text.len() == 8 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+    }
+}

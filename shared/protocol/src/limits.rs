@@ -14,6 +14,8 @@ const JSON_DEPTH: usize = 32;
 pub const EVENT_BYTES: usize = 2 << 20;
 /// A longer reason for a pause or a failure is cut short.
 pub const REASON_CHARS: usize = 1_000;
+/// The longest `name` of a game.
+pub const NAME_CHARS: usize = 200;
 /// The last word of the routing key that tells viewers that a game is gone.
 pub const DELETED: &str = "deleted";
 
@@ -27,6 +29,17 @@ pub fn check_name(name: &str) -> Result<(), Problem> {
     let is_status = Status::AT_REST.iter().chain([&Status::Running]).any(|status| status.as_str() == name);
     if is_status || name == DELETED {
         return Err(Problem::bad_input(format!("`{name}` is a status, and cannot name a game or a service")));
+    }
+    Ok(())
+}
+
+/// Refuses text that cannot be the `name` that a person gives a game.
+pub fn check_display_name(text: &str) -> Result<(), Problem> {
+    if text.chars().count() > NAME_CHARS {
+        return Err(Problem::bad_input(format!("a name is at most {NAME_CHARS} characters")));
+    }
+    if text.contains(char::is_control) {
+        return Err(Problem::bad_input("a name is one line, without control characters"));
     }
     Ok(())
 }

@@ -31,6 +31,7 @@ impl GameManifest {
     pub fn check(&self) -> Result<(), Problem> {
         let summary = &self.summary;
         limits::check_name(&summary.game)?;
+        summary.name.iter().try_for_each(|name| limits::check_display_name(name))?;
         if let Some(turn) = &self.turn {
             limits::check_name(&turn.service)?;
         }

@@ -56,6 +56,6 @@ impl From<old::Decision> for Update {
             old::Next::Wait => Next::Wait,
             old::Next::Finish => Next::Finish,
         };
-        Self { events, state, settings, result, progress: None, next, keep, release }
+        Self { events, name: None, state, settings, result, progress: None, next, keep, release }
     }
 }

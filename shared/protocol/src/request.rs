@@ -94,6 +94,9 @@ pub struct EventPage {
 pub struct GameQuery {
     pub game: Option<String>,
     pub status: Option<Status>,
+    /// A part of the name, in any case, or the short id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub search: Option<String>,
     pub cursor: Option<String>,
     pub limit: u32,
 }

@@ -19,6 +19,9 @@ pub struct Command<Body = Value> {
     pub new_game: bool,
     pub receipt: Receipt,
     pub body: Body,
+    /// For a new game, in place of its default name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// See [`Proposal::pin`](crate::Proposal::pin).
     #[serde(default, skip_serializing_if = "Not::not")]
     pub pin: bool,

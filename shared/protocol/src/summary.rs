@@ -16,6 +16,9 @@ pub struct GameSummary {
     pub game_id: GameId,
     /// `three`, `life`, `aliens`, `census` or `trials`.
     pub game: String,
+    /// What a person calls the game. It is not part of the chain.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     pub status: Status,
     /// Why the game failed, or paused by itself.
     #[serde(skip_serializing_if = "Option::is_none")]

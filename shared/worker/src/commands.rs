@@ -102,7 +102,7 @@ impl CommandInHand<'_> {
     }
 
     async fn attempt(&mut self, record: Option<GameRecord>, cancel: &Cancel) -> Result<Attempt, Problem> {
-        let Command { game_id, receipt, body, pin, .. } = self.command.clone();
+        let Command { game_id, receipt, body, name, pin, .. } = self.command.clone();
         let clock = &self.worker.service().host.clock;
         if clock.until(receipt.deadline).is_zero() {
             return Err(Problem::interrupted());
@@ -117,11 +117,12 @@ impl CommandInHand<'_> {
         let deciding =
             task::spawn(self.worker.role.service, cancel, async move { handler.command(body, record, context).await });
         let deciding = task::cancel_at(clock, receipt.deadline, cancel, deciding);
-        let Some(update) = self.caller.cancel_if_gone(cancel, deciding).await? else {
+        let Some(mut update) = self.caller.cancel_if_gone(cancel, deciding).await? else {
             let unchanged = summary_before.ok_or_else(|| Problem::no_game(game_id.0))?;
             return Ok(Attempt::Recorded(unchanged.into()));
         };
 
+        update.name = name.or(update.name);
         let events = update.events.clone();
         let proposal = Proposal { game: self.worker.handler.game().into(), after, command: Some(receipt), update, pin };
         match self.change(Action::Append(proposal.into())).await? {

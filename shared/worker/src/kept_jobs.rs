@@ -1,5 +1,5 @@
 //! Jobs that have made way for others, and are kept in memory in case their next turn comes to this worker too.
-//! A study's engines wait for their next shard in the same way.
+//! A study's engines wait for their next shard in the same way, and a job that recurs for its game's next tick.
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
@@ -49,9 +49,17 @@ impl<Job> KeptJobs<Job> {
     }
 
     pub fn take(&self, version: &GameVersion) -> Option<Job> {
-        let mut jobs = self.jobs.lock();
-        let index = jobs.iter().position(|kept| kept.version.game_id == version.game_id)?;
-        jobs.remove(index).filter(|kept| kept.version == *version).map(|kept| kept.job)
+        self.take_if(version.game_id, |kept_version, _| kept_version == version)
+    }
+
+    /// Drops the game's job if it is not of use.
+    pub fn take_if(&self, game_id: GameId, is_of_use: impl FnOnce(&GameVersion, &Job) -> bool) -> Option<Job> {
+        let kept = {
+            let mut jobs = self.jobs.lock();
+            let index = jobs.iter().position(|kept| kept.version.game_id == game_id)?;
+            jobs.remove(index)?
+        };
+        is_of_use(&kept.version, &kept.job).then_some(kept.job)
     }
 
     /// Returns whether there was one.

@@ -93,7 +93,9 @@ impl<R: Rules> RulesHandler<R> {
         };
         let game_id = turn.game_id;
         let version = |sequence, state: &Value| GameVersion { game_id, sequence, state: state.clone() };
-        let kept_job = if turn.is_long() { self.kept_jobs.take(&version(turn.sequence, turn.state())) } else { None };
+        let kept_job = self.kept_jobs.take_if(game_id, |kept, running| {
+            (kept.sequence == turn.sequence && kept.state == *turn.state()) || running.job.can_go_on_with(&game)
+        });
         let mut running = match kept_job {
             Some(running) => running,
             None => match self.rules.start_turn(&game, &context).await? {
@@ -106,8 +108,19 @@ impl<R: Rules> RulesHandler<R> {
             },
         };
         Ok(match running.run(&mut game, turn, context, began).await? {
-            JobEnd::Finished(update) => TurnEnd::Played(update.into()),
-            JobEnd::TooSlow => TurnEnd::TooSlow,
+            JobEnd::Finished(mut update) => {
+                if running.job.recurs() {
+                    Game::<R>::keep_pace(&mut update);
+                    self.kept_jobs.keep(version(game.sequence, &update.state), running);
+                }
+                TurnEnd::Played(update.into())
+            }
+            JobEnd::TooSlow => {
+                if running.job.recurs() {
+                    self.kept_jobs.keep(version(turn.sequence, turn.state()), running);
+                }
+                TurnEnd::TooSlow
+            }
             JobEnd::MadeWay(update) => {
                 if running.job.is_worth_keeping() {
                     self.kept_jobs.keep(version(game.sequence, &update.state), running);

@@ -101,7 +101,7 @@ mod tests {
     use serde::Serialize;
     use serde_json::{Value, json};
     use warren_api::aliens::NewMap;
-    use warren_api::life::NewLife;
+    use warren_api::life::LifeSetup;
     use warren_api::three::NewGame;
 
     use super::*;
@@ -121,7 +121,7 @@ mod tests {
 
     #[test]
     fn a_setting_s_type_decides_what_its_text_means() {
-        assert_eq!(read::<NewLife>("rule=23", json!({})).unwrap()["rule"], "23");
+        assert_eq!(read::<LifeSetup>("rule=23", json!({})).unwrap()["rule"], "23");
         assert_eq!(read::<NewGame>("value=56", json!({})).unwrap()["value"], 56);
         assert_eq!(read::<NewGame>("value=0x38", json!({})).unwrap()["value"], "0x38");
     }
@@ -136,7 +136,7 @@ mod tests {
             ("seed=1", json!({"seed": 1}), "`seed` is given twice"),
             ("wait=NaN", json!({}), "`wait` is from 0"),
         ] {
-            let refusal = read::<NewLife>(query, body).unwrap_err();
+            let refusal = read::<LifeSetup>(query, body).unwrap_err();
             assert!(refusal.starts_with(words), "{refusal}");
         }
     }

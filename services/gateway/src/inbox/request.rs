@@ -18,7 +18,7 @@ use warren_messaging::{topology, with_reservation};
 use warren_protocol::{GameId, GameSummary};
 
 use crate::commands::{self, CreateOptions};
-use crate::extract::{Creation, SMALL_BODY_BYTES, game_of_event, read_fields, settings_of};
+use crate::extract::{Creation, Named, SMALL_BODY_BYTES, game_of_event, read_fields, settings_of};
 use crate::gateway::Gateway;
 use crate::waiting::Waiter;
 
@@ -78,28 +78,32 @@ impl Inbox {
         // Only until it has been read. Bodies that kept their memory while they waited could block each other for ever.
         let reservation = gateway.host().memory.reserve(body.len() as u64, Purpose::Request).await?;
         let body = with_reservation(body.clone(), reservation);
-        let options = CreateOptions { idempotency_key: Some(idempotency_key.into()), wait: Duration::ZERO };
+        let options =
+            |name| CreateOptions { name, idempotency_key: Some(idempotency_key.into()), wait: Duration::ZERO };
         match self {
             Self::Three => send_to_three(gateway, read_fields(gateway.host(), body).await?, options).await,
             Self::Life => {
-                let Creation { settings, file } = Creation::from_json(gateway.host(), body).await?;
-                let command = |file| life::Command::Create { settings, file };
-                commands::create::<LifeApi>(gateway, file, command, options).await
+                let Creation { settings: Named { name, settings }, file } =
+                    Creation::from_json(gateway.host(), body).await?;
+                let command = |file| life::LifeCommand::Create { settings, file };
+                commands::create::<LifeApi>(gateway, file, command, options(name)).await
             }
             Self::Aliens => {
-                let Creation { settings, file } = Creation::from_json(gateway.host(), body).await?;
+                let Creation { settings: Named { name, settings }, file } =
+                    Creation::from_json(gateway.host(), body).await?;
                 let command = |file| aliens::Command::Create { settings, file };
-                commands::create::<AliensApi>(gateway, file, command, options).await
+                commands::create::<AliensApi>(gateway, file, command, options(name)).await
             }
             Self::Census => {
-                let settings = settings_of(read_fields(gateway.host(), body).await?)?;
+                let Named { name, settings } = settings_of(read_fields(gateway.host(), body).await?)?;
                 let command = |file| StudyCommand::Create { settings, file };
-                commands::create::<CensusApi>(gateway, None, command, options).await
+                commands::create::<CensusApi>(gateway, None, command, options(name)).await
             }
             Self::Trials => {
-                let Creation { settings, file } = Creation::from_json(gateway.host(), body).await?;
+                let Creation { settings: Named { name, settings }, file } =
+                    Creation::from_json(gateway.host(), body).await?;
                 let command = |file| StudyCommand::Create { settings, file };
-                commands::create::<TrialsApi>(gateway, file, command, options).await
+                commands::create::<TrialsApi>(gateway, file, command, options(name)).await
             }
         }
     }
@@ -114,12 +118,16 @@ fn refuse_blank(body: &[u8]) -> Result<(), Problem> {
     Ok(())
 }
 
-async fn send_to_three(gateway: &Gateway, fields: Fields, options: CreateOptions) -> Result<GameSummary, Problem> {
+async fn send_to_three(
+    gateway: &Gateway,
+    fields: Fields,
+    options: impl FnOnce(Option<String>) -> CreateOptions,
+) -> Result<GameSummary, Problem> {
     if EVENT_FIELDS.iter().any(|&name| fields.contains_key(name)) {
         return send_move(gateway, fields.into()).await;
     }
-    let settings = settings_of(fields)?;
-    commands::create::<ThreeApi>(gateway, None, |_| ThreeCommand::Create(settings), options).await
+    let Named { name, settings } = settings_of(fields)?;
+    commands::create::<ThreeApi>(gateway, None, |_| ThreeCommand::Create(settings), options(name)).await
 }
 
 async fn send_move(gateway: &Gateway, event: Value) -> Result<GameSummary, Problem> {

@@ -18,7 +18,7 @@ use super::described::{Changed, Created, File, PageLimit};
 use super::paging::{DEFAULT_PAGE, next_page};
 use super::responses::{SummaryResult, created};
 use crate::commands::{self, CreateOptions};
-use crate::extract::{Creation, GameInPath, IdempotencyKey, NoSettings, OrdinaryGame, Settings, Wait};
+use crate::extract::{Creation, GameInPath, GameName, IdempotencyKey, Named, NoSettings, OrdinaryGame, Settings, Wait};
 use crate::failure::Failure;
 use crate::gateway::{Gateway, GatewayState, Routes};
 use crate::queries;
@@ -41,7 +41,7 @@ pub fn routes() -> Routes {
 /// Send JSON settings, or the map itself with the settings in the query. The content tells which, so any content type
 /// will do, such as `text/plain`. For a file that looks like JSON settings, add `body=file` to the query.
 // That is not declared as a parameter, since generated clients have an argument `body` already.
-#[utoipa::path(post, path = "/api/v1/aliens", tag = "aliens", params(NewInvasion, Wait, IdempotencyKey),
+#[utoipa::path(post, path = "/api/v1/aliens", tag = "aliens", params(NewInvasion, GameName, Wait, IdempotencyKey),
     responses(Created<AliensApi>),
     request_body(content((NewInvasion = "application/json"), (inline(File) = "application/octet-stream"))),
 )]
@@ -49,10 +49,11 @@ async fn create_invasion(
     State(gateway): GatewayState,
     Wait(wait): Wait,
     IdempotencyKey(idempotency_key): IdempotencyKey,
-    Creation { settings, file }: Creation<NewInvasion>,
+    Creation { settings: Named { name, settings }, file }: Creation<Named<NewInvasion>>,
 ) -> Result<Response, Failure> {
     let command = |file| Command::Create { settings, file };
-    Ok(created(commands::create::<AliensApi>(&gateway, file, command, CreateOptions { idempotency_key, wait }).await?))
+    let options = CreateOptions { name, idempotency_key, wait };
+    Ok(created(commands::create::<AliensApi>(&gateway, file, command, options).await?))
 }
 
 /// End an invasion at its last recorded round

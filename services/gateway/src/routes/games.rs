@@ -5,7 +5,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 use warren_api::GAMES;
 use warren_events::{GameEvent, Problem, Status, Verification, excerpt};
@@ -14,7 +14,7 @@ use warren_protocol::{Action, EventQuery, GamePage, GameQuery, GameSummary, Ques
 use super::described::PageLimit;
 use super::paging::{DEFAULT_PAGE, next_page};
 use super::responses::SummaryResult;
-use crate::extract::{Accept, GameInPath, LastEventId, NoSettings, OrdinaryGame, Query, Settings, Wait};
+use crate::extract::{Accept, GameInPath, GameName, LastEventId, NoSettings, OrdinaryGame, Query, Settings, Wait};
 use crate::failure::Failure;
 use crate::follow::{Follow, as_sse, follow};
 use crate::gateway::{GatewayState, Routes};
@@ -28,7 +28,7 @@ type EventsLimit = PageLimit<DEFAULT_PAGE, 10_000>;
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list_games))
-        .routes(routes!(get_game, delete_game))
+        .routes(routes!(get_game, rename_game, delete_game))
         .routes(routes!(list_events))
         .routes(routes!(verify_game))
         .routes(routes!(retry_game))
@@ -42,6 +42,10 @@ struct GameFilter {
     game: Option<String>,
     #[param(inline)]
     status: Option<Status>,
+    /// Only games whose name has this text in it, in any case, or whose id ends in these eight digits.
+    #[serde(default)]
+    #[param(value_type = Option<String>)]
+    q: GameName,
     /// The `next` of the page before.
     cursor: Option<String>,
     #[serde(default, deserialize_with = "warren_api::count::optional")]
@@ -54,13 +58,13 @@ struct GameFilter {
     (status = 200, description = "A page of games", body = GamePage),
 ))]
 async fn list_games(State(gateway): GatewayState, Settings(filter): Settings<GameFilter>) -> Result<Response, Failure> {
-    let GameFilter { game, status, cursor, limit } = filter;
+    let GameFilter { game, status, q, cursor, limit } = filter;
     let known = GAMES.map(|known| known.name);
     if let Some(game) = game.as_deref().filter(|game| !known.contains(game)) {
         let detail = format!("`game` is one of {}, not `{}`", known.join(", "), excerpt(game, 40));
         return Err(Problem::bad_input(detail).into());
     }
-    let query = GameQuery { game, status, cursor, limit: GamesLimit::check(limit)? };
+    let query = GameQuery { game, status, search: q.0, cursor, limit: GamesLimit::check(limit)? };
     let _slot = gateway.admission.ledger.take().await?;
     let page = gateway.client.games(query).await?;
     Ok(queries::json_response(&gateway, page).await?)
@@ -85,6 +89,38 @@ async fn get_game(
         return Ok(queries::json_response(&gateway, whole(&gateway, summary).await?).await?);
     }
     Ok(Json(summary).into_response())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(example = json!({"name": "Two gliders"}))]
+struct GameChanges {
+    /// An empty name takes the name away. Left out, it stays as it is.
+    #[schema(value_type = Option<String>, max_length = 200)]
+    name: Option<GameName>,
+}
+
+/// Name a game
+///
+/// A name is not part of the chain, so no event records it.
+#[utoipa::path(patch, path = "/api/v1/games/{id}", tag = "games", params(GameInPath), request_body = GameChanges, responses(
+    (status = 200, description = "The game, with its new name", body = GameSummary),
+))]
+async fn rename_game(
+    State(gateway): GatewayState,
+    OrdinaryGame(id): OrdinaryGame,
+    Settings(changes): Settings<GameChanges>,
+) -> SummaryResult {
+    let slot = gateway.admission.ledger.take().await?;
+    let record = match changes.name {
+        None => gateway.client.game(id).await?,
+        Some(GameName(name)) => match gateway.client.change(id, Action::Rename { name }).await? {
+            Verdict::Accepted(record) => *record,
+            Verdict::Stale | Verdict::Deleted => return Err(Problem::no_game(id.0).into()),
+        },
+    };
+    drop(slot);
+    Ok(Json(whole_or_brief(&gateway, record.summary).await))
 }
 
 /// Delete a game, and all that only it uses

@@ -8,18 +8,21 @@ use axum::response::Response;
 use utoipa_axum::routes;
 use warren_api::classic::GameState;
 use warren_api::life::{
-    BoardQuery, BuiltIn, CellEdits, Command, Jump, LifeApi, LifeChanges, LifeQuery, NewLife, Randomize, ViewportImage,
-    ViewportQuery,
+    BoardRequest, BuiltIn, CellChanges, Fill, Jump, LifeApi, LifeCommand, LifeQuery, LifeSetup, Paste, Populations,
+    PopulationsQuery, Preview, PreviewPattern, Randomize, Rewind, SettingChanges, ViewportBitmap, ViewportQuery,
 };
 use warren_protocol::GameId;
 
 use super::described::{Changed, Created, File};
 use super::responses::{SummaryResult, created};
 use crate::commands::{self, CreateOptions};
-use crate::extract::{Creation, GameInPath, IdempotencyKey, NoSettings, OrdinaryGame, Settings, Wait};
+use crate::extract::{Creation, GameInPath, GameName, IdempotencyKey, Named, NoSettings, OrdinaryGame, Settings, Wait};
 use crate::failure::Failure;
 use crate::gateway::{Gateway, GatewayState, Routes};
 use crate::queries;
+
+/// A step of several generations is a jump. Without a `wait`, it is still answered when it has arrived, if it is quick.
+const STEP_WAIT: Duration = Duration::from_secs(10);
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -32,9 +35,16 @@ pub fn routes() -> Routes {
         .routes(routes!(reset_life))
         .routes(routes!(randomize_life))
         .routes(routes!(edit_cells))
+        .routes(routes!(paste_pattern))
+        .routes(routes!(preview_pattern))
+        .routes(routes!(fill_area))
+        .routes(routes!(undo_life))
+        .routes(routes!(redo_life))
+        .routes(routes!(rewind_life))
         .routes(routes!(jump_life))
         .routes(routes!(get_board))
         .routes(routes!(get_viewport))
+        .routes(routes!(get_populations))
 }
 
 /// Start a game from a pattern file, a built-in pattern or a random board
@@ -42,10 +52,10 @@ pub fn routes() -> Routes {
 /// Send JSON settings, or the file itself with the settings in the query. The content tells which, so any content type
 /// will do, such as `text/plain`. For a file that looks like JSON settings, add `body=file` to the query.
 // That is not declared as a parameter, since generated clients have an argument `body` already.
-#[utoipa::path(post, path = "/api/v1/life", tag = "life", params(NewLife, Wait, IdempotencyKey),
+#[utoipa::path(post, path = "/api/v1/life", tag = "life", params(LifeSetup, GameName, Wait, IdempotencyKey),
     responses(Created<LifeApi>),
     request_body(content(
-        (NewLife = "application/json", examples(
+        (LifeSetup = "application/json", examples(
             ("A built-in pattern, to its end" = (value = json!({"pattern": "r-pentomino"}))),
             ("A random board, to watch" = (value = json!({"random": "160x90", "intervalMs": 100}))),
             ("A file, far ahead" = (value = json!({"pattern": "x = 3, y = 3\nbo$2bo$3o!", "jump": "1000000000000"}))),
@@ -57,10 +67,11 @@ async fn create_life(
     State(gateway): GatewayState,
     Wait(wait): Wait,
     IdempotencyKey(idempotency_key): IdempotencyKey,
-    Creation { settings, file }: Creation<NewLife>,
+    Creation { settings: Named { name, settings }, file }: Creation<Named<LifeSetup>>,
 ) -> Result<Response, Failure> {
-    let command = |file| Command::Create { settings, file };
-    Ok(created(commands::create::<LifeApi>(&gateway, file, command, CreateOptions { idempotency_key, wait }).await?))
+    let command = |file| LifeCommand::Create { settings, file };
+    let options = CreateOptions { name, idempotency_key, wait };
+    Ok(created(commands::create::<LifeApi>(&gateway, file, command, options).await?))
 }
 
 /// The built-in patterns
@@ -71,20 +82,20 @@ async fn list_patterns(State(gateway): GatewayState) -> Result<Response, Failure
     Ok(queries::ask::<LifeApi>(&gateway, None, LifeQuery::Patterns).await?)
 }
 
-async fn control(gateway: &Gateway, id: GameId, command: Command, wait: Duration) -> SummaryResult {
+async fn control(gateway: &Gateway, id: GameId, command: LifeCommand, wait: Duration) -> SummaryResult {
     Ok(Json(commands::change::<LifeApi>(gateway, id, command, wait).await?))
 }
 
-/// Change the pace, the limit or the rule, while running too
+/// Change the pace, the step size, the endings or the rule, while running too
 #[utoipa::path(patch, path = "/api/v1/life/{id}", tag = "life", params(GameInPath, Wait),
-    request_body = LifeChanges, responses(Changed<LifeApi>))]
+    request_body = SettingChanges, responses(Changed<LifeApi>))]
 async fn change_life(
     State(gateway): GatewayState,
     OrdinaryGame(id): OrdinaryGame,
     Wait(wait): Wait,
-    Settings(changes): Settings<LifeChanges>,
+    Settings(changes): Settings<SettingChanges>,
 ) -> SummaryResult {
-    control(&gateway, id, Command::Change(changes), wait).await
+    control(&gateway, id, LifeCommand::Change(changes), wait).await
 }
 
 /// Start running, or run on from an ending
@@ -95,7 +106,7 @@ async fn start_life(
     Wait(wait): Wait,
     _: Settings<NoSettings>,
 ) -> SummaryResult {
-    control(&gateway, id, Command::Start, wait).await
+    control(&gateway, id, LifeCommand::Start, wait).await
 }
 
 /// Pause at the last recorded generation, or give up a jump
@@ -105,10 +116,10 @@ async fn stop_life(
     OrdinaryGame(id): OrdinaryGame,
     _: Settings<NoSettings>,
 ) -> SummaryResult {
-    Ok(Json(commands::stop::<LifeApi>(&gateway, id, Command::Stop).await?))
+    Ok(Json(commands::stop::<LifeApi>(&gateway, id, LifeCommand::Stop).await?))
 }
 
-/// Advance one generation, and pause
+/// Advance by `stepSize` generations, and pause
 #[utoipa::path(post, path = "/api/v1/life/{id}/step", tag = "life", params(GameInPath), responses(Changed<LifeApi>))]
 async fn step_life(
     State(gateway): GatewayState,
@@ -116,7 +127,7 @@ async fn step_life(
     Wait(wait): Wait,
     _: Settings<NoSettings>,
 ) -> SummaryResult {
-    control(&gateway, id, Command::Step, wait).await
+    control(&gateway, id, LifeCommand::Step, if wait.is_zero() { STEP_WAIT } else { wait }).await
 }
 
 /// Stop, and clear the board and the counters
@@ -127,7 +138,7 @@ async fn reset_life(
     Wait(wait): Wait,
     _: Settings<NoSettings>,
 ) -> SummaryResult {
-    control(&gateway, id, Command::Reset, wait).await
+    control(&gateway, id, LifeCommand::Reset, wait).await
 }
 
 /// Replace the board with a random one, at generation 0
@@ -140,19 +151,90 @@ async fn randomize_life(
     Wait(wait): Wait,
     Settings(soup): Settings<Randomize>,
 ) -> SummaryResult {
-    control(&gateway, id, Command::Randomize(soup), wait).await
+    control(&gateway, id, LifeCommand::Randomize(soup), wait).await
 }
 
 /// Set, clear or toggle cells, while running too
 #[utoipa::path(post, path = "/api/v1/life/{id}/cells", tag = "life", params(GameInPath, Wait),
-    request_body = CellEdits, responses(Changed<LifeApi>))]
+    request_body = CellChanges, responses(Changed<LifeApi>))]
 async fn edit_cells(
     State(gateway): GatewayState,
     OrdinaryGame(id): OrdinaryGame,
     Wait(wait): Wait,
-    Settings(edits): Settings<CellEdits>,
+    Settings(edits): Settings<CellChanges>,
 ) -> SummaryResult {
-    control(&gateway, id, Command::Cells(edits), wait).await
+    control(&gateway, id, LifeCommand::Cells(edits), wait).await
+}
+
+/// Paste a pattern onto the board, while running too
+#[utoipa::path(post, path = "/api/v1/life/{id}/paste", tag = "life", params(GameInPath, Wait),
+    request_body = Paste, responses(Changed<LifeApi>))]
+async fn paste_pattern(
+    State(gateway): GatewayState,
+    OrdinaryGame(id): OrdinaryGame,
+    Wait(wait): Wait,
+    Creation { settings, file }: Creation<Paste>,
+) -> SummaryResult {
+    let command = |file| LifeCommand::Paste { settings, file };
+    Ok(Json(commands::change_with_file::<LifeApi>(&gateway, id, file, command, wait).await?))
+}
+
+/// A pattern's cells, as they would be pasted
+///
+/// Send JSON settings, or the file itself with the settings in the query, as for a new game. Nothing is recorded.
+#[utoipa::path(post, path = "/api/v1/preview", tag = "life", params(PreviewPattern),
+    request_body(content((PreviewPattern = "application/json"), (inline(File) = "application/octet-stream"))),
+    responses((status = 200, description = "Its size, and its cells as RLE", body = Preview)),
+)]
+async fn preview_pattern(
+    State(gateway): GatewayState,
+    Creation { settings, file }: Creation<PreviewPattern>,
+) -> Result<Response, Failure> {
+    let query = |file| LifeQuery::Preview { settings, file };
+    Ok(queries::ask_about_file::<LifeApi>(&gateway, file, query).await?)
+}
+
+/// Fill or clear a rectangle, while running too
+#[utoipa::path(post, path = "/api/v1/life/{id}/fill", tag = "life", params(GameInPath, Wait),
+    request_body = Fill, responses(Changed<LifeApi>))]
+async fn fill_area(
+    State(gateway): GatewayState,
+    OrdinaryGame(id): OrdinaryGame,
+    Wait(wait): Wait,
+    Settings(fill): Settings<Fill>,
+) -> SummaryResult {
+    control(&gateway, id, LifeCommand::Fill(fill), wait).await
+}
+
+/// Go back to just before the last edit, change of rule, randomize, reset or rewind to a generation, and pause
+#[utoipa::path(post, path = "/api/v1/life/{id}/undo", tag = "life", params(GameInPath), responses(Changed<LifeApi>))]
+async fn undo_life(
+    State(gateway): GatewayState,
+    OrdinaryGame(id): OrdinaryGame,
+    _: Settings<NoSettings>,
+) -> SummaryResult {
+    control(&gateway, id, LifeCommand::Undo, Duration::ZERO).await
+}
+
+/// Go to where the game stood before the last undo, and pause
+#[utoipa::path(post, path = "/api/v1/life/{id}/redo", tag = "life", params(GameInPath), responses(Changed<LifeApi>))]
+async fn redo_life(
+    State(gateway): GatewayState,
+    OrdinaryGame(id): OrdinaryGame,
+    _: Settings<NoSettings>,
+) -> SummaryResult {
+    control(&gateway, id, LifeCommand::Redo, Duration::ZERO).await
+}
+
+/// Go back to the board after the last edit, or to a past generation, and pause
+#[utoipa::path(post, path = "/api/v1/life/{id}/rewind", tag = "life", params(GameInPath),
+    request_body(content = Option<Rewind>, example = json!({"generation": 0})), responses(Changed<LifeApi>))]
+async fn rewind_life(
+    State(gateway): GatewayState,
+    OrdinaryGame(id): OrdinaryGame,
+    Settings(rewind): Settings<Rewind>,
+) -> SummaryResult {
+    control(&gateway, id, LifeCommand::Rewind(rewind), Duration::ZERO).await
 }
 
 /// Advance by the fastest means, past any dead end, and pause there
@@ -164,11 +246,11 @@ async fn jump_life(
     Wait(wait): Wait,
     Settings(jump): Settings<Jump>,
 ) -> SummaryResult {
-    control(&gateway, id, Command::Jump(jump), wait).await
+    control(&gateway, id, LifeCommand::Jump(jump), wait).await
 }
 
 /// The board as a pattern file or a picture
-#[utoipa::path(get, path = "/api/v1/life/{id}/board", tag = "life", params(GameInPath, BoardQuery), responses(
+#[utoipa::path(get, path = "/api/v1/life/{id}/board", tag = "life", params(GameInPath, BoardRequest), responses(
     (status = 200, description = "The board, in the `format` that was asked for", content(
         (String = "text/plain"),
         (GameState = "application/json"),
@@ -179,14 +261,14 @@ async fn jump_life(
 async fn get_board(
     State(gateway): GatewayState,
     GameInPath(id): GameInPath,
-    Settings(board): Settings<BoardQuery>,
+    Settings(board): Settings<BoardRequest>,
 ) -> Result<Response, Failure> {
     Ok(queries::ask::<LifeApi>(&gateway, Some(id), LifeQuery::Board(board)).await?)
 }
 
 /// A window on the board for drawing, at any zoom
 #[utoipa::path(get, path = "/api/v1/life/{id}/viewport", tag = "life", params(GameInPath, ViewportQuery), responses(
-    (status = 200, description = "One bit for each pixel", body = ViewportImage),
+    (status = 200, description = "One bit for each pixel", body = ViewportBitmap),
 ))]
 async fn get_viewport(
     State(gateway): GatewayState,
@@ -194,4 +276,16 @@ async fn get_viewport(
     Settings(viewport): Settings<ViewportQuery>,
 ) -> Result<Response, Failure> {
     Ok(queries::ask::<LifeApi>(&gateway, Some(id), LifeQuery::Viewport(viewport)).await?)
+}
+
+/// The population over a range of generations, with its peaks
+#[utoipa::path(get, path = "/api/v1/life/{id}/populations", tag = "life", params(GameInPath, PopulationsQuery), responses(
+    (status = 200, description = "Evenly spaced points", body = Populations),
+))]
+async fn get_populations(
+    State(gateway): GatewayState,
+    GameInPath(id): GameInPath,
+    Settings(range): Settings<PopulationsQuery>,
+) -> Result<Response, Failure> {
+    Ok(queries::ask::<LifeApi>(&gateway, Some(id), LifeQuery::Populations(range)).await?)
 }

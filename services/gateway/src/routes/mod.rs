@@ -4,6 +4,7 @@ mod aliases;
 pub mod aliens;
 pub mod asyncapi;
 pub mod classic;
+pub mod count;
 pub mod dead_letters;
 mod described;
 pub mod export;

@@ -99,7 +99,7 @@ async fn play(
     _: Settings<NoSettings>,
 ) -> Result<Json<Vec<Box<RawValue>>>, Failure> {
     let wait = if wait.is_zero() { DEFAULT_WAIT } else { wait };
-    let summary = create(&gateway, start, Seat::Auto, CreateOptions { idempotency_key, wait }).await?;
+    let summary = create(&gateway, start, Seat::Auto, CreateOptions { name: None, idempotency_key, wait }).await?;
     if summary.status != Status::Finished {
         return Err(naming_the_game(why_unfinished(&summary), summary.game_id).into());
     }
@@ -120,7 +120,7 @@ async fn play_streamed(
     accept: Accept,
     _: Settings<NoSettings>,
 ) -> Result<Response, Failure> {
-    let options = CreateOptions { idempotency_key, wait: Duration::ZERO };
+    let options = CreateOptions { name: None, idempotency_key, wait: Duration::ZERO };
     let game_id = create(&gateway, start, Seat::Auto, options).await?.game_id;
     let events = follow(gateway, Follow { game_id, from: 0, past_the_end: false }).await;
     let events = stream::iter(events.map_err(|problem| naming_the_game(problem, game_id))?).flatten();
@@ -149,7 +149,7 @@ async fn open_game(
     IdempotencyKey(idempotency_key): IdempotencyKey,
     _: Settings<NoSettings>,
 ) -> Result<Json<Option<Box<RawValue>>>, Failure> {
-    let options = CreateOptions { idempotency_key, wait: Duration::ZERO };
+    let options = CreateOptions { name: None, idempotency_key, wait: Duration::ZERO };
     let game_id = create(&gateway, start, Seat::Asked, options).await?.game_id;
     Ok(Json(events(&gateway, game_id).await?.into_iter().next()))
 }

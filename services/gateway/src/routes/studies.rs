@@ -15,7 +15,9 @@ use warren_events::Problem;
 use super::described::{Changed, Created, File};
 use super::responses::{SummaryResult, created};
 use crate::commands::{self, CreateOptions};
-use crate::extract::{Accept, Creation, GameInPath, IdempotencyKey, NoSettings, OrdinaryGame, Settings, Wait};
+use crate::extract::{
+    Accept, Creation, GameInPath, GameName, IdempotencyKey, Named, NoSettings, OrdinaryGame, Settings, Wait,
+};
 use crate::failure::Failure;
 use crate::gateway::{GatewayState, Routes};
 use crate::queries;
@@ -33,16 +35,17 @@ pub fn routes() -> Routes {
 }
 
 /// Count the objects that random soups leave
-#[utoipa::path(post, path = "/api/v1/census", tag = "studies", params(NewCensus, Wait, IdempotencyKey),
+#[utoipa::path(post, path = "/api/v1/census", tag = "studies", params(NewCensus, GameName, Wait, IdempotencyKey),
     request_body = NewCensus, responses(Created<CensusApi>))]
 async fn create_census(
     State(gateway): GatewayState,
     Wait(wait): Wait,
     IdempotencyKey(idempotency_key): IdempotencyKey,
-    Settings(settings): Settings<NewCensus>,
+    Settings(Named { name, settings }): Settings<Named<NewCensus>>,
 ) -> Result<Response, Failure> {
     let command = |file| StudyCommand::Create { settings, file };
-    Ok(created(commands::create::<CensusApi>(&gateway, None, command, CreateOptions { idempotency_key, wait }).await?))
+    let options = CreateOptions { name, idempotency_key, wait };
+    Ok(created(commands::create::<CensusApi>(&gateway, None, command, options).await?))
 }
 
 /// End a census, with the result of the soups done
@@ -68,7 +71,7 @@ async fn get_census_objects(State(gateway): GatewayState, GameInPath(id): GameIn
 /// Invade a map many times
 ///
 /// Send JSON settings, or the map itself with the settings in the query, as for one invasion.
-#[utoipa::path(post, path = "/api/v1/trials", tag = "studies", params(NewTrials, Wait, IdempotencyKey),
+#[utoipa::path(post, path = "/api/v1/trials", tag = "studies", params(NewTrials, GameName, Wait, IdempotencyKey),
     responses(Created<TrialsApi>),
     request_body(content((NewTrials = "application/json"), (inline(File) = "application/octet-stream"))),
 )]
@@ -76,10 +79,11 @@ async fn create_trials(
     State(gateway): GatewayState,
     Wait(wait): Wait,
     IdempotencyKey(idempotency_key): IdempotencyKey,
-    Creation { settings, file }: Creation<NewTrials>,
+    Creation { settings: Named { name, settings }, file }: Creation<Named<NewTrials>>,
 ) -> Result<Response, Failure> {
     let command = |file| StudyCommand::Create { settings, file };
-    Ok(created(commands::create::<TrialsApi>(&gateway, file, command, CreateOptions { idempotency_key, wait }).await?))
+    let options = CreateOptions { name, idempotency_key, wait };
+    Ok(created(commands::create::<TrialsApi>(&gateway, file, command, options).await?))
 }
 
 /// End trials, with the result of those done

@@ -9,7 +9,7 @@ use warren_api::three::{NewGame, PersonsMove, ThreeApi, ThreeCommand};
 use super::described::{Changed, Created};
 use super::responses::{SummaryResult, created};
 use crate::commands::{self, CreateOptions};
-use crate::extract::{GameInPath, IdempotencyKey, OrdinaryGame, Settings, Wait};
+use crate::extract::{GameInPath, GameName, IdempotencyKey, Named, OrdinaryGame, Settings, Wait};
 use crate::failure::Failure;
 use crate::gateway::{GatewayState, Routes};
 
@@ -18,7 +18,7 @@ pub fn routes() -> Routes {
 }
 
 /// Start a game, with a service or a person in each seat
-#[utoipa::path(post, path = "/api/v1/three", tag = "three", params(Wait, IdempotencyKey), responses(Created<ThreeApi>),
+#[utoipa::path(post, path = "/api/v1/three", tag = "three", params(GameName, Wait, IdempotencyKey), responses(Created<ThreeApi>),
     request_body(content((NewGame = "application/json", examples(
         ("Two services" = (value = json!({"value": 56}))),
         ("Slowly, to watch in the RabbitMQ UI" = (value = json!({"value": 1000000, "intervalMs": 1000}))),
@@ -29,9 +29,9 @@ async fn create_three(
     State(gateway): GatewayState,
     Wait(wait): Wait,
     IdempotencyKey(idempotency_key): IdempotencyKey,
-    Settings(settings): Settings<NewGame>,
+    Settings(Named { name, settings }): Settings<Named<NewGame>>,
 ) -> Result<Response, Failure> {
-    let options = CreateOptions { idempotency_key, wait };
+    let options = CreateOptions { name, idempotency_key, wait };
     Ok(created(commands::create::<ThreeApi>(&gateway, None, |_| ThreeCommand::Create(settings), options).await?))
 }
 

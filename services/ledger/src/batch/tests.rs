@@ -25,6 +25,7 @@ fn turn_of(service: &str) -> Next {
 fn proposal(after: Option<Head>, events: usize, next: Next) -> Proposal {
     let events = vec![Draft::of(&json!({"type": "MOVE"})); events];
     let update = Update {
+        name: None,
         events,
         state: json!({}),
         settings: None,

@@ -14,10 +14,11 @@ use super::clock::DatabaseClock;
 use super::location::Location;
 
 /// In order, and never edited once released: a change is a new file.
-const MIGRATIONS: [(&str, &str); 3] = [
+const MIGRATIONS: [(&str, &str); 4] = [
     ("ledger", include_str!("../../migrations/0001_ledger.sql")),
     ("schedule and cleanup", include_str!("../../migrations/0002_schedule_and_cleanup.sql")),
     ("announcements", include_str!("../../migrations/0003_announcements.sql")),
+    ("names", include_str!("../../migrations/0004_names.sql")),
 ];
 /// `FULL` makes a commit survive a power cut. The timeout lets a second ledger or a backup share the file.
 const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; \

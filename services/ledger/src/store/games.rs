@@ -9,6 +9,7 @@ use warren_protocol::{ChainId, GameId, GameQuery, GameSummary};
 
 use super::bulk_sql::{SqlValue, insert, number, text};
 use super::connections::Store;
+use super::filter::{Filter, lower_case};
 use super::{backlogs, blobs, receipts};
 use crate::game_row::GameRow;
 use crate::schedule::CLOCK_TOLERANCE;
@@ -67,10 +68,7 @@ impl Store {
         most_bytes: usize,
     ) -> sqlx::Result<(Vec<GameSummary>, Option<ListPosition>)> {
         let (created_at, game_id) = before.unwrap_or((Millis::MAX, GameId(uuid::Uuid::max())));
-        let filters = [("game", query.game.as_deref()), ("status", query.status.map(|status| status.as_str()))];
-        let filters: Vec<_> = filters.into_iter().filter_map(|(column, value)| Some((column, value?))).collect();
-        let conditions: String =
-            filters.iter().zip(4..).map(|((column, _), number)| format!("AND {column} = ${number} ")).collect();
+        let Filter { conditions, values } = Filter::of(query, 4);
         let sql = format!(
             "SELECT {} WHERE (created_at, id) < ($1, $2) AND data IS NOT NULL {conditions}\
              ORDER BY created_at DESC, id DESC LIMIT $3",
@@ -78,8 +76,8 @@ impl Store {
         );
         let mut statement =
             sqlx::query(AssertSqlSafe(sql)).bind(created_at).bind(game_id.to_string()).bind(i64::from(query.limit) + 1);
-        for (_, value) in filters {
-            statement = statement.bind(value.to_owned());
+        for value in values {
+            statement = statement.bind(value);
         }
 
         let mut rows = statement.fetch(&self.readers);
@@ -202,12 +200,12 @@ pub(super) async fn write(
         }
     }
     let table = "games (id, game, status, created_at, updated_at, queue, sent_at, sweep_at, scheduled_at, chain_id, \
-         pinned, announced, recorded, data)";
+         pinned, announced, recorded, search_name, data)";
     // Leaving a game's kind and age alone spares two indexes on every move.
     let or_update = "ON CONFLICT (id) DO UPDATE SET status = excluded.status, updated_at = excluded.updated_at, \
          queue = excluded.queue, sent_at = excluded.sent_at, sweep_at = excluded.sweep_at, \
          scheduled_at = excluded.scheduled_at, pinned = excluded.pinned, announced = excluded.announced, \
-         recorded = excluded.recorded, data = excluded.data";
+         recorded = excluded.recorded, search_name = excluded.search_name, data = excluded.data";
     insert(connection, table, rows, or_update).await?;
     for game_id in damaged {
         // Its data stays as it is, for someone to mend or to look at.
@@ -218,7 +216,7 @@ pub(super) async fn write(
 }
 
 /// Without a row, these are the values of a tombstone.
-fn values_of(game_id: GameId, row: Option<&GameRow>, now: Millis) -> [SqlValue; 14] {
+fn values_of(game_id: GameId, row: Option<&GameRow>, now: Millis) -> [SqlValue; 15] {
     let (queue, sent_at) = row.and_then(|row| row.schedule.place_in_queue()).unzip();
     let timer = row.and_then(|row| row.schedule.timer());
     let own_chain_id = row.map(|row| row.chain_id).filter(|chain_id| chain_id.0 != game_id.0);
@@ -236,6 +234,7 @@ fn values_of(game_id: GameId, row: Option<&GameRow>, now: Millis) -> [SqlValue; 
         number(row.is_some_and(|row| row.pinned).into()),
         number(row.map_or(0, |row| row.announced as i64)),
         number(row.map_or(0, |row| row.recorded() as i64)),
+        SqlValue::Text(row.and_then(|row| row.name.as_deref()).map(lower_case)),
         SqlValue::Text(row.map(|row| serde_json::to_string(row).expect("a row is JSON"))),
     ]
 }

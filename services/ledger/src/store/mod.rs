@@ -8,6 +8,7 @@ mod commit;
 mod connections;
 mod cursors;
 mod events;
+mod filter;
 mod games;
 mod location;
 mod receipts;

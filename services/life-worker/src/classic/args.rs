@@ -10,6 +10,7 @@ use warren_events::Problem;
 use warren_host::Random;
 use warren_life::{BoardSize, Grid, Limits, Pattern, Rule};
 use warren_messaging::Profile;
+use warren_text::parse_count;
 
 use crate::error::problem;
 use crate::soup;
@@ -33,6 +34,7 @@ pub struct DefaultGameArgs {
     default_interval_ms: Option<u32>,
     /// The seed of its board [default: a new one at each reset; 1 in the test profile]
     #[arg(long, env = "WARREN_DEFAULT_SEED", value_name = "SEED")]
+    #[arg(value_parser = parse_count::<u64>)]
     default_seed: Option<u64>,
 }
 

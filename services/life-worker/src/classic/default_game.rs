@@ -1,7 +1,7 @@
 //! Starting, stopping and resetting the default game, with the commands that any game of Life takes.
 
 use warren_api::classic::DEFAULT_GAME;
-use warren_api::life::{Command, LifeChanges, NewLife, Randomize, SERVICE};
+use warren_api::life::{LifeCommand, LifeSetup, Randomize, SERVICE, SettingChanges};
 use warren_events::time::Millis;
 use warren_events::{Problem, Status};
 use warren_game::Game;
@@ -27,13 +27,13 @@ impl DefaultGame<'_> {
             Some(Status::Running) => Err(Problem::bad_input("the default game is running already")),
             Some(_) => {
                 self.change(None).await?;
-                self.send(Command::Start).await
+                self.send(LifeCommand::Start).await
             }
             None => {
                 // It is created paused, so that it has no generation to feed until the new epoch has begun.
                 self.create().await?;
                 Position::start_new_epoch(self.client).await?;
-                self.send(Command::Start).await
+                self.send(LifeCommand::Start).await
             }
         }
     }
@@ -42,18 +42,18 @@ impl DefaultGame<'_> {
         if self.status().await? != Some(Status::Running) {
             return Err(Problem::bad_input("the default game is not running"));
         }
-        self.send(Command::Stop).await
+        self.send(LifeCommand::Stop).await
     }
 
     /// Leaves the game paused on a new board, and the queue empty.
     pub async fn reset(&self) -> Result<GameSummary, Problem> {
         let summary = match self.status().await? {
             Some(_) => {
-                self.send(Command::Stop).await?;
+                self.send(LifeCommand::Stop).await?;
                 self.change(Some(self.args.rule().to_string())).await?;
                 let seed = self.args.seed(self.client.context().profile);
                 let random = Some(self.args.size().to_string());
-                self.send(Command::Randomize(Randomize { random, density: None, seed })).await?
+                self.send(LifeCommand::Randomize(Randomize { random, density: None, seed })).await?
             }
             None => self.create().await?,
         };
@@ -78,29 +78,30 @@ impl DefaultGame<'_> {
             self.client.change(GAME_ID, Action::Delete).await?;
         }
         let profile = self.client.context().profile;
-        let settings = NewLife {
-            random: Some(self.args.size().to_string()),
-            rule: Some(self.args.rule().to_string()),
-            seed: self.args.seed(profile),
-            interval_ms: Some(self.args.interval_ms(profile)),
-            endless: Some(true),
-            start: Some(false),
-            ..NewLife::default()
-        };
-        self.send(Command::Create { settings, file: None }).await
+        let mut settings = LifeSetup::default();
+        settings.random = Some(self.args.size().to_string());
+        settings.rule = Some(self.args.rule().to_string());
+        settings.seed = self.args.seed(profile);
+        settings.interval_ms = Some(self.args.interval_ms(profile));
+        settings.endless = Some(true);
+        settings.start = Some(false);
+        self.send(LifeCommand::Create { settings, file: None }).await
     }
 
     /// The flags may have changed since the game was created.
     async fn change(&self, rule: Option<String>) -> Result<GameSummary, Problem> {
-        let interval_ms = Some(self.args.interval_ms(self.client.context().profile));
-        self.send(Command::Change(LifeChanges { interval_ms, generations: None, rule })).await
+        let mut changes = SettingChanges::default();
+        changes.interval_ms = Some(self.args.interval_ms(self.client.context().profile));
+        changes.rule = rule;
+        self.send(LifeCommand::Change(changes)).await
     }
 
-    async fn send(&self, body: Command) -> Result<GameSummary, Problem> {
+    async fn send(&self, body: LifeCommand) -> Result<GameSummary, Problem> {
         let receipt = self.client.new_receipt(self.deadline);
-        let command = warren_protocol::Command { game_id: GAME_ID, new_game: false, receipt, body, pin: true };
+        let command =
+            warren_protocol::Command { game_id: GAME_ID, new_game: false, receipt, body, name: None, pin: true };
         match command.body {
-            Command::Stop => self.client.stop_command(SERVICE, &command).await,
+            LifeCommand::Stop => self.client.stop_command(SERVICE, &command).await,
             _ => self.client.command(SERVICE, &command).await,
         }
     }

@@ -8,7 +8,7 @@ use futures::StreamExt;
 use tokio::sync::Mutex;
 use tracing::warn;
 use warren_api::Decimal;
-use warren_api::life::{self, BoardQuery, GAME};
+use warren_api::life::{self, BoardRequest, GAME};
 use warren_events::{Problem, ProblemKind, Status};
 use warren_host::{Cancel, Lane};
 use warren_life::{GameState, Limits, Options, Outcome, Pattern};
@@ -140,7 +140,9 @@ impl Feeder {
     async fn board_at(&self, generation: u64) -> Result<Pattern, Problem> {
         let host = &self.client.context().host;
         let generation = Some(Decimal(generation.into()));
-        let body = life::LifeQuery::Board(BoardQuery { generation, ..BoardQuery::default() });
+        let mut request = BoardRequest::default();
+        request.generation = generation;
+        let body = life::LifeQuery::Board(request);
         let question = Question::Ask { game_id: Some(GAME_ID), body };
         let query = Query { deadline: host.clock.after(BOARD_TIMEOUT), question };
         let (_, rle) = self.client.query(GAME, &query).collect(&host.memory).await?;

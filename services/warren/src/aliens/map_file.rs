@@ -21,9 +21,7 @@ impl MapFile {
     pub fn open(path: Option<&Path>, threads: usize) -> anyhow::Result<Self> {
         match path {
             Some(path) => Self::read(path, threads),
-            None if io::stdin().is_terminal() => {
-                ask::until_accepted("Path of the map:", |answer| Self::read(&ask::parse_path(answer)?, threads))
-            }
+            None if io::stdin().is_terminal() => ask::for_path("Path of the map:", |path| Self::read(path, threads)),
             None => Self::read(Path::new("-"), threads),
         }
     }

@@ -1,28 +1,30 @@
-//! `warren games`: list, show, watch, cancel, delete and retry a server's games, of any kind.
+//! `warren games`: list, show, watch, name, cancel, delete and retry a server's games, of any kind.
 
+mod game_ref;
+mod list;
 mod print;
 
 use std::process::ExitCode;
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 use clap::{Args, Subcommand};
 use reqwest::Method;
-use serde::Serialize;
+use serde_json::json;
 use warren_api::{aliens, census, trials};
-use warren_protocol::{GameId, GamePage, GameSummary};
+use warren_protocol::GameSummary;
 use warren_text::parse_count;
 
-use crate::server::{Server, ServerArgs, follow_events};
+use crate::server::{ServerArgs, follow_events};
 use crate::terminal;
+pub use game_ref::GameRef;
+pub use list::{Filter, list};
 use print::{print_event, print_list, print_summary};
-
-/// The most games that a gateway lists at once.
-const MAX_PAGE_SIZE: usize = 500;
 
 pub const EXAMPLES: &str = "\
 Examples:
   warren games list --game life --status running
   warren games watch 019b5a3c-7e10-7c52-a0d4-3f1e8a6b9c20
+  warren games rename 8a6b9c20 'Two gliders'        The last 8 digits of an id will do
   warren games list --status failed --json | jq -r '.[].gameId' | xargs -n1 warren games retry";
 
 #[derive(Args)]
@@ -50,12 +52,19 @@ enum Command {
     Show(GameIdArg),
     /// Print a game's events from the first, and new ones as they happen, until it ends
     Watch(GameIdArg),
+    /// Give a game a name
+    Rename {
+        #[command(flatten)]
+        game: GameIdArg,
+        /// An empty one takes the name away
+        name: String,
+    },
     /// End an invasion or a study where it stands, and keep its result so far
     Cancel(GameIdArg),
     /// Delete games, and all that only they use
     Delete {
-        #[arg(value_name = "ID", required = true, value_parser = id)]
-        ids: Vec<GameId>,
+        #[arg(value_name = "ID", required = true)]
+        ids: Vec<GameRef>,
     },
     /// Try a failed game's turn again
     Retry(GameIdArg),
@@ -63,23 +72,8 @@ enum Command {
 
 #[derive(Args)]
 struct GameIdArg {
-    #[arg(value_parser = id)]
-    id: GameId,
-}
-
-#[derive(Args, Default, Serialize)]
-pub struct Filter {
-    /// Only `three`, `life`, `aliens`, `census` or `trials`
-    #[arg(long)]
-    game: Option<String>,
-    /// Only `running`, `paused`, `waiting`, `finished` or `failed`
-    #[arg(long)]
-    status: Option<String>,
-}
-
-/// Parses a game's id on the command line.
-pub fn id(text: &str) -> anyhow::Result<GameId> {
-    text.trim().parse().map_err(|_| anyhow!("a game's id is a UUID, as `warren games list` shows"))
+    /// The game's id, or its last 8 digits
+    id: GameRef,
 }
 
 pub fn run(args: &GamesArgs) -> anyhow::Result<ExitCode> {
@@ -101,9 +95,13 @@ pub fn run(args: &GamesArgs) -> anyhow::Result<ExitCode> {
                 terminal::note(format_args!("There are more games than these {limit}; --limit 0 lists all."));
             }
         }
-        Command::Show(GameIdArg { id }) => show(server.summary(*id)?)?,
+        Command::Show(GameIdArg { id }) => show(server.summary(id.resolve(&server)?)?)?,
+        Command::Rename { game, name } => {
+            let request = server.request(Method::PATCH, &format!("/games/{}", game.id.resolve(&server)?));
+            show(server.json(request.json(&json!({"name": name})))?)?;
+        }
         Command::Cancel(GameIdArg { id }) => {
-            let game = server.summary(*id)?;
+            let game = server.summary(id.resolve(&server)?)?;
             let can_be_cancelled = [aliens::GAME, census::GAME, trials::GAME].contains(&game.game.as_str());
             ensure!(
                 can_be_cancelled,
@@ -112,35 +110,19 @@ pub fn run(args: &GamesArgs) -> anyhow::Result<ExitCode> {
             show(server.cancel(&game)?)?;
         }
         Command::Retry(GameIdArg { id }) => {
-            let summary = server.json(server.post(&format!("/games/{id}/retry")))?;
+            let summary = server.json(server.post(&format!("/games/{}/retry", id.resolve(&server)?)))?;
             show(summary)?;
         }
         Command::Watch(GameIdArg { id }) if args.json => {
-            follow_events(&server, *id, |event| terminal::print_json(&event))?
+            follow_events(&server, id.resolve(&server)?, |event| terminal::print_json(&event))?
         }
-        Command::Watch(GameIdArg { id }) => follow_events(&server, *id, |event| print_event(&event))?,
+        Command::Watch(GameIdArg { id }) => follow_events(&server, id.resolve(&server)?, |event| print_event(&event))?,
         Command::Delete { ids } => {
-            for id in ids {
+            for id in GameRef::resolve_all(ids, &server)? {
                 server.send(server.request(Method::DELETE, &format!("/games/{id}")))?;
                 terminal::note(format_args!("Deleted game {id}."));
             }
         }
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// Fetches up to `limit` games, newest first. Only what `keep` takes from each stays in memory.
-pub fn list<T>(server: &Server, filter: &Filter, limit: usize, keep: fn(GameSummary) -> T) -> anyhow::Result<Vec<T>> {
-    let mut games = Vec::new();
-    let mut cursor = None;
-    loop {
-        let page_size = MAX_PAGE_SIZE.min(limit - games.len());
-        let request = server.get(&format!("/games?limit={page_size}"));
-        let page: GamePage = server.json(request.query(filter).query(&[("cursor", cursor)]))?;
-        games.extend(page.games.into_iter().map(keep));
-        cursor = page.next;
-        if cursor.is_none() || games.len() >= limit {
-            return Ok(games);
-        }
-    }
 }

@@ -20,9 +20,16 @@ pub fn print_list(games: Vec<GameSummary>) -> anyhow::Result<()> {
     }
     let row = |game: GameSummary| {
         let status = listed_status(&game);
-        [game.game_id.to_string(), game.game, status, event_count(game.sequence), game.updated]
+        [
+            game.game_id.to_string(),
+            game.game,
+            status,
+            event_count(game.sequence),
+            game.updated,
+            game.name.unwrap_or_default(),
+        ]
     };
-    terminal::print_table(["Id", "Game", "Status", "Events", "Updated"], games.into_iter().map(row))
+    terminal::print_table(["Id", "Game", "Status", "Events", "Updated", "Name"], games.into_iter().map(row))
 }
 
 /// Such as `running, 5 of 80 generations, waiting for memory`.
@@ -56,7 +63,9 @@ pub fn print_summary(summary: GameSummary) -> anyhow::Result<()> {
         Some(reason) => format!("{}: {reason}", summary.status.as_str()),
         None => summary.status.as_str().to_owned(),
     };
-    let mut facts = vec![("Id", summary.game_id.to_string()), ("Game", summary.game.clone()), ("Status", status)];
+    let mut facts = vec![("Id", summary.game_id.to_string()), ("Game", summary.game.clone())];
+    facts.extend(summary.name.map(|name| ("Name", name)));
+    facts.push(("Status", status));
     facts.extend(summary.waiting_for.map(|need| ("Waiting for", need)));
     facts.extend(summary.progress.map(|progress| ("Progress", progress_text(&progress))));
     facts.extend([

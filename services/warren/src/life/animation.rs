@@ -6,11 +6,14 @@ use std::time::{Duration, Instant};
 
 use warren_life::EngineError;
 
+use super::keyboard::{Key, Keyboard};
 use super::screen::{Screen, Stream};
-use super::source::SteppedSource;
+use super::source::{Frame, SteppedSource};
 
-/// How often the wait between two generations checks for Ctrl-C.
-const CANCEL_POLL_INTERVAL: Duration = Duration::from_millis(25);
+/// How often the wait between two generations checks for keys and Ctrl-C.
+const POLL_INTERVAL: Duration = Duration::from_millis(25);
+const RUNNING_HINT: &str = ". Space pauses, q quits";
+const PAUSED_HINT: &str = ". Paused: Space goes on";
 
 pub struct Animation<'a> {
     /// From the start of one generation to the start of the next.
@@ -20,40 +23,71 @@ pub struct Animation<'a> {
     pub cancel: &'a AtomicBool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum AnimationEnd {
+    Finished,
+    /// By the key `q`, which is an ordinary way to end.
+    Quit,
+    Cancelled,
+}
+
 impl Animation<'_> {
-    /// Plays until the run ends or is cancelled.
-    pub fn play(&self, source: &mut impl SteppedSource) -> anyhow::Result<()> {
+    pub fn play(&self, source: &mut impl SteppedSource) -> anyhow::Result<AnimationEnd> {
         let mut screen = Screen::open(self.stream)?;
+        let mut keyboard = if screen.is_full_screen() { Keyboard::open() } else { None };
+        if keyboard.is_some() {
+            screen.set_hint(RUNNING_HINT);
+        }
         let mut next_step_at = Instant::now();
-        loop {
+        let end = loop {
             screen.draw(&source.frame())?;
             if source.is_finished() {
-                break;
+                break AnimationEnd::Finished;
             }
             // After a slow generation, the following ones do not hurry to catch up.
             next_step_at = Instant::now().max(next_step_at + self.interval);
-            self.sleep_until(next_step_at);
-            if self.is_cancelled() {
-                break;
+            if let Some(end) = self.wait(next_step_at, &mut keyboard, &mut screen, &source.frame())? {
+                break end;
             }
             match source.step() {
                 Ok(()) => {}
-                Err(error) if matches!(error.downcast_ref(), Some(EngineError::Cancelled)) => break,
+                Err(error) if matches!(error.downcast_ref(), Some(EngineError::Cancelled)) => {
+                    break AnimationEnd::Cancelled;
+                }
                 Err(error) => return Err(error),
             }
-        }
-        screen.close(&source.frame())
+        };
+        screen.close(&source.frame())?;
+        Ok(end)
     }
 
-    /// Returns early if the run is cancelled.
-    fn sleep_until(&self, deadline: Instant) {
-        while !self.is_cancelled() && Instant::now() < deadline {
-            let time_left = deadline.saturating_duration_since(Instant::now());
-            thread::sleep(time_left.min(CANCEL_POLL_INTERVAL));
+    /// Waits until `deadline`, and for as long as the animation is paused. Returns early if it is to end.
+    fn wait(
+        &self,
+        deadline: Instant,
+        keyboard: &mut Option<Keyboard>,
+        screen: &mut Screen,
+        frame: &Frame,
+    ) -> anyhow::Result<Option<AnimationEnd>> {
+        let mut is_paused = false;
+        loop {
+            if self.cancel.load(Ordering::Relaxed) {
+                return Ok(Some(AnimationEnd::Cancelled));
+            }
+            match keyboard.as_mut().and_then(Keyboard::pressed) {
+                Some(Key::Quit) => return Ok(Some(AnimationEnd::Quit)),
+                Some(Key::Pause) => {
+                    is_paused = !is_paused;
+                    screen.set_hint(if is_paused { PAUSED_HINT } else { RUNNING_HINT });
+                    screen.draw(frame)?;
+                }
+                None => {}
+            }
+            let time_left = if is_paused { POLL_INTERVAL } else { deadline.saturating_duration_since(Instant::now()) };
+            if time_left.is_zero() {
+                return Ok(None);
+            }
+            thread::sleep(time_left.min(POLL_INTERVAL));
         }
-    }
-
-    fn is_cancelled(&self) -> bool {
-        self.cancel.load(Ordering::Relaxed)
     }
 }

@@ -14,7 +14,7 @@ use crate::server::ServerArgs;
 pub const RUN_EXAMPLES: &str = "\
 Examples:
   warren life run acorn                            How long does it take to settle?
-  warren life run gosper-gun --watch               Animate it until Ctrl-C
+  warren life run gosper-gun --watch               Animate it: Space pauses, and q quits
   warren life run pattern.rle --generations 1000 --out later.rle
   warren life run --random 160x90 --seed 7 --rule B36/S23:T160,90
   warren life run pulsar --out pulsar.gif

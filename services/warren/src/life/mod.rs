@@ -9,6 +9,8 @@ mod census_report;
 mod destination;
 mod first_board;
 mod identify;
+mod keyboard;
+mod lifespan;
 mod local;
 mod patterns;
 mod presenter;
@@ -23,7 +25,7 @@ use std::time::Duration;
 use anyhow::anyhow;
 use clap::Subcommand;
 use warren_api::Decimal;
-use warren_api::life::NewLife;
+use warren_api::life::LifeSetup;
 use warren_life::{EngineError, Options, Pattern, Run};
 
 use animation::Animation;
@@ -94,12 +96,10 @@ fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
             presenter::present_run(LocalRun(run), args, destination, seed, &options)
         }
         Some(server) => {
-            let settings = NewLife {
-                generations: Some(Decimal(args.generations)),
-                endless: Some(args.endless),
-                start: Some(!args.watch),
-                ..NewLife::default()
-            };
+            let mut settings = LifeSetup::default();
+            settings.generations = Some(Decimal(args.generations));
+            settings.endless = Some(args.endless);
+            settings.start = Some(!args.watch);
             // A server gives a random board a grid of its own size, so one for the unbounded plane is sent as cells.
             let random = if args.unbounded { None } else { random };
             let game = remote::create_game(&server, &pattern, random, settings, args.common.resources.limits())?;
@@ -121,7 +121,8 @@ fn jump(args: &JumpArgs) -> anyhow::Result<ExitCode> {
     match server {
         None => presenter::present_jump(LocalJump::new(pattern, args.generations, options), &args.common, destination),
         Some(server) => {
-            let settings = NewLife { jump: Some(Decimal(args.generations)), ..NewLife::default() };
+            let mut settings = LifeSetup::default();
+            settings.jump = Some(Decimal(args.generations));
             let game = remote::create_game(&server, &pattern, None, settings, args.common.resources.limits())?;
             game.print_location();
             let source = RemoteLife::new(game, pattern, args.common.resources.limits(), &options.cancel)?;

@@ -6,12 +6,12 @@ use std::sync::atomic::Ordering;
 use anyhow::ensure;
 use warren_life::{EngineError, Options};
 
-use super::animation::Animation;
+use super::animation::{Animation, AnimationEnd};
 use super::arguments::{CommonArgs, RunArgs};
 use super::destination::Destination;
 use super::screen::Stream;
 use super::source::{LifeSource, ProgressUpdate, SteppedSource};
-use super::{ash, report};
+use super::{ash, lifespan, report};
 use crate::interrupt;
 use crate::progress::Progress;
 use crate::terminal::grouped;
@@ -25,10 +25,13 @@ pub fn present_run(
     options: &Options,
 ) -> anyhow::Result<ExitCode> {
     let cancel = &options.cancel;
+    let first_board = lifespan::board_to_keep(source.frame().pattern, args.generations);
+    let mut has_quit = false;
     if args.watch {
         let result_needs_stdout = args.common.json || destination.is_standard_output();
         let stream = if result_needs_stdout { Stream::Stderr } else { Stream::Stdout };
-        Animation { interval: args.common.interval(), stream, cancel }.play(&mut source)?;
+        has_quit =
+            Animation { interval: args.common.interval(), stream, cancel }.play(&mut source)? == AnimationEnd::Quit;
     } else {
         play_with_progress(&mut source)?;
     }
@@ -39,9 +42,11 @@ pub fn present_run(
         if args.common.json {
             return report::print_json(&outcome, seed);
         }
-        report::print(&outcome, ash::describe(&outcome, || source.board(), options))
+        let ash = ash::describe(&outcome, || source.board(), options).map(|ash| ("Ash", ash));
+        let lifespan = || Some(("Lifespan", lifespan::within_limit(&first_board?, &outcome, options)?));
+        report::print(&outcome, ash.or_else(lifespan))
     })?;
-    if outcome.ending.is_none() {
+    if outcome.ending.is_none() && !has_quit {
         return Ok(ExitCode::from(interrupt::EXIT_STATUS));
     }
     Ok(ExitCode::SUCCESS)

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, ensure};
 use warren_api::Decimal;
-use warren_api::life::NewLife;
+use warren_api::life::LifeSetup;
 use warren_life::{Format, Limits, Outcome, Pattern, WriteOptions};
 
 use super::first_board::RandomSettings;
@@ -21,17 +21,17 @@ pub fn create_game<'a>(
     server: &'a Server,
     pattern: &Pattern,
     random: Option<RandomSettings>,
-    settings: NewLife,
+    mut settings: LifeSetup,
     limits: Limits,
 ) -> anyhow::Result<RemoteGame<'a>> {
     let request = match random {
-        Some(RandomSettings { size, density, seed }) => server.post("/life").json(&NewLife {
-            rule: Some(pattern.rule.to_string()),
-            random: Some(size.to_string()),
-            density: Some(density),
-            seed: Some(Decimal(seed)),
-            ..settings
-        }),
+        Some(RandomSettings { size, density, seed }) => {
+            settings.rule = Some(pattern.rule.to_string());
+            settings.random = Some(size.to_string());
+            settings.density = Some(density);
+            settings.seed = Some(Decimal(seed));
+            server.post("/life").json(&settings)
+        }
         None => server.post("/life?body=file").query(&settings).body(as_upload(pattern, limits)?),
     };
     RemoteGame::create(server, request)

@@ -21,7 +21,7 @@ pub fn print_json(outcome: &Outcome, seed: Option<u64>) -> anyhow::Result<()> {
     terminal::print_json(&JsonReport { outcome, seed: seed.map(|seed| seed.to_string()) })
 }
 
-pub fn print(outcome: &Outcome, ash: Option<String>) -> anyhow::Result<()> {
+pub fn print(outcome: &Outcome, last_row: Option<(&'static str, String)>) -> anyhow::Result<()> {
     let mut rows = vec![("Rule", outcome.rule.clone()), ("Generation", grouped(&outcome.generation))];
     match &outcome.stats {
         None => rows.push(("Population", grouped(&outcome.population))),
@@ -34,7 +34,7 @@ pub fn print(outcome: &Outcome, ash: Option<String>) -> anyhow::Result<()> {
         let size = format!("{} x {}", grouped(&bounds.width), grouped(&bounds.height));
         rows.push(("Bounds", format!("{size}, from ({}, {})", bounds.x, bounds.y)));
     }
-    rows.extend(ash.map(|ash| ("Ash", ash)));
+    rows.extend(last_row);
     terminal::print_facts(&rows)
 }
 

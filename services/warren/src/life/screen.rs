@@ -31,6 +31,8 @@ pub struct Screen {
     term: Term,
     is_full_screen: bool,
     drawn_at: Option<Instant>,
+    /// Ends the status line.
+    hint: &'static str,
     /// Kept from frame to frame, so that the picture stays still for as long as it shows every cell.
     camera: Option<Camera>,
 }
@@ -45,7 +47,17 @@ impl Screen {
         if is_full_screen {
             term.write_all(ENTER_FULL_SCREEN.as_bytes())?;
         }
-        Ok(Self { term, is_full_screen, drawn_at: None, camera: None })
+        Ok(Self { term, is_full_screen, drawn_at: None, hint: "", camera: None })
+    }
+
+    pub fn is_full_screen(&self) -> bool {
+        self.is_full_screen
+    }
+
+    /// The next frame is drawn however soon it comes.
+    pub fn set_hint(&mut self, hint: &'static str) {
+        self.hint = hint;
+        self.drawn_at = None;
     }
 
     pub fn draw(&mut self, frame: &Frame) -> anyhow::Result<()> {
@@ -56,7 +68,7 @@ impl Screen {
         let size = self.board_size();
         let camera = self.aim_camera(frame, size);
         let mut lines = camera.lines(&frame.pattern.cells)?;
-        let mut status = status_line(frame, camera.zoom());
+        let mut status = status_line(frame, camera.zoom()) + self.hint;
         status.truncate(size.columns as usize - 1);
 
         let text = if self.is_full_screen {
@@ -73,6 +85,7 @@ impl Screen {
     pub fn close(mut self, last_frame: &Frame) -> anyhow::Result<()> {
         if self.is_full_screen {
             self.is_full_screen = false;
+            self.hint = "";
             self.term.write_all(LEAVE_FULL_SCREEN.as_bytes())?;
             self.draw(last_frame)?;
         }

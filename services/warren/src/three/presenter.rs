@@ -50,7 +50,11 @@ fn ask_for_addend(last_move: &Move) -> anyhow::Result<i64> {
     let player = last_move.player.opponent();
     let question = format!("You are {player} and have {}. Add -1, 0 or 1:", last_move.move_value);
     ask::until_accepted(&question, |answer| {
-        let addend = parse_count(answer).map_err(|_| anyhow!("type -1, 0 or 1"))?;
+        let addend = match answer {
+            "+" => 1,
+            "-" => -1,
+            _ => parse_count(answer).map_err(|_| anyhow!("type -1, 0 or 1"))?,
+        };
         last_move.reply_adding(addend)?;
         Ok(addend)
     })

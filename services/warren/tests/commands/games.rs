@@ -97,3 +97,17 @@ fn bench_counts_what_the_ledger_holds() {
     server.run("bench --sync-dir missing").says(2, "cannot write in missing");
     server.run("bench --amqp-url nonsense").says(2, "--amqp-url is not valid");
 }
+
+#[test]
+fn a_game_is_named_and_found_by_its_name_or_its_short_id() {
+    let server = Server::start();
+    let [id, _other] = ["three play 56", "three play 4"].map(|words| server.run(words).game_id());
+    let short = &id[28..];
+    server.run(&format!("games rename {short} Lesson")).says(0, "Lesson");
+    server.run("games list").says(0, "Lesson");
+    assert_eq!(ids(server.run("games list --search less --json").json()), [&*id]);
+    server.run(&format!("verify {short}")).says(0, &format!("Game {id} (three) is valid"));
+    server.run(&format!("export {short}")).says(0, "Exported 1 game.");
+    server.run(&format!("games delete {short}")).says(0, &format!("Deleted game {id}."));
+    server.run(&format!("games show {short}")).says(2, &format!("no game has an id that ends in {short}"));
+}

@@ -208,3 +208,10 @@ fn the_built_in_patterns_are_listed() {
     assert!(text(&mut life(examples(), "patterns")).lines().any(|line| line.starts_with("acorn ")));
     assert_eq!(result(&mut life(examples(), "patterns"))[0]["kind"], "still-life");
 }
+
+#[test]
+fn a_generous_limit_does_not_hide_the_lifespan() {
+    let report = harness::warren("life run r-pentomino --generations 2,000", "").text();
+    assert!(report.contains("Reached the limit") && report.ends_with("  1,103 generations\n"), "{report}");
+    assert!(!harness::warren("life run r-pentomino --generations 1,000", "").text().contains("Lifespan"));
+}

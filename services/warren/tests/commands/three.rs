@@ -50,3 +50,9 @@ fn an_interval_is_recorded_in_the_first_event_and_has_a_limit() {
     warren("verify -", events).says(0, "is valid");
     warren("three play --interval-ms 60001", "").says(2, "is not from 0 to 60000");
 }
+
+#[test]
+fn a_sign_alone_is_a_move() {
+    warren("three play 4 --player2 manual", "-\n").says(0, "= 1, and wins");
+    warren("three play 2 --player2 manual", "+\n").says(0, "(2 + 1) / 3 = 1, and wins");
+}

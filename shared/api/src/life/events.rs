@@ -5,7 +5,8 @@ use utoipa::ToSchema;
 use warren_events::BlobId;
 use warren_life::Outcome;
 
-use super::requests::CellEdits;
+use super::edits::{Area, PasteMode};
+use super::requests::CellChanges;
 use crate::Decimal;
 
 /// The type of the events that make up most of a chain, and that hold no input.
@@ -31,20 +32,50 @@ pub enum LifeEvent {
         reason: Option<String>,
     },
     /// A paced run records each generation, and a flat-out run a few each second. Births and deaths are of the last.
+    /// With a `stepSize` above 1, a tick is a jump, and has `step` in their place.
+    #[schema(rename_all = "camelCase")]
     Generation {
         #[schema(value_type = String)]
         generation: Generation,
         population: String,
-        births: String,
-        deaths: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        births: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        deaths: Option<String>,
+        /// How many generations were jumped.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(value_type = Option<String>)]
+        step: Option<Generation>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        peak_before_jump: Option<String>,
     },
     /// Cells were edited.
     Cells {
         #[schema(value_type = String)]
         generation: Generation,
         #[serde(flatten)]
-        edits: CellEdits,
+        edits: CellChanges,
     },
+    /// A pattern was pasted.
+    Paste {
+        #[schema(value_type = String)]
+        generation: Generation,
+        #[serde(flatten)]
+        pasted: Pasted,
+    },
+    /// A rectangle was filled or cleared. It has either `state`, or `density` and `seed`.
+    Fill {
+        #[schema(value_type = String)]
+        generation: Generation,
+        #[serde(flatten)]
+        filled: Filled,
+    },
+    /// The last edit was taken back, and the game is paused.
+    Undo(Restored),
+    /// The last undo was taken back, and the game is paused.
+    Redo(Restored),
+    /// The game is paused at an earlier generation, without the edits that came after it.
+    Rewind(Restored),
     /// Settings were changed. It has only those that differ from before.
     #[schema(rename_all = "camelCase")]
     Change {
@@ -57,21 +88,41 @@ pub enum LifeEvent {
         generations: Option<Decimal<u64>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         rule: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        endless: Option<bool>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(value_type = Option<String>)]
+        step_size: Option<Generation>,
     },
     /// The board and the counters were cleared.
-    Reset { rule: String },
+    #[schema(rename_all = "camelCase")]
+    Reset {
+        rule: String,
+        /// Where the game stood. Release 0.1.0 did not record it, so its resets cannot be undone.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(value_type = Option<String>)]
+        from_generation: Option<Generation>,
+    },
     /// A random board replaced the board, at generation 0.
+    #[schema(rename_all = "camelCase")]
     Randomize {
         rule: String,
+        /// As in `RESET`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(value_type = Option<String>)]
+        from_generation: Option<Generation>,
         #[serde(flatten)]
         soup: Soup,
     },
     /// A jump has begun.
+    #[schema(rename_all = "camelCase")]
     Jump {
         #[schema(value_type = String)]
         generation: Generation,
         #[schema(value_type = String)]
         to: Generation,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        peak_before_jump: Option<String>,
     },
     /// A jump has ended, and the game is paused.
     Jumped(Report),
@@ -105,6 +156,64 @@ pub struct Opening {
     #[serde(default)]
     #[schema(value_type = String)]
     pub first_generation: Generation,
+    /// Absent if it is 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>)]
+    pub step_size: Option<Generation>,
+    /// What the pattern is called, in its file or among the built-in ones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Pasted {
+    #[schema(value_type = String)]
+    pub x: Decimal<i128>,
+    #[schema(value_type = String)]
+    pub y: Decimal<i128>,
+    /// The cells after turning, with no header.
+    pub rle: String,
+    pub mode: PasteMode,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clear: Option<Area>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Filled {
+    pub area: Area,
+    #[serde(flatten)]
+    pub filling: Filling,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(untagged)]
+pub enum Filling {
+    Solid {
+        state: u8,
+    },
+    Random {
+        #[schema(value_type = String)]
+        density: Decimal<f64>,
+        #[schema(value_type = String)]
+        seed: Decimal<u64>,
+    },
+}
+
+/// Where an undo, a redo or a rewind has led.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Restored {
+    /// Where the game stood before.
+    #[schema(value_type = String)]
+    pub from_generation: Generation,
+    #[schema(value_type = String)]
+    pub generation: Generation,
+    #[schema(value_type = String)]
+    pub first_generation: Generation,
+    pub rule: String,
+    pub population: String,
+    /// The hash of the board's snapshot.
+    pub board: BlobId,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -1,19 +1,19 @@
-//! Life's queries, and the settings of those that identify a pattern or draw a census's soups and objects.
+//! Life's queries, and the settings and answers of those that give no board.
 
 use serde::{Deserialize, Serialize};
 use utoipa::openapi::ObjectBuilder;
 use utoipa::{IntoParams, ToSchema};
 use warren_events::Payload;
-use warren_life::{Identity, Symmetry};
+use warren_life::{Identity, Orientation, Pattern, Rect, Symmetry};
 
-use super::requests::{BoardFormat, BoardQuery, ViewportQuery};
+use super::requests::{BoardFormat, BoardRequest, ViewportQuery};
 use crate::Decimal;
 use crate::ranges::number_or_string;
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum LifeQuery {
-    Board(BoardQuery),
+    Board(BoardRequest),
     Viewport(ViewportQuery),
     Patterns,
     /// The pattern is in `file`, never in `settings`.
@@ -24,6 +24,12 @@ pub enum LifeQuery {
     IdentifyBoard(IdentifyBoard),
     Soup(SoupQuery),
     Objects(ObjectsQuery),
+    /// The pattern is in `file`, never in `settings`.
+    Preview {
+        settings: PreviewPattern,
+        file: Option<Payload>,
+    },
+    Populations(PopulationsQuery),
 }
 
 fn budget_schema() -> ObjectBuilder {
@@ -115,4 +121,93 @@ impl ObjectCells {
     pub fn new(apgcode: String, rle: Option<String>) -> Self {
         Self { apgcode, rle }
     }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+#[schema(example = json!({"pattern": "glider", "orientation": "rotate90"}))]
+#[non_exhaustive]
+pub struct PreviewPattern {
+    /// The text of a pattern file, an apgcode, or the name of a built-in pattern. At most 1 MiB once it is RLE.
+    #[schema(required = true)]
+    pub pattern: Option<String>,
+    /// Replaces the file's own rule.
+    pub rule: Option<String>,
+    pub orientation: Option<Orientation>,
+}
+
+/// A pattern's live cells, as they would be pasted.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Preview {
+    /// With `y`: where the file puts their top left corner, before turning.
+    pub x: String,
+    pub y: String,
+    /// After turning. 0 if no cell is alive.
+    pub width: String,
+    pub height: String,
+    pub rule: String,
+    pub population: String,
+    /// From their top left corner, with no header and no line ends.
+    pub rle: String,
+    /// The file's own, or a built-in pattern's title.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+}
+
+impl Preview {
+    /// `rle` is that of `turned`.
+    pub fn new(as_read: &Pattern, turned: &Pattern, rle: String, name: Option<String>) -> Self {
+        let bounds = |pattern: &Pattern| pattern.cells.bounds().unwrap_or(Rect { x: 0, y: 0, width: 0, height: 0 });
+        let Rect { x, y, .. } = bounds(as_read);
+        let Rect { width, height, .. } = bounds(turned);
+        Self {
+            x: x.to_string(),
+            y: y.to_string(),
+            width: width.to_string(),
+            height: height.to_string(),
+            rule: turned.rule.to_string(),
+            population: turned.cells.population().to_string(),
+            rle,
+            name,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+#[non_exhaustive]
+pub struct PopulationsQuery {
+    /// The first generation since the last reset by default.
+    #[schema(value_type = Option<String>)]
+    #[param(value_type = Option<String>)]
+    pub from: Option<Decimal<u128>>,
+    /// The present generation by default.
+    #[schema(value_type = Option<String>)]
+    #[param(value_type = Option<String>)]
+    pub to: Option<Decimal<u128>>,
+    /// The most points to give: 2 to 2,000, and 300 by default.
+    #[serde(default, deserialize_with = "crate::count::optional")]
+    #[param(minimum = 2, maximum = 2000)]
+    pub points: Option<u32>,
+}
+
+/// A game's population over a range of its generations.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Populations {
+    pub points: Vec<PopulationPoint>,
+    /// False if the range has over 2^20 generations. Only the points' own generations are then looked at.
+    pub exact: bool,
+    /// False if the points end early, because they have taken 2 s to compute.
+    pub complete: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct PopulationPoint {
+    pub generation: String,
+    pub population: String,
+    /// The highest population from the point before to this one. If the curve is not `exact`, it is `population`.
+    pub peak: String,
 }

@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Deserializer, Serialize, de};
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
 use utoipa::openapi::{ArrayBuilder, ObjectBuilder, RefOr, Schema, Type};
 use utoipa::{IntoParams, PartialSchema, ToSchema};
 use warren_events::Payload;
-use warren_life::{Format, Viewport};
+use warren_life::{Bitmap, Format, Pattern, Viewport};
 
+use super::edits::{Fill, Paste, Rewind};
 use crate::Decimal;
 use crate::ranges::{Between, Count, number_or_string};
 
@@ -16,6 +16,8 @@ use crate::ranges::{Between, Count, number_or_string};
 pub const INTERVALS_MS: RangeInclusive<u32> = 10..=6_000;
 /// In one request. The edits are recorded in an event, and an event should stay a small message.
 pub const MOST_CELLS: usize = 20_000;
+/// So that a game has room for millions of steps before its last generation.
+pub const LARGEST_STEP: u128 = 1 << 100;
 
 type Interval = Between<0, { *INTERVALS_MS.end() }>;
 type Zoom = Between<0, { Viewport::MAX_ZOOM }>;
@@ -46,8 +48,9 @@ fn cells_schema() -> ArrayBuilder {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema, IntoParams)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
-#[schema(example = json!({"pattern": "r-pentomino"}))]
-pub struct NewLife {
+#[schema(as = NewLife, example = json!({"pattern": "r-pentomino"}))]
+#[non_exhaustive]
+pub struct LifeSetup {
     /// The text of a pattern file, or the name of a built-in pattern.
     pub pattern: Option<String>,
     /// A B/S rule, with a grid if wanted, such as `B36/S23:T160,90`. Replaces the file's own.
@@ -55,7 +58,7 @@ pub struct NewLife {
     /// The size of a random board, such as `160x90`, in place of a pattern.
     pub random: Option<String>,
     /// The share of a random board that is alive, from 0 to 1. 0.5 by default.
-    #[serde(default, deserialize_with = "density")]
+    #[serde(default, deserialize_with = "super::density::optional")]
     #[param(minimum = 0, maximum = 1)]
     #[schema(minimum = 0, maximum = 1)]
     pub density: Option<f64>,
@@ -80,13 +83,20 @@ pub struct NewLife {
     pub jump: Option<Decimal<u128>>,
     /// False leaves the game paused. True by default.
     pub start: Option<bool>,
+    /// Generations in each paced tick and each `step`: 1, the default, to 2^100. Above 1, a tick is a jump.
+    // Left out when absent, so that the fingerprint of a request without it stays as it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Count>, inline)]
+    #[param(value_type = Option<String>)]
+    pub step_size: Option<Decimal<u128>>,
 }
 
 /// What is left out stays as it is.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[schema(example = json!({"intervalMs": 200}))]
-pub struct LifeChanges {
+#[schema(as = LifeChanges, example = json!({"intervalMs": 200}))]
+#[non_exhaustive]
+pub struct SettingChanges {
     /// 10 to 6000, or 0 for flat out.
     #[serde(default, deserialize_with = "crate::count::optional")]
     #[schema(value_type = Option<Interval>, inline)]
@@ -96,6 +106,11 @@ pub struct LifeChanges {
     pub generations: Option<Decimal<u64>>,
     /// Cells stay where they are, and those off a new grid are dropped.
     pub rule: Option<String>,
+    /// True plays on past dead ends, from now. A game that has finished at one is left paused.
+    pub endless: Option<bool>,
+    /// Generations in each paced tick and each `step`: 1 to 2^100. Above 1, a tick is a jump.
+    #[schema(value_type = Option<Count>, inline)]
+    pub step_size: Option<Decimal<u128>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
@@ -103,22 +118,11 @@ pub struct LifeChanges {
 pub struct Randomize {
     /// The size of the soup. By default the whole of a bounded grid, or else 160x90.
     pub random: Option<String>,
-    #[serde(default, deserialize_with = "density")]
+    #[serde(default, deserialize_with = "super::density::optional")]
     #[schema(minimum = 0, maximum = 1)]
     pub density: Option<f64>,
     #[schema(value_type = Option<Count>, inline)]
     pub seed: Option<Decimal<u64>>,
-}
-
-/// Reads a number, or one in a string, which is how events give a density.
-fn density<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
-    let number = match Value::deserialize(deserializer)? {
-        Value::Null => return Ok(None),
-        // JSON would pass "NaN" and "inf" on to the service as null, which is the default density.
-        Value::String(text) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
-        other => other.as_f64(),
-    };
-    number.map(Some).ok_or_else(|| de::Error::custom("expected a number from 0 to 1"))
 }
 
 /// `[x, y]`, with y growing downwards.
@@ -127,8 +131,9 @@ pub type Cell = [Decimal<i128>; 2];
 /// Applied in the order `alive`, `dead`, `toggle`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(example = json!({"alive": [[-1, 0], [0, 0], [1, 0]]}))]
-pub struct CellEdits {
+#[schema(as = CellEdits, example = json!({"alive": [[-1, 0], [0, 0], [1, 0]]}))]
+#[non_exhaustive]
+pub struct CellChanges {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schema(schema_with = cells_schema)]
     pub alive: Vec<Cell>,
@@ -155,7 +160,9 @@ pub struct Jump {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
-pub struct BoardQuery {
+#[schema(as = BoardQuery)]
+#[non_exhaustive]
+pub struct BoardRequest {
     /// `rle` (the default), `cells`, `lif`, `mc`, `json`, `png` or `gif`.
     #[param(value_type = Option<BoardFormat>, inline)]
     pub format: Option<String>,
@@ -219,7 +226,9 @@ pub struct ViewportQuery {
 
 /// A window on a board, one bit a pixel: set if any of its cells is alive.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-pub struct ViewportImage {
+#[schema(as = ViewportImage)]
+#[non_exhaustive]
+pub struct ViewportBitmap {
     /// The last event of the chain when this was drawn.
     pub sequence: u64,
     pub generation: String,
@@ -236,13 +245,31 @@ pub struct ViewportImage {
     pub bits: warren_events::Binary,
 }
 
+impl ViewportBitmap {
+    /// `bitmap` is what `view` has rendered of `pattern`.
+    pub fn new(sequence: u64, pattern: &Pattern, view: Viewport, bitmap: Bitmap) -> Self {
+        let [x, y] = [view.x, view.y].map(|cell| (cell >> view.zoom << view.zoom).to_string());
+        Self {
+            sequence,
+            generation: pattern.generation.to_string(),
+            population: pattern.cells.population().to_string(),
+            x,
+            y,
+            width: bitmap.width,
+            height: bitmap.height,
+            zoom: view.zoom,
+            bits: warren_events::Binary(bitmap.bytes.into()),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-#[schema(as = LifeCommand)]
-pub enum Command {
+#[non_exhaustive]
+pub enum LifeCommand {
     /// The pattern is in `file`, never in `settings`.
     Create {
-        settings: NewLife,
+        settings: LifeSetup,
         file: Option<Payload>,
     },
     Start,
@@ -250,9 +277,18 @@ pub enum Command {
     Step,
     Reset,
     Randomize(Randomize),
-    Cells(CellEdits),
+    Cells(CellChanges),
     Jump(Jump),
-    Change(LifeChanges),
+    Change(SettingChanges),
+    /// The pattern is in `file`, never in `settings`.
+    Paste {
+        settings: Paste,
+        file: Option<Payload>,
+    },
+    Fill(Fill),
+    Undo,
+    Redo,
+    Rewind(Rewind),
     /// Release 0.1.0 sent this for the default game, which now takes the commands above.
     #[allow(deprecated)]
     #[schema(value_type = Value)]
@@ -279,7 +315,7 @@ mod tests {
             (json!({"density": "NaN"}), refused.clone()),
             (json!({"density": true}), refused),
         ] {
-            let of_new = from_value(settings.clone()).map(|new: NewLife| new.density);
+            let of_new = from_value(settings.clone()).map(|new: LifeSetup| new.density);
             let of_randomize = from_value(settings.clone()).map(|randomize: Randomize| randomize.density);
             assert_eq!(of_new, of_randomize, "{settings}");
             assert_eq!(of_new.map_err(|problem| problem.detail), expected, "{settings}");

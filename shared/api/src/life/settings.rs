@@ -1,8 +1,8 @@
-//! The `settings` of a game of Life's summary.
+//! The `settings` and the `result` of a game of Life's summary.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use warren_life::Grid;
+use warren_life::{Grid, Outcome};
 
 use crate::Decimal;
 
@@ -22,6 +22,36 @@ pub struct LifeSettings {
     /// The goal of the jump that is under way.
     #[schema(value_type = Option<String>, required = true)]
     pub jumping_to: Option<Decimal<u128>>,
+    /// Whether it plays on past dead ends. This and the fields below are absent in a game of release 0.1.0 until its
+    /// settings next change.
+    #[serde(default)]
+    pub endless: bool,
+    /// Generations in each paced tick and each `step`.
+    #[serde(default = "LifeSettings::default_step_size")]
+    #[schema(value_type = String)]
+    pub step_size: Decimal<u128>,
+    #[serde(default)]
+    pub can_undo: bool,
+    #[serde(default)]
+    pub can_redo: bool,
+}
+
+impl LifeSettings {
+    pub fn default_step_size() -> Decimal<u128> {
+        Decimal(1)
+    }
+}
+
+/// Where a game stands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = LifeResult)]
+pub struct LifeGameResult {
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// The highest population that was seen before the latest jump, since `stats` start afresh after one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peak_before_jump: Option<String>,
 }
 
 /// A width or height of 0 is infinite.

@@ -90,6 +90,18 @@ impl Jump {
         Ok(())
     }
 
+    /// Sends a finished jump further. On the unbounded plane, its engine keeps what it has learnt.
+    pub fn extend(&mut self, generations: u128) -> Result<(), EngineError> {
+        self.generation().checked_add(generations).ok_or(EngineError::OutOfRange)?;
+        if self.rule.grid == Grid::Unbounded {
+            self.generations += generations;
+            self.leg.extend(generations);
+        } else {
+            *self = Self::start(self.pattern()?, generations, self.route.resources.clone(), self.route.strides);
+        }
+        Ok(())
+    }
+
     pub fn is_finished(&self) -> bool {
         self.before_leg + self.leg.length() == self.generations && self.leg.is_finished()
     }

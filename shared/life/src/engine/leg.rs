@@ -32,6 +32,8 @@ pub(super) struct Leg {
     /// Absent near an edge, where there is no HashLife.
     strides: Option<Strides>,
     stepper_effort: u64,
+    /// The HashLife that finished the leg, for [`Leg::extend`].
+    finished_by: Option<Box<Hashing>>,
 }
 
 enum Engine {
@@ -46,12 +48,23 @@ enum Engine {
 impl Leg {
     pub fn near_edges(cells: Cells, rule: Rule, length: u128, resources: &Resources) -> Self {
         let engine = Engine::None(cells);
-        Self { rule, resources: resources.clone(), length, done: 0, engine, strides: None, stepper_effort: 0 }
+        let resources = resources.clone();
+        Self { rule, resources, length, done: 0, engine, strides: None, stepper_effort: 0, finished_by: None }
     }
 
     /// No live cell may be able to reach an edge in `length` generations.
     pub fn in_open_space(cells: Cells, rule: Rule, length: u128, resources: &Resources, strides: Strides) -> Self {
         Self { strides: Some(strides), ..Self::near_edges(cells, rule, length, resources) }
+    }
+
+    /// Makes a leg on the unbounded plane longer.
+    pub fn extend(&mut self, generations: u128) {
+        self.length += generations;
+        if let Engine::None(cells) = &self.engine
+            && let Some(hashing) = self.finished_by.take_if(|_| generations > 0)
+        {
+            self.engine = Engine::HashLife(hashing, Some(cells.clone()));
+        }
     }
 
     pub fn length(&self) -> u128 {
@@ -175,7 +188,9 @@ impl Leg {
 
         self.done += generations;
         if self.left() == 0 {
-            return Ok((Engine::None(hashing.life.cells()?), effort));
+            let cells = hashing.life.cells()?;
+            self.finished_by = Some(hashing);
+            return Ok((Engine::None(cells), effort));
         }
         if hashing.is_beaten_by_tiles(self.rule, &self.resources)? {
             // The spell is long enough to make up for the next trial, should that fail too.

@@ -55,6 +55,12 @@ impl Run {
         Self { detector: self.detector.filter(|_| !endless), ..self }
     }
 
+    /// Changes whether the run looks for a dead end, from now. A run that had reached one can go on.
+    pub fn set_endless(&mut self, endless: bool) {
+        self.detector = (!endless).then(|| CycleDetector::new(&self.pattern, self.tally.clone()));
+        self.ending = self.ending.filter(|&ending| ending == Ending::Limit);
+    }
+
     /// Runs `max_generations` more, or up to the ending. After an error the run is whole, at a generation on the way.
     ///
     /// Each call copies the board, so large boards are fastest in long calls.

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 use warren_api::aliens::{AliensApi, NewInvasion};
 use warren_api::census::{CensusApi, NewCensus};
-use warren_api::life::{self, LifeApi, NewLife};
+use warren_api::life::{self, LifeApi, LifeSetup};
 use warren_api::three::{self, NewGame, ThreeApi};
 use warren_api::trials::{NewTrials, TrialsApi};
 use warren_api::{GAMES, GameApi, classic};
@@ -77,7 +77,7 @@ impl TrafficTable {
     fn of_every_queue(messages: &mut Messages) -> Self {
         let mut table = Self::default();
         table.add_game::<ThreeApi, NewGame>(messages);
-        table.add_game::<LifeApi, NewLife>(messages);
+        table.add_game::<LifeApi, LifeSetup>(messages);
         table.add_game::<AliensApi, NewInvasion>(messages);
         table.add_game::<CensusApi, NewCensus>(messages);
         table.add_game::<TrialsApi, NewTrials>(messages);

@@ -62,6 +62,7 @@ pub fn summary() -> Value {
     json!(GameSummary {
         game_id: GameId(GAME_ID),
         game: opening.game,
+        name: None,
         status: Status::Running,
         reason: None,
         sequence: opening.sequence,

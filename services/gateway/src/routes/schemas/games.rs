@@ -3,18 +3,19 @@
 
 use serde_json::{Value, json};
 use utoipa::ToSchema;
-use warren_api::aliens::AliensApi;
-use warren_api::census::CensusApi;
-use warren_api::life::LifeApi;
+use warren_api::aliens::{AliensApi, NewInvasion};
+use warren_api::census::{CensusApi, NewCensus};
+use warren_api::life::{LifeApi, LifeSetup};
 use warren_api::study::StudyApi;
-use warren_api::three::ThreeApi;
-use warren_api::trials::TrialsApi;
+use warren_api::three::{NewGame, ThreeApi};
+use warren_api::trials::{NewTrials, TrialsApi};
 use warren_api::{GAMES, GameApi};
 use warren_events::{FAIL, GameEvent, LedgerEvent, RETRY};
 use warren_protocol::GameSummary;
 
-use super::named::{Schemas, reference};
+use super::named::{Schemas, reference, schema_of};
 use super::simplify::flat_object;
+use crate::extract::GameName;
 
 pub fn summary_name(game: &str) -> String {
     format!("{}Summary", pascal_case(game))
@@ -35,6 +36,9 @@ pub fn add_all(schemas: &mut Schemas) {
     add_study::<CensusApi>(schemas);
     add_study::<TrialsApi>(schemas);
     name_endings(schemas);
+    for creation in [NewGame::name(), LifeSetup::name(), NewInvasion::name(), NewCensus::name(), NewTrials::name()] {
+        add_name(schemas, &creation);
+    }
     add_events::<LedgerEvent>(schemas, "ledger", json!({"type": "string"}));
 
     // An import can bring a kind of game that this Warren does not play.
@@ -103,6 +107,13 @@ fn add_events<Event: ToSchema>(schemas: &mut Schemas, writer: &str, game: Value)
         references.push(schemas.set(&event_name(&format!("{writer}_{kind}")), event));
     }
     schemas.set(&event_name(writer), json!({"oneOf": references}));
+}
+
+/// The gateway takes `name` out of a creation before the game's own type sees it.
+fn add_name(schemas: &mut Schemas, creation: &str) {
+    let mut settings = schemas.resolve(&reference(creation)).clone();
+    settings["properties"]["name"] = schema_of::<GameName>();
+    schemas.set(creation, settings);
 }
 
 /// Without names, a generated client would number them.

@@ -14,8 +14,8 @@ mod neon;
 mod x86;
 
 use lanes::Pair;
-pub use limit::Simd;
 pub(super) use lanes::{Kernel, LaneArray, LaneWise, Lanes};
+pub use limit::Simd;
 
 /// An instruction set that this processor has. The field is private so that no other can be named.
 #[derive(Debug, Clone, Copy)]
