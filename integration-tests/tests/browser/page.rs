@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
+use fantoccini::actions::{InputSource, KeyAction, KeyActions};
 use fantoccini::elements::Element;
 use fantoccini::key::Key;
 use fantoccini::{Client, ClientBuilder, Locator};
@@ -122,7 +122,7 @@ impl Page {
         eventually(&format!("another {label}"), read).await
     }
 
-    async fn find(&self, xpath: &str) -> Element {
+    pub async fn find(&self, xpath: &str) -> Element {
         eventually(xpath, async || self.browser.find(Locator::XPath(xpath)).await.ok()).await
     }
 
@@ -159,6 +159,25 @@ impl Page {
         self.control(label).await.send_keys(keys).await.unwrap();
     }
 
+    /// Presses keys one after another, wherever the focus is.
+    pub async fn type_keys(&self, keys: &str) {
+        let mut keyboard = KeyActions::new("keyboard".into());
+        for value in keys.chars() {
+            keyboard = keyboard.then(KeyAction::Down { value }).then(KeyAction::Up { value });
+        }
+        self.browser.perform_actions(keyboard).await.unwrap();
+    }
+
+    /// Waits until a field holds this text.
+    pub async fn holds(&self, label: &str, text: &str) {
+        let holds = async || (self.value(label).await == text).then_some(());
+        eventually(&format!("`{text}` in the field {label}"), holds).await;
+    }
+
+    pub async fn value(&self, label: &str) -> String {
+        self.control(label).await.prop("value").await.unwrap().unwrap()
+    }
+
     pub async fn paste(&self, text: &str) {
         let script = "const clipboardData = new DataTransfer();
             clipboardData.setData('text/plain', arguments[0]);
@@ -166,42 +185,25 @@ impl Page {
         self.run(script, &[text.into()]).await;
     }
 
-    /// Pixels for one cell of the Life board.
-    pub async fn scale(&self) -> f64 {
-        let read = async || self.control("Board").await.attr("data-scale").await.ok()??.parse().ok();
-        eventually("a board", async || read().await.filter(|&scale| scale > 2.0)).await
-    }
-
-    /// Presses the mouse on the first cell, leaps to each of the others, and lets go. (0, 0) is in the middle.
-    pub async fn stroke(&self, cells: &[(i32, i32)]) {
-        let (board, scale) = (self.control("Board").await, self.scale().await);
-        let pixel = |cell| ((f64::from(cell) + 0.5) * scale).round();
-        let mut mouse = MouseActions::new("mouse".into());
-        for (step, &(x, y)) in cells.iter().enumerate() {
-            let duration = Some(std::time::Duration::ZERO);
-            mouse =
-                mouse.then(PointerAction::MoveToElement { element: board.clone(), duration, x: pixel(x), y: pixel(y) });
-            if step == 0 {
-                mouse = mouse.then(PointerAction::Down { button: MOUSE_BUTTON_LEFT });
-            }
-        }
-        self.browser.perform_actions(mouse.then(PointerAction::Up { button: MOUSE_BUTTON_LEFT })).await.unwrap();
-    }
-
     /// The game in the address, as the API has it.
     pub async fn game(&self) -> Value {
-        let id = async || Some(self.browser.current_url().await.ok()?.fragment()?.split('/').nth(2)?.to_owned());
+        let id = async || Some(self.browser.current_url().await.ok()?.fragment()?.split(['/', '?']).nth(2)?.to_owned());
         self.warren.api.summary(&json!({"gameId": eventually("a game in the address", id).await})).await
     }
 
-    /// The saved file with this extension.
-    pub async fn downloaded(&self, extension: &str) -> Vec<u8> {
+    /// Waits until the summary of the game in the address is as wanted, and gives it.
+    pub async fn until(&self, wanted: impl Fn(&Value) -> bool) -> Value {
+        self.warren.api.until(&self.game().await, wanted).await
+    }
+
+    /// The saved file whose name ends like this.
+    pub async fn downloaded(&self, ending: &str) -> Vec<u8> {
         let read = async || {
             let mut files = std::fs::read_dir(self.warren.file("downloads")).ok()?.flatten().map(|entry| entry.path());
-            let file = files.find(|file| file.extension().is_some_and(|its| its == extension))?;
+            let file = files.find(|file| file.to_string_lossy().ends_with(ending))?;
             std::fs::read(file).ok().filter(|bytes| !bytes.is_empty())
         };
-        eventually(&format!("a download of {extension}"), read).await
+        eventually(&format!("a download of {ending}"), read).await
     }
 
     /// Expects a clean console, but for Chromium's own notes of requests that failed in one of these ways.

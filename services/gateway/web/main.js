@@ -71,6 +71,9 @@ function navigate() {
     adopt(id) {
       if (!signal.aborted) history.replaceState(null, "", remember(id));
     },
+    showName(name) {
+      if (!signal.aborted) document.title = `${name || section.title} · Warren`;
+    },
     fail(error) {
       if (signal.aborted) return;
       currentView.abort();

@@ -11,10 +11,10 @@ async fn a_jump_shows_its_progress_as_it_goes() {
     let page = Page::open("games").await;
     let for_ever = json!({"random": "256x256", "rule": "B34/S34:T256,256", "jump": "1000000000000"});
     let game = page.warren.api.post("/api/v1/life", for_ever).await.json();
-    page.shows(".games .standing", "of 1T generations").await;
+    page.shows(".games .standing", "of 1,000,000,000,000 generations").await;
 
     page.visit(&format!("life/{}", game["gameId"].as_str().unwrap())).await;
-    let progress = async || page.texts(".caption").await.into_iter().find(|text| text.contains("of 1T generations"));
+    let progress = async || page.texts(".caption").await.into_iter().find(|text| text.contains("of 1,000,000,000,000"));
     let first = eventually("progress", progress).await;
     eventually("more progress", async || progress().await.filter(|later| *later != first)).await;
     assert_eq!(page.game().await["sequence"], 0, "no event told the page");

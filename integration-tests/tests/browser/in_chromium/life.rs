@@ -1,30 +1,10 @@
-//! The Game of Life.
+//! The Game of Life: drawing, running, and how a run ends.
 
 use fantoccini::key::Key;
-use serde_json::{Value, json};
+use serde_json::json;
 use warren_integration_tests::{Api, eventually};
 
 use crate::page::Page;
-
-/// Whether the canvas has a cell's colour at the middle of a cell.
-async fn is_painted(page: &Page, x: i32, y: i32) -> bool {
-    let script = "const canvas = document.querySelector('canvas');
-        const at = (cell, side) => side / 2 + (cell + 0.5) * canvas.dataset.scale;
-        const copy = new OffscreenCanvas(1, 1).getContext('2d');
-        copy.drawImage(canvas, -Math.floor(at(arguments[0], canvas.width)), -Math.floor(at(arguments[1], canvas.height)));
-        const [red, green] = copy.getImageData(0, 0, 1, 1).data;
-        return green > red + 20";
-    page.run(script, &[x.into(), y.into()]).await == true
-}
-
-async fn until_painted(page: &Page, x: i32, y: i32) {
-    eventually(&format!("a cell at {x}, {y}"), async || is_painted(page, x, y).await.then_some(())).await;
-}
-
-/// The summary of the game in the address, once it is as wanted.
-async fn until(page: &Page, wanted: impl Fn(&Value) -> bool) -> Value {
-    page.warren.api.until(&page.game().await, wanted).await
-}
 
 #[tokio::test]
 #[ignore = "needs Chromium: run ./scripts/test"]
@@ -54,12 +34,12 @@ async fn a_blinker_drawn_with_the_mouse_is_reported_as_an_oscillator() {
 
     page.click("Back to the board").await;
     page.fill("Jump to generation", &format!("1{}", Key::Enter)).await;
-    until_painted(&page, 0, -1).await;
-    assert!(!is_painted(&page, -1, 0).await, "at generation 1 it stands upright");
+    page.until_painted(0, -1).await;
+    assert!(!page.is_painted(-1, 0).await, "at generation 1 it stands upright");
     page.click("Continue from here").await;
     page.lacks(".caption").await;
     page.click("Step").await;
-    page.figure("Births", |births| births == 2).await;
+    page.figure("Births", |births| births == 4).await;
     page.click("Reset").await;
     page.figure("Population", |population| population == 0).await;
     page.close(&[]).await;
@@ -72,9 +52,9 @@ async fn a_fast_drag_has_no_gaps_and_does_not_wait_for_the_server() {
     page.shows(".featured", "Acorn").await;
     page.warren.process("warren").signal("STOP");
     page.stroke(&[(-30, -10), (29, -10)]).await;
-    until_painted(&page, 0, -10).await;
+    page.until_painted(0, -10).await;
     page.warren.process("warren").signal("CONT");
-    let drawn = until(&page, |game| game["result"]["population"] == "60").await;
+    let drawn = page.until(|game| game["result"]["population"] == "60").await;
     assert_eq!(drawn["result"]["bounds"], json!({"x": "-30", "y": "-10", "width": "60", "height": "1"}));
 
     // A stroke that begins on a live cell erases.
@@ -92,13 +72,13 @@ async fn a_fast_drag_has_no_gaps_and_does_not_wait_for_the_server() {
 #[ignore = "needs Chromium: run ./scripts/test"]
 async fn speed_and_limit_change_while_it_runs() {
     let page = Page::open("life").await;
-    page.fill("Seconds a generation", &format!("6{}", Key::Enter)).await;
+    page.fill("Steps a second", &format!("0.1{}", Key::Enter)).await;
     page.click("Gosper glider gun").await;
     page.shows("button.play", "Stop").await;
     assert_eq!(page.game().await["settings"]["intervalMs"], 6_000);
 
-    page.fill("Generation limit", &format!("40{}", Key::Enter)).await;
-    page.fill("Seconds a generation", &format!("0.01{}", Key::Enter)).await;
+    page.fill("Generation limit", &format!("4e1{}", Key::Enter)).await;
+    page.fill("Steps a second", &format!("100{}", Key::Enter)).await;
     page.shows("dialog h2", "Generation limit reached").await;
     page.figure("Generation", |generation| generation == 40).await;
     assert_eq!(page.game().await["settings"]["intervalMs"], 10);
@@ -113,20 +93,19 @@ async fn a_pasted_pattern_runs_jumps_and_downloads() {
     page.shows(".stage .error", "line 2, column 3").await;
 
     page.paste("#C <script>alert(1)</script>\nx = 3, y = 3\nbo$2bo$3o!").await;
+    page.click("Open as a new game").await;
     page.figure("Population", |population| population == 5).await;
-    page.click("Start").await;
-    page.shows("dialog h2", "Spaceship, c/4 diagonal").await;
-    page.click("Back to the board").await;
+    page.shows(".about", "c/4 diagonal").await;
 
     // So far out, a floating-point number cannot tell one cell from the next.
-    page.fill("Jump to generation", &format!("4{}{}", "0".repeat(20), Key::Enter)).await;
-    page.shows("[data-figure=Generation]", "4e20").await;
+    page.fill("Jump to generation", &format!("4e20{}", Key::Enter)).await;
+    page.shows("[data-figure=Generation]", "400,000,000,000,000,000,000").await;
     page.lacks(".caption").await;
     page.click("RLE").await;
     let board = page.warren.api.get(&Api::path_of(&page.game().await, "life", "/board")).await;
     assert_eq!(page.downloaded("rle").await, board.body);
-    eventually("the glider", async || (is_painted(&page, 0, 0).await || is_painted(&page, 0, 1).await).then_some(()))
-        .await;
+    let is_in_view = async || (page.is_painted(0, 0).await || page.is_painted(0, 1).await).then_some(());
+    eventually("the glider", is_in_view).await;
     page.close(&["status of 400"]).await;
 }
 
@@ -147,7 +126,7 @@ async fn a_game_goes_on_through_a_reload_and_a_restart_of_the_server() {
     page.figure("Generation", |generation| generation > seen + 20).await;
 
     page.click("Stop").await;
-    let stopped = until(&page, |game| game["status"] == "paused").await;
+    let stopped = page.until(|game| game["status"] == "paused").await;
     let last: u64 = stopped["result"]["generation"].as_str().unwrap().parse().unwrap();
     page.figure("Generation", |generation| generation == last).await;
     page.close(&["net::ERR_", "status of 503"]).await;
@@ -163,17 +142,17 @@ async fn extinction_and_still_lifes_are_named_and_the_view_pans() {
     page.shows("dialog h2", "Extinction").await;
     page.click("Back to the board").await;
     page.stroke(&[(0, 0), (1, 0), (1, 1), (0, 1)]).await;
-    until(&page, |game| game["result"]["population"] == "4").await;
+    page.until(|game| game["result"]["population"] == "4").await;
     page.click("Start").await;
     page.shows("dialog h2", "Still life").await;
     page.click("Back to the board").await;
 
-    page.run("document.querySelector('label[title=Pan]').click()", &[]).await;
+    page.click("Pan").await;
     page.stroke(&[(5, 5), (15, 10)]).await;
-    until_painted(&page, 10, 5).await;
-    assert!(!is_painted(&page, 0, 0).await);
+    page.until_painted(10, 5).await;
+    assert!(!page.is_painted(0, 0).await);
     page.press("Board", &Key::Left.to_string()).await;
-    eventually("the block to move", async || (!is_painted(&page, 10, 5).await).then_some(())).await;
+    eventually("the block to move", async || (!page.is_painted(10, 5).await).then_some(())).await;
     assert_eq!(page.warren.api.summary(&page.game().await).await["status"], "finished", "panning edits nothing");
     page.close(&[]).await;
 }

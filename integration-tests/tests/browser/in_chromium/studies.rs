@@ -67,7 +67,7 @@ async fn a_census_leads_to_a_soup_that_makes_its_rarest_object() {
     page.lists(".objects li:first-child code", &[rarest]).await;
     page.enter(".object").await;
     page.shows(".life .play", "Stop").await;
-    page.click("As fast as it can go").await;
+    page.click("Flat out").await;
     page.shows(&format!(".ash li[title='{rarest}']"), "×").await;
     page.close(&["status of 400"]).await;
 }

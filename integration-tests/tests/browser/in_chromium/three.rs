@@ -33,15 +33,15 @@ async fn a_pause_holds_back_the_moves() {
     let page = Page::open("three").await;
     page.fill("Starting number", "56").await;
     page.fill("Pause", "60001").await;
-    let is_valid = "return document.querySelector('form').checkValidity()";
-    assert_eq!(page.run(is_valid, &[]).await, false);
+    page.click("Start a game").await;
+    page.shows("form .error", "60001").await;
 
-    page.fill("Pause", "60000").await;
+    page.fill("Pause", "6e4").await;
     page.click("Start a game").await;
     page.shows(".prompt", "to move").await;
     let game = page.game().await;
     assert_eq!(game["settings"]["intervalMs"], 60_000);
     assert_eq!(game["status"], "running");
-    assert_eq!(page.control("Pause").await.prop("value").await.unwrap().unwrap(), "60000", "kept for the next game");
-    page.close(&[]).await;
+    assert_eq!(page.value("Pause").await, "6e4", "kept for the next game");
+    page.close(&["status of 400"]).await;
 }

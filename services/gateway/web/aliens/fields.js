@@ -3,7 +3,8 @@
 import { file } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { textFile } from "../lib/files.js";
-import { field, row, segmented, select, typedIn, wholeNumber } from "../lib/widgets.js";
+import { chooseFile } from "../lib/remembered-form.js";
+import { codeBox, field, row, segmented, select, typedIn } from "../lib/widgets.js";
 
 /** @typedef {"generate" | "paste" | "upload"} Source */
 
@@ -16,7 +17,7 @@ const SOURCES = [
 ];
 
 export function mapFields() {
-  const side = wholeNumber("20");
+  const side = codeBox("20");
   const missing = h("input", { type: "number", min: 0, max: 100, value: 10 });
   const text = h("textarea", { rows: 5, spellcheck: "false", placeholder: EXAMPLE });
   const picker = h("input", { type: "file" });
@@ -52,11 +53,9 @@ export function mapFields() {
      * @param {Blob} content
      */
     async offer(content) {
-      if (content instanceof File) {
-        const transfer = new DataTransfer();
-        transfer.items.add(content);
-        picker.files = transfer.files;
-      } else text.value = await content.text();
+      if (content instanceof File) chooseFile(picker, content);
+      else text.value = await content.text();
+      (content instanceof File ? picker : text).dispatchEvent(new Event("change", { bubbles: true }));
       const index = SOURCES.findIndex(({ value }) => value === (content instanceof File ? "upload" : "paste"));
       sources.querySelectorAll("input")[index]?.click();
       sources.closest("details")?.setAttribute("open", "");
@@ -67,8 +66,8 @@ export function mapFields() {
 
 export function ruleFields() {
   const rules = select({ 1: "1: aliens move one by one", 2: "2: all move at once" });
-  const fightAt = wholeNumber("", "2");
-  const maxMoves = wholeNumber("", "10,000");
+  const fightAt = codeBox("", "2");
+  const maxMoves = codeBox("", "10,000");
   rules.addEventListener("change", () => {
     fightAt.placeholder = rules.value === "1" ? "2" : "3";
   });

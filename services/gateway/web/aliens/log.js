@@ -4,7 +4,7 @@ import { fill, h } from "../lib/dom.js";
 import { counted, exact } from "../lib/format.js";
 import { button } from "../lib/widgets.js";
 
-/** @import { Fight } from "../lib/types.js" */
+/** @import { Fight } from "../lib/schemas.js" */
 
 const PAGE = 50;
 const MAX_NAMED_ALIENS = 6;

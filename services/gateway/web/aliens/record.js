@@ -3,7 +3,7 @@
 import { json } from "../lib/api.js";
 import { World } from "./world.js";
 
-/** @import { AliensSummary, Fight, Move } from "../lib/types.js" */
+/** @import { AlienMove as Move, AliensSummary, Fight } from "../lib/schemas.js" */
 /** @import { AlienMove } from "./paint.js" */
 
 /** A layout takes about 70 bytes a city, and past this a city has no pixel of its own. */
@@ -57,8 +57,12 @@ export class InvasionRecord {
     this.#aliens = settings.aliens;
     this.#moves = result.moves;
     this.stops = [-1];
-    for (let round = 0; round < result.rounds; round += round < SINGLE_ROUNDS ? 1 : Math.ceil(round / 10))
+    // After the last fight the survivors only wander, often for thousands of rounds, so the replay goes to the end.
+    const hasEveryFight = this.fights.length === result.destroyed;
+    const lastFight = hasEveryFight ? (this.fights.at(-1)?.round ?? 0) : result.rounds;
+    for (let round = 0; round < lastFight; round += round < SINGLE_ROUNDS ? 1 : Math.ceil(round / 10))
       this.stops.push(round);
+    if (lastFight < result.rounds) this.stops.push(lastFight);
     if (sequence > 0) this.stops.push(result.rounds);
   }
 

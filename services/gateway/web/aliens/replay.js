@@ -2,17 +2,18 @@
 
 import { file, json, save } from "../lib/api.js";
 import { fill, h, prefersReducedMotion, whenChanged } from "../lib/dom.js";
-import { brief, counted, exact, shortId } from "../lib/format.js";
-import { chainLink, reasonNotice, takeJustCreated, withActivity } from "../lib/game.js";
+import { brief, counted, exact } from "../lib/format.js";
+import { chainLink, fileStem, reasonNotice, takeJustCreated, withActivity } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
 import { follow } from "../lib/live.js";
 import { coalescedTask, sleep } from "../lib/pacing.js";
-import { button, errorLine, figure, withCode } from "../lib/widgets.js";
+import { button, errorLine, figure, warningList } from "../lib/widgets.js";
 import { describeRound, fightLog } from "./log.js";
 import { mapCanvas } from "./map.js";
 import { InvasionRecord, MAX_ALIENS, MAX_CITIES, MAX_MOVES } from "./record.js";
 
-/** @import { AliensSummary, Route } from "../lib/types.js" */
+/** @import { AliensSummary } from "../lib/schemas.js" */
+/** @import { Route } from "../lib/types.js" */
 
 /** Playback begins slowly, and quickens as the fights thin out. */
 const FIRST_STOP_MS = 900;
@@ -49,7 +50,7 @@ export function replay(id, route) {
   };
   const slider = h("input", { type: "range", min: 0, max: 0, "aria-label": "Replay" });
   const outcomeText = h("strong", { role: "status" });
-  const warnings = h("ul", { class: "warnings" });
+  const warnings = warningList();
   const lastStop = () => record.stops.length - 1;
 
   /** @type {{round: number, moves: ReturnType<InvasionRecord["movesIn"]>} | undefined} Fetched while a round plays. */
@@ -121,7 +122,10 @@ export function replay(id, route) {
   const download = button("What is left", {
     icon: "download",
     onClick: () =>
-      errors.attempt(async () => save(await file(`/aliens/${id}/map`), `map-${shortId(id)}.txt`), download),
+      errors.attempt(
+        async () => save(await file(`/aliens/${id}/map`), `${fileStem({ gameId: id, name: newest?.name }, "map")}.txt`),
+        download,
+      ),
   });
   download.title = "Download the cities that are left, as a map";
   const cancel = button("End now", {
@@ -151,10 +155,7 @@ export function replay(id, route) {
     },
     onSummary: (/** @type {AliensSummary} */ latest) => {
       newest = latest;
-      fill(
-        warnings,
-        ...caveats(latest).map((warning) => h("li", {}, icon("warning"), h("span", {}, ...withCode(warning)))),
-      );
+      warnings.show(caveats(latest));
       cancel.hidden = latest.status !== "running";
       notice.update(latest);
       chain.update(latest);
@@ -179,7 +180,7 @@ export function replay(id, route) {
       ),
       errors.element,
       notice.element,
-      warnings,
+      warnings.element,
       map.element,
       h(
         "footer",
@@ -195,9 +196,14 @@ export function replay(id, route) {
 /** @param {AliensSummary} summary */
 function describeOutcome({ status, result }) {
   if (status !== "finished") return "";
-  const left = result.survivors ? `${counted(result.survivors, "alien")} left` : "no alien left";
-  const trapped = result.trapped ? `, ${exact(result.trapped)} trapped` : "";
-  return `${result.cancelled ? "Ended early" : "Over"} after ${counted(result.rounds, "round")}: ${left}${trapped}`;
+  const { aliens, survivors, trapped } = result;
+  const fates = [
+    `${survivors ? exact(survivors) : "none"} survived`,
+    `${exact(aliens - survivors - trapped)} died fighting`,
+    ...(trapped ? [`${exact(trapped)} died trapped`] : []),
+  ];
+  const end = `${result.cancelled ? "Ended early" : "Over"} after ${counted(result.rounds, "round")}`;
+  return `${end}. Of ${counted(aliens, "alien")}, ${fates.join(", ")}.`;
 }
 
 /** @param {AliensSummary} summary */

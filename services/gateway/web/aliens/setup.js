@@ -2,15 +2,16 @@
 
 import { json } from "../lib/api.js";
 import { openCreatedGame } from "../lib/game.js";
-import { button, errorLine, field, form, row, typedIn, wholeNumber } from "../lib/widgets.js";
+import { rememberForm } from "../lib/remembered-form.js";
+import { button, codeBox, errorLine, field, form, row, typedIn } from "../lib/widgets.js";
 import { mapFields, ruleFields } from "./fields.js";
 
 export function setupForm() {
   const errors = errorLine();
   const map = mapFields();
   const rules = ruleFields();
-  const aliens = wholeNumber("100");
-  const seed = wholeNumber("", "Random");
+  const aliens = codeBox("100");
+  const seed = codeBox("", "Random");
   const submit = button("Invade", { icon: "aliens", kind: "primary" });
   aliens.required = true;
 
@@ -26,5 +27,6 @@ export function setupForm() {
     submit,
     errors.element,
   );
+  rememberForm(setup, "invasion");
   return { element: setup, offer: map.offer, submit: () => setup.requestSubmit() };
 }

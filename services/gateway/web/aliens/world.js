@@ -1,6 +1,6 @@
 // A map's layout, indexed for drawing, and the round in which each of its cities fell.
 
-/** @import { Fight, Layout, Place } from "../lib/types.js" */
+/** @import { Fight, Layout, Place } from "../lib/schemas.js" */
 
 /** @typedef {{chance: number, shade: `heat-${1 | 2 | 3 | 4 | 5 | 6}`}} Odds How often a city fell in trials. */
 /** @typedef {Place & {fight?: Fight, odds?: Odds}} City */

@@ -1,7 +1,8 @@
 // What led to each event: a command, a move from outside, or a turn. The ledger records events and not messages, so
 // this is worked out from the events, and where they leave it open, it says so.
 
-/** @import { GameEvent, LifeEvent, LifeSummary, Player, Summary, ThreeEvent, ThreeSummary } from "../lib/types.js" */
+/** @import { LifeEvent, LifeSummary, Player, ThreeEvent, ThreeSummary } from "../lib/schemas.js" */
+/** @import { GameEvent, Summary } from "../lib/types.js" */
 
 /**
  * @typedef {object} Cause
@@ -34,7 +35,7 @@ export function causeOf(events, index, summary) {
     case "three":
       return causeInThree(/** @type {ThreeEvent[]} */ (events), index, summary);
     case "life":
-      return { ...causeInLife(events, index, summary), service: "life-worker" };
+      return { ...causeInLife(/** @type {LifeEvent[]} */ (events), index, summary), service: "life-worker" };
     case "aliens":
     case "census":
     case "trials":
@@ -112,13 +113,18 @@ const LIFE_COMMANDS = {
   START: "start",
   STOP: "stop",
   CELLS: "edit cells",
+  PASTE: "paste",
+  FILL: "fill",
+  UNDO: "undo",
+  REDO: "redo",
+  REWIND: "rewind",
   CHANGE: "change",
   RESET: "reset",
   RANDOMIZE: "randomize",
   JUMP: "jump",
 };
 /** The events after which a game runs if it ran before. */
-const STATUS_KEEPERS = ["GENERATION", "CELLS", "CHANGE"];
+const STATUS_KEEPERS = ["GENERATION", "CELLS", "PASTE", "FILL", "CHANGE"];
 
 /**
  * @param {LifeEvent[]} events
@@ -172,9 +178,10 @@ function wasRunningBefore(events, index, summary) {
  * @returns {number | undefined} Undefined if these events do not tell.
  */
 function intervalBefore(events, index, summary) {
-  const setsInterval = (/** @type {LifeEvent} */ { intervalMs }) => intervalMs !== undefined;
+  const intervalOf = (/** @type {LifeEvent} */ event) => ("intervalMs" in event ? event.intervalMs : null) ?? undefined;
+  const setsInterval = (/** @type {LifeEvent} */ event) => intervalOf(event) !== undefined;
   const earlier = events.slice(0, index).findLast(setsInterval);
-  if (earlier) return earlier.intervalMs;
+  if (earlier) return intervalOf(earlier);
   const isStillInForce = events.at(-1)?.sequence === summary.sequence && !events.some(setsInterval);
   return isStillInForce ? summary.settings.intervalMs : undefined;
 }

@@ -3,9 +3,10 @@
 import { json, request, save } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { clockTime, counted, exact, shortId } from "../lib/format.js";
-import { reasonNotice, statusPill } from "../lib/game.js";
+import { fileStem, reasonNotice, statusPill } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
 import { follow } from "../lib/live.js";
+import { nameBox } from "../lib/name.js";
 import { coalescedTask } from "../lib/pacing.js";
 import { button, errorLine, linkButton, openDialog, row, segmented } from "../lib/widgets.js";
 import { describeGame, eventFields, TITLES } from "./describe.js";
@@ -29,7 +30,13 @@ export function showChain(id, route) {
   let isStudy = false;
   const errors = errorLine();
   const notice = reasonNotice();
-  const title = h("h1");
+  const rename = async (/** @type {string} */ text) =>
+    accept(await json(`/games/${id}`, { method: "PATCH", body: { name: text } }));
+  const name = nameBox("", (text) => errors.attempt(() => rename(text)));
+  const kind = h("span", { class: "unseen" });
+  const status = h("span");
+  const title = h("h1", {}, kind, name.element, h("code", { title: id }, shortId(id)), status);
+  let stem = "";
   const description = h("p");
   const verdict = h("div", { class: "verdict", role: "status" });
   const events = eventPages(id, errors.show, signal);
@@ -67,16 +74,20 @@ export function showChain(id, route) {
   const open = linkButton("Open", "#/games", "play");
   const download = button("Export", {
     icon: "download",
-    onClick: () => errors.attempt(() => exportChain(id, signal), download),
+    onClick: () => errors.attempt(() => exportChain(id, stem, signal), download),
   });
   const remove = button("Delete", { icon: "trash", kind: "bare", onClick: () => confirmDeletion(id, signal) });
 
-  follow(id, route, {
+  const accept = follow(id, route, {
     onActivity: (/** @type {Summary} */ summary) => {
       description.textContent = describeGame(summary);
+      name.show(summary.name ?? "");
+      stem = fileStem(summary, "game");
     },
     onSummary: (/** @type {Summary} */ summary) => {
-      fill(title, TITLES[summary.game], h("code", { title: id }, shortId(id)), statusPill(summary.status));
+      kind.textContent = TITLES[summary.game];
+      name.element.placeholder = TITLES[summary.game];
+      fill(status, statusPill(summary.status));
       open.href = `#/${summary.game}/${id}`;
       isStudy = summary.game === "census" || summary.game === "trials";
       notice.update(summary);
@@ -193,11 +204,12 @@ function eventItem(event) {
 /**
  * Saves the game with its boards or map, as `warren verify` and `warren import` read it.
  * @param {string} id
+ * @param {string} stem Of the file's name.
  * @param {AbortSignal} signal
  */
-async function exportChain(id, signal) {
+async function exportChain(id, stem, signal) {
   const response = await request(`/games/${id}/export`, { signal });
-  save(await response.blob(), `game-${shortId(id)}.jsonl`);
+  save(await response.blob(), `${stem}.jsonl`);
 }
 
 /**

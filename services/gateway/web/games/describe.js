@@ -31,7 +31,7 @@ function describeResult(summary) {
   switch (summary.game) {
     case "life": {
       const { generation, population, ending } = summary.result;
-      const counts = `Generation ${brief(generation)} · ${counted(population, "cell")}`;
+      const counts = `Generation ${exact(generation)} · ${counted(population, "cell")}`;
       return ending ? `${describeEnding(ending).title} · ${counts}` : counts;
     }
     case "three": {

@@ -1,4 +1,4 @@
-// Recent games, with filters. The filters and the page are in the address.
+// Recent games, with a search and filters. Those and the page are in the address.
 
 import { json } from "../lib/api.js";
 import { fill, h, whenChanged } from "../lib/dom.js";
@@ -6,8 +6,9 @@ import { ago, counted, shortId } from "../lib/format.js";
 import { statusPill } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
 import { coalescedTask, poll } from "../lib/pacing.js";
-import { errorLine, linkButton, row, segmented, select } from "../lib/widgets.js";
+import { errorLine, linkButton, row, searchBox, segmented, select } from "../lib/widgets.js";
 import { describeGame, TITLES } from "./describe.js";
+import { boardThumbnails } from "./thumbnails.js";
 
 /** @import { Route, Summary } from "../lib/types.js" */
 
@@ -31,15 +32,17 @@ function address(query) {
 
 /** @param {Route} route */
 export function showGames({ query, signal }) {
-  const [game, status, cursor] = ["game", "status", "cursor"].map((name) => query.get(name) || undefined);
-  let wanted = { game, status, cursor };
+  const [q, game, status, cursor] = ["q", "game", "status", "cursor"].map((name) => query.get(name) || undefined);
+  let wanted = { q, game, status, cursor };
+  const showThumbnail = boardThumbnails(signal);
+  const emptyTitle = h("h2");
   const errors = errorLine();
   const list = h("ul", { class: "games" });
   const pager = h("div", { class: "row pager" });
   const empty = h(
     "div",
     { class: "blank", hidden: true },
-    h("h2", {}, "No games here yet"),
+    emptyTitle,
     row(
       ...GAMES.map((name) => linkButton(`Play ${TITLES[name]}`, `#/${name}`)),
       linkButton("Start a study", "#/studies"),
@@ -56,13 +59,16 @@ export function showGames({ query, signal }) {
     async () => {
       /** @type {{games: Summary[], next: string | null}} */
       const { games, next } = await json("/games", { query: { ...wanted, limit: PAGE }, signal });
-      rows = new Map(games.map((summary) => [summary.gameId, rows.get(summary.gameId) ?? gameRow(summary)]));
+      rows = new Map(
+        games.map((summary) => [summary.gameId, rows.get(summary.gameId) ?? gameRow(summary, showThumbnail)]),
+      );
       for (const summary of games) rows.get(summary.gameId)?.update(summary);
       arrange([...rows.keys()]);
       showPager([
         !!wanted.cursor && address({ ...wanted, cursor: undefined }),
         !!next && address({ ...wanted, cursor: next }),
       ]);
+      emptyTitle.textContent = wanted.q ? "No game has such a name" : "No games here yet";
       empty.hidden = games.length > 0;
       fill(errors.element);
     },
@@ -87,6 +93,7 @@ export function showGames({ query, signal }) {
       {},
       h("div", {}, h("h1", {}, "Games"), h("p", {}, "Each is a chain of hashed events that you can verify.")),
       row(
+        searchBox("Find a game", (text) => filter({ q: text || undefined }), q).element,
         segmented("Game", kinds, game ?? "", (chosen) => filter({ game: chosen || undefined })),
         statuses,
       ),
@@ -96,8 +103,13 @@ export function showGames({ query, signal }) {
   );
 }
 
-/** @param {Summary} first */
-function gameRow({ game, gameId, created }) {
+/**
+ * @param {Summary} first
+ * @param {ReturnType<typeof boardThumbnails>} showThumbnail
+ */
+function gameRow({ game, gameId, created }, showThumbnail) {
+  const badge = h("span", { class: `badge ${game}` }, icon(game));
+  const name = h("strong");
   const description = h("span", { class: "standing" });
   const status = h("span");
   const length = h("span");
@@ -108,14 +120,16 @@ function gameRow({ game, gameId, created }) {
     h(
       "a",
       { class: "open", href: `#/${game}/${gameId}` },
-      h("span", { class: `badge ${game}` }, icon(game)),
-      h("span", {}, h("strong", {}, TITLES[game]), " ", h("code", {}, shortId(gameId)), description),
+      badge,
+      h("span", {}, name, " ", h("code", {}, shortId(gameId)), description),
     ),
     status,
     time,
     h("a", { class: "events", href: `#/games/${gameId}` }, icon("chain"), length),
   );
   const update = (/** @type {Summary} */ summary) => {
+    name.textContent = summary.name ?? TITLES[game];
+    if (summary.game === "life") showThumbnail(badge, summary);
     description.textContent = describeGame(summary);
     fill(status, statusPill(summary.status));
     length.textContent = counted(summary.sequence + 1, "event");

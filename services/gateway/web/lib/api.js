@@ -3,6 +3,8 @@
 import { h } from "./dom.js";
 import { askForToken, storedToken } from "./token.js";
 
+/** @import { PlainCount } from "./schemas.js" */
+
 const UNREACHABLE = 0;
 const RETRYABLE_STATUSES = [UNREACHABLE, 429, 502, 503, 504];
 /** The browser needs a download's address only until it has begun to save. */
@@ -95,4 +97,14 @@ export function save(content, name) {
   const href = URL.createObjectURL(content);
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}
+
+/**
+ * The server's reading of a count such as `2^40`, for when the page needs its value.
+ * @param {string} text
+ */
+export async function readCount(text) {
+  /** @type {PlainCount} */
+  const { count } = await json("/count", { query: { text } });
+  return BigInt(count);
 }

@@ -53,28 +53,62 @@ export class Camera {
 
   /** @param {Area} area */
   fit(area) {
-    const room = (/** @type {number} */ side) => Math.max(side - 2 * FIT_MARGIN, 1);
+    this.#frame(area, FIT_MARGIN);
+    this.#fitted = area;
+    this.#onChange();
+  }
+
+  /**
+   * @param {Area} area
+   * @param {number} margin
+   */
+  #frame(area, margin) {
+    const room = (/** @type {number} */ side) => Math.max(side - 2 * margin, 1);
     const pixels =
       devicePixelRatio * Math.min(room(this.width) / Number(area.width), room(this.height) / Number(area.height));
     const scale = (pixels < WHOLE_PIXELS_FROM ? pixels : Math.floor(pixels)) / devicePixelRatio;
     this.scale = clamp(scale, this.#minScale, this.#maxScale);
     this.#centre = { x: area.x + area.width / 2n, y: area.y + area.height / 2n };
     this.#centreFraction = { x: Number(area.width % 2n) / 2, y: Number(area.height % 2n) / 2 };
-    this.#fitted = area;
+  }
+
+  /** @returns {Area} The whole units in view. */
+  get visibleArea() {
+    const width = BigInt(Math.max(Math.floor(this.width / this.scale), 1));
+    const height = BigInt(Math.max(Math.floor(this.height / this.scale), 1));
+    return { x: this.#centre.x - width / 2n, y: this.#centre.y - height / 2n, width, height };
+  }
+
+  /**
+   * Shows what `visibleArea` gave, perhaps on another screen, as if the person had moved there.
+   * @param {Area} area
+   */
+  restore(area) {
+    this.#frame(area, 0);
+    this.#fitted = undefined;
     this.#onChange();
   }
 
   /**
-   * Drags the plane by so many pixels.
+   * Drags the plane by so many pixels, for the person.
    * @param {number} right
    * @param {number} down
    */
   pan(right, down) {
+    this.#fitted = undefined;
+    this.drift(right, down);
+  }
+
+  /**
+   * As `pan`, but the camera still counts as fitted.
+   * @param {number} right
+   * @param {number} down
+   */
+  drift(right, down) {
     const x = this.#centreFraction.x - right / this.scale;
     const y = this.#centreFraction.y - down / this.scale;
     this.#centre = { x: this.#centre.x + BigInt(Math.floor(x)), y: this.#centre.y + BigInt(Math.floor(y)) };
     this.#centreFraction = { x: x - Math.floor(x), y: y - Math.floor(y) };
-    this.#fitted = undefined;
     this.#onChange();
   }
 

@@ -1,5 +1,7 @@
 // Files that are dropped on the page or pasted into it.
 
+import { isTyping } from "./keys.js";
+
 /**
  * Calls `open` with a file dropped anywhere, or with a file or text pasted outside a text box.
  * @param {HTMLElement} target Has the class `dropping` while a file is over the page.
@@ -7,8 +9,6 @@
  * @param {AbortSignal} signal
  */
 export function acceptFiles(target, open, signal) {
-  const isTyping = (/** @type {Event} */ { target }) =>
-    target instanceof Element && target.matches("textarea, input:is([type=text], [type=number], [type=password])");
   /**
    * @param {Event} event
    * @param {DataTransfer | null} data

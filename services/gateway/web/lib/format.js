@@ -53,7 +53,7 @@ export const percent = (share) => PERCENT.format(share);
  * @param {string} one
  */
 export function counted(count, one, many = `${one}s`) {
-  return `${brief(count)} ${Number(count) === 1 ? one : many}`;
+  return `${exact(count)} ${Number(count) === 1 ? one : many}`;
 }
 
 /** @param {string} time In RFC 3339. */
@@ -82,12 +82,6 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
  * @param {string} id
  */
 export const shortId = (id) => id.slice(-8);
-
-/**
- * A whole number as people type it, without its separators. The API validates the rest.
- * @param {string} typed
- */
-export const ungrouped = (typed) => typed.replace(/[\s,_]/g, "");
 
 /**
  * @param {number} value

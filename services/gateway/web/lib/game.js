@@ -2,11 +2,14 @@
 
 import { request } from "./api.js";
 import { fill, h, whenChanged } from "./dom.js";
-import { brief, capitalised, counted, shortId } from "./format.js";
+import { capitalised, counted, exact, shortId } from "./format.js";
 import { icon } from "./icons.js";
 import { button, errorLine } from "./widgets.js";
 
-/** @import { Activity, Status, Summary } from "./types.js" */
+/** @import { Status } from "./schemas.js" */
+/** @import { Activity, Summary } from "./types.js" */
+
+const LONGEST_FILE_STEM = 60;
 
 /** @type {string | undefined} */
 let justCreatedId;
@@ -33,6 +36,16 @@ export function takeJustCreated(id) {
 }
 
 /**
+ * A name for a download, without its extension.
+ * @param {Pick<Summary, "gameId" | "name">} summary
+ * @param {string} kind Stands, with the short id, for a name that the game lacks.
+ */
+export function fileStem({ gameId, name }, kind) {
+  const words = name?.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu);
+  return words ? words.join("-").slice(0, LONGEST_FILE_STEM) : `${kind}-${shortId(gameId)}`;
+}
+
+/**
  * @param {Status} status
  * @param {string} [label]
  */
@@ -45,7 +58,7 @@ export const statusPill = (status, label = capitalised(status)) => h("span", { c
  */
 export function withActivity(text, { progress, waitingFor }) {
   const parts = text ? [text] : [];
-  if (progress) parts.push(`${brief(progress.done)} of ${brief(progress.total)} ${progress.unit}`);
+  if (progress) parts.push(`${exact(progress.done)} of ${exact(progress.total)} ${progress.unit}`);
   if (waitingFor) parts.push(`Waiting for ${waitingFor}`);
   return parts.join(" · ");
 }

@@ -7,7 +7,7 @@ import { icon } from "./icons.js";
 import { poll } from "./pacing.js";
 import { describeError } from "./widgets.js";
 
-/** @import { System } from "./types.js" */
+/** @import { System } from "./schemas.js" */
 
 const POLL_MS = 2_000;
 /** A request that gets no answer in this time counts as a lost connection. */

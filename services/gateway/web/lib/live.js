@@ -32,7 +32,7 @@ const ACTIVITY_POLL_MS = 1_000;
  * @param {Follower<Game, EventType>} follower
  * @returns {(summary: Game) => void} Takes a summary that came another way, such as the answer to a command.
  */
-export function follow(id, { signal, fail }, { game, backlog = 0, onSummary, onActivity, onEvent }) {
+export function follow(id, { signal, fail, showName }, { game, backlog = 0, onSummary, onActivity, onEvent }) {
   let knownSequence = -1;
   let pollTimer = 0;
   signal.addEventListener("abort", () => clearTimeout(pollTimer));
@@ -40,6 +40,7 @@ export function follow(id, { signal, fail }, { game, backlog = 0, onSummary, onA
   const accept = (/** @type {Game} */ summary) => {
     if (signal.aborted || summary.sequence < knownSequence) return;
     if (game && summary.game !== game) return location.replace(`#/${summary.game}/${id}`);
+    showName(summary.name);
     const isFirst = knownSequence < 0;
     if (summary.sequence > knownSequence) {
       knownSequence = summary.sequence;

@@ -85,3 +85,18 @@ export function perFrame(draw) {
     });
   };
 }
+
+/**
+ * Returns a function that runs `action` once it has not been called for a while.
+ * @param {() => unknown} action
+ * @param {number} milliseconds
+ * @param {AbortSignal} signal
+ */
+export function debounced(action, milliseconds, signal) {
+  let timer = 0;
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  return () => {
+    clearTimeout(timer);
+    if (!signal.aborted) timer = setTimeout(action, milliseconds);
+  };
+}

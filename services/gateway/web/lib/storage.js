@@ -11,17 +11,19 @@ export function storedValue(storage, key) {
   return {
     get() {
       try {
-        return window[storage].getItem(key) ?? fallback;
+        return fallback ?? window[storage].getItem(key);
       } catch {
         return fallback;
       }
     },
     /** @param {string | null} value */
     set(value) {
+      fallback = null;
       try {
         if (value === null) window[storage].removeItem(key);
         else window[storage].setItem(key, value);
       } catch {
+        // The storage is blocked, or full.
         fallback = value;
       }
     },

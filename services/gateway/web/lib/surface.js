@@ -5,13 +5,13 @@ import { button } from "./widgets.js";
 
 /** @import { Camera } from "./camera.js" */
 
-/** @typedef {{left: number, top: number}} Point */
+/** @typedef {{left: number, top: number, isTouch?: boolean}} Point */
+/** @typedef {{extend?: (point: Point) => void, end?: () => void}} Stroke */
 /**
  * @typedef {object} Handlers
  * @property {() => void} fit
  * @property {(point: Point | undefined) => void} hover
- * @property {(point: Point) => ((point: Point) => void) | undefined} [stroke] Begins a stroke, and gives the function
- *   that extends it. Without one, a drag pans.
+ * @property {(point: Point) => Stroke | undefined} [stroke] Begins a stroke. Without one, a drag pans.
  */
 
 const ZOOM_STEP = 2;
@@ -55,7 +55,7 @@ export function surface(label, camera, handlers, signal) {
   /** @type {Record<string, (() => void) | undefined>} */
   const keys = { "+": zoomIn, "=": zoomIn, "-": zoomOut, f: handlers.fit };
   canvas.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = event.shiftKey ? undefined : ARROWS[event.key];
     const action = keys[event.key];
     if (arrow) camera.pan(-arrow[0] * KEY_PAN_PIXELS, -arrow[1] * KEY_PAN_PIXELS);
@@ -70,7 +70,7 @@ export function surface(label, camera, handlers, signal) {
     button("Zoom in", { icon: "plus", kind: "bare", key: "+", onClick: zoomIn }),
     button("Fit", { icon: "fit", kind: "bare", key: "F", onClick: handlers.fit }),
   );
-  return { canvas, zoomButtons };
+  return { canvas, zoomButtons, zoomIn, zoomOut };
 }
 
 /**
@@ -81,18 +81,22 @@ export function surface(label, camera, handlers, signal) {
 function watchPointers(canvas, camera, { hover, stroke }) {
   /** @type {Map<number, Point>} */
   const pressed = new Map();
-  /** @type {((point: Point) => void) | undefined} */
-  let extend;
+  /** @type {Stroke | undefined} */
+  let current;
   /** @type {Point | undefined} Where a finger came down that has neither drawn nor panned yet. */
   let pendingTouch;
 
   const pointOf = (/** @type {PointerEvent} */ event) => {
     const { left, top } = canvas.getBoundingClientRect();
-    return { left: event.clientX - left, top: event.clientY - top };
+    return { left: event.clientX - left, top: event.clientY - top, isTouch: event.pointerType === "touch" };
   };
   const beginStroke = () => {
-    if (pendingTouch) extend = stroke?.(pendingTouch);
+    if (pendingTouch) current = stroke?.(pendingTouch);
     pendingTouch = undefined;
+  };
+  const endStroke = () => {
+    current?.end?.();
+    current = undefined;
   };
 
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
@@ -100,7 +104,7 @@ function watchPointers(canvas, camera, { hover, stroke }) {
     canvas.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, pointOf(event));
     hover(pointOf(event));
-    extend = undefined;
+    endStroke();
     pendingTouch = pressed.size === 1 && event.button === 0 && !event.shiftKey ? pointOf(event) : undefined;
     if (event.pointerType !== "touch") beginStroke();
   });
@@ -112,10 +116,10 @@ function watchPointers(canvas, camera, { hover, stroke }) {
     beginStroke();
     pressed.set(event.pointerId, to);
     const other = [...pressed.values()].find((point) => point !== to);
-    hover(extend && to);
-    if (extend) {
-      for (const passed of event.getCoalescedEvents?.() ?? []) extend(pointOf(passed));
-      extend(to);
+    hover(current && to);
+    if (current) {
+      for (const passed of event.getCoalescedEvents?.() ?? []) current.extend?.(pointOf(passed));
+      current.extend?.(to);
     } else if (other) {
       camera.pan((to.left - from.left) / 2, (to.top - from.top) / 2);
       camera.zoom(distance(other, to) / distance(other, from), (to.left + other.left) / 2, (to.top + other.top) / 2);
@@ -123,9 +127,14 @@ function watchPointers(canvas, camera, { hover, stroke }) {
   });
   canvas.addEventListener("pointerup", (event) => {
     beginStroke();
+    endStroke();
     pressed.delete(event.pointerId);
   });
-  canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
+  canvas.addEventListener("pointercancel", (event) => {
+    pendingTouch = undefined;
+    endStroke();
+    pressed.delete(event.pointerId);
+  });
   canvas.addEventListener("pointerleave", (event) => {
     if (event.pointerType !== "touch") hover(undefined);
   });

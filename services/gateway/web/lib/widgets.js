@@ -1,7 +1,7 @@
 // The controls that every view is made of.
 
-import { fill, h } from "./dom.js";
-import { brief, capitalised, exact } from "./format.js";
+import { fill, h, whenChanged } from "./dom.js";
+import { capitalised, exact } from "./format.js";
 import { icon } from "./icons.js";
 
 /** @import { Child } from "./dom.js" */
@@ -9,7 +9,7 @@ import { icon } from "./icons.js";
 /** @import { IconName } from "./icons.js" */
 
 /** In characters. */
-const LONGEST_LARGE_FIGURE = 7;
+const LONGEST_LARGE_FIGURE = 8;
 
 /**
  * Without `onClick` it submits its form. A `bare` one shows only its icon.
@@ -48,12 +48,13 @@ export function field(label, control, hint) {
 }
 
 /**
- * A box for a whole number of any size, which `type="number"` would round.
+ * A box for a count, a rule or a seed, which the API reads. `type="number"` would round a large count, and a phone's
+ * number pad lacks the signs in `1e6` and `2^40`.
  * @param {string} value
  * @param {string} [placeholder]
  */
-export const wholeNumber = (value, placeholder) =>
-  h("input", { type: "text", inputmode: "numeric", autocomplete: "off", value, placeholder });
+export const codeBox = (value, placeholder) =>
+  h("input", { type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: "false", value, placeholder });
 
 /**
  * What a box holds, for the API to read, or undefined if it is blank.
@@ -76,16 +77,16 @@ export function select(labels, chosen) {
  * A row of radio buttons.
  * @template {string} Value
  * @param {string} label
- * @param {{value: Value, label: string, icon?: IconName}[]} choices One with an icon shows only that.
+ * @param {{value: Value, label: string, icon?: IconName, key?: string}[]} choices One with an icon shows only that.
  * @param {Value} chosen
  * @param {(value: Value) => void} onChange
  */
 export function segmented(label, choices, chosen, onChange) {
-  const segments = choices.map(({ value, label: text, icon: name }) =>
+  const segments = choices.map(({ value, label: text, icon: name, key }) =>
     h(
       "label",
-      { title: name && text },
-      h("input", { type: "radio", name: label, checked: value === chosen, onchange: () => onChange(value) }),
+      { title: name && (key ? `${text} (${key})` : text) },
+      h("input", { type: "radio", name: label, value, checked: value === chosen, onchange: () => onChange(value) }),
       name && icon(name),
       h("span", { class: name && "unseen" }, text),
     ),
@@ -149,17 +150,18 @@ export function errorLine() {
 }
 
 /**
- * A labelled number, for a `dl`. A long one is shortened, and is whole in its tooltip.
+ * A labelled number, for a `dl`. It has every digit, and a long one is set smaller.
  * @param {string} label
  */
 export function figure(label) {
   const value = h("span", { class: "value" }, "0");
   const note = h("small");
   const element = h("div", { class: "figure", "data-figure": label }, h("dt", {}, label), h("dd", {}, value, note));
-  const set = (/** @type {Numeric | undefined} */ number, remark = "") => {
-    value.textContent = number === undefined ? "–" : brief(number);
-    value.classList.toggle("long", value.textContent.length > LONGEST_LARGE_FIGURE);
-    value.title = number === undefined ? "" : exact(number);
+  const set = (/** @type {Numeric | null | undefined} */ number, remark = "") => {
+    const text = number === undefined || number === null ? "–" : exact(number);
+    // A very long number breaks after a comma.
+    fill(value, ...text.split(/(?<=,)/).flatMap((group) => [group, h("wbr")]));
+    value.classList.toggle("long", text.length > LONGEST_LARGE_FIGURE);
     note.textContent = remark;
   };
   return { element, set };
@@ -204,4 +206,33 @@ export function errorPage(reason) {
     h("p", { role: "alert" }, capitalised(describeError(reason))),
     row(linkButton("Play Life", "#/life", "life"), linkButton("Recent games", "#/games", "games")),
   );
+}
+
+/**
+ * @param {string} label
+ * @param {(isChecked: boolean) => unknown} onChange
+ */
+export function checkbox(label, onChange) {
+  const input = h("input", { type: "checkbox" });
+  input.addEventListener("change", () => onChange(input.checked));
+  return { element: h("label", { class: "check" }, input, label), input };
+}
+
+/**
+ * @param {string} label
+ * @param {(text: string) => void} onInput
+ */
+export function searchBox(label, onInput, value = "") {
+  const input = h("input", { type: "text", value, placeholder: label, autocomplete: "off", "aria-label": label });
+  input.addEventListener("input", () => onInput(input.value.trim()));
+  return { element: h("div", { class: "search", role: "search" }, icon("search"), input), input };
+}
+
+/** What is odd about a file or a map. */
+export function warningList() {
+  const element = h("ul", { class: "warnings" });
+  const show = whenChanged((/** @type {string[]} */ texts) =>
+    fill(element, ...texts.map((text) => h("li", {}, icon("warning"), h("span", {}, ...withCode(text))))),
+  );
+  return { element, show };
 }

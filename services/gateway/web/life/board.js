@@ -1,22 +1,38 @@
-// The board: it fetches the part that is in view, draws it, and turns strokes into cells.
+// The board: it fetches the part that is in view, draws it, and keeps the camera on the cells.
 
 import { json } from "../lib/api.js";
 import { Camera } from "../lib/camera.js";
 import { h, whenChanged } from "../lib/dom.js";
-import { brief } from "../lib/format.js";
+import { brief, exact } from "../lib/format.js";
 import { coalescedTask, perFrame } from "../lib/pacing.js";
-import { ARROWS, clearedContext, surface } from "../lib/surface.js";
+import { clearedContext, surface } from "../lib/surface.js";
 import { palette } from "../lib/theme.js";
-import { segmented } from "../lib/widgets.js";
+import { button } from "../lib/widgets.js";
+import { boardColours, THEME_COLOURS } from "./colours.js";
 import { Frame } from "./frame.js";
-import { areaToFit, contains, extentOf, viewportFor, widenedView } from "./geometry.js";
-import { COLOURS, paint } from "./paint.js";
-import { line, PendingCells } from "./pending-cells.js";
+import {
+  areaOf,
+  areaToFit,
+  boundsOf,
+  contains,
+  extentOf,
+  overlap,
+  viewportFor,
+  widenedView,
+  withMargin,
+} from "./geometry.js";
+import { gestures } from "./gestures.js";
+import { paintBoard } from "./paint.js";
+import { paintEdits } from "./paint-edits.js";
+import { PendingCells } from "./pending-cells.js";
+import { track } from "./tracking.js";
 
-/** @import { Position } from "../lib/camera.js" */
-/** @import { Point } from "../lib/surface.js" */
+/** @import { Area, Position } from "../lib/camera.js" */
 /** @import { errorLine } from "../lib/widgets.js" */
+/** @import { Editor } from "./editor.js" */
 /** @import { Session } from "./session.js" */
+
+/** @typedef {ReturnType<typeof lifeBoard>} Board */
 
 const SCALES = { min: 2 ** -120, max: 64 };
 const FRAME_EVERY_MS = 16;
@@ -28,129 +44,156 @@ const LABEL =
 
 /**
  * @param {Session} session
- * @param {{errors: ReturnType<typeof errorLine>, onDraw: () => void, onFrame: (frame: Frame) => void}} owner
+ * @param {Editor} editor
+ * @param {object} owner
+ * @param {ReturnType<typeof errorLine>} owner.errors
+ * @param {Area} [owner.firstView] From a link.
+ * @param {() => void} owner.onMove
+ * @param {(frame: Frame) => void} owner.onFrame
  * @param {AbortSignal} signal
  */
-export function lifeBoard(session, { errors, onDraw, onFrame }, signal) {
+export function lifeBoard(session, editor, { errors, firstView, onMove, onFrame }, signal) {
   /** @type {Frame | undefined} */
   let frame;
-  /** @type {Position | undefined} */
-  let cursor;
-  let tool = "draw";
-  /** Once the person has drawn, the view no longer widens by itself, since that could move it during a stroke. */
-  let hasDrawn = false;
+  /** What `frame` was asked for with. */
+  let frameKey = "";
+  /** Events come before the summary that includes them. */
+  let latestSequence = 0;
+  let linkedView = firstView;
+  let isFollowing = false;
+  /** The cells cross the whole view in a step, so a frame must be of the generation that the camera was aimed at. */
+  let isChasing = false;
   const extent = () => extentOf(session.settings.grid);
-  const isLoading = () => session.id !== undefined && !session.summary;
-  const canDraw = () => !isLoading() && tool === "draw" && session.past === undefined && camera.scale >= 1;
 
   const redraw = perFrame(() => {
-    if (isLoading()) return;
+    if (session.isLoading) return;
     pendingCells.forgetRecorded(frame?.sequence ?? -1);
-    const shown = cursor && canDraw() && contains(extent(), cursor) ? cursor : undefined;
-    const wraps = session.settings.grid.kind === "torus";
-    const scene = { extent: extent(), wraps, frame, marks: pendingCells.marks.values(), cursor: shown };
-    paint(clearedContext(canvas, camera), camera, colours, scene);
-    canvas.classList.toggle("drawing", canDraw());
+    const { cursor, selection, floating, tool } = editor;
+    const isPointing = input.canDraw() || tool === "select" || !!floating;
+    const shown = cursor && isPointing && contains(extent(), cursor) ? cursor : undefined;
+    const isOverSelection = tool === "select" && !!shown && !!selection && contains(selection, shown);
+    const wraps = !["plane", "unbounded"].includes(session.settings.grid.kind);
+    const context = clearedContext(canvas, camera);
+    paintBoard(context, camera, colours, { extent: extent(), wraps, frame, marks: pendingCells.marks.values() });
+    paintEdits(context, camera, colours, { selection, floating, cursor: shown });
+    canvas.classList.toggle("drawing", isPointing);
+    canvas.classList.toggle("moving", !!floating || isOverSelection);
     canvas.dataset.scale = `${camera.scale}`;
     const scale = describeScale(camera.scale);
-    readout.textContent = shown ? `${brief(shown.x)}, ${brief(shown.y)} · ${scale}` : scale;
+    readout.textContent = shown ? `${exact(shown.x)}, ${exact(shown.y)} · ${scale}` : scale;
   });
 
   const refetch = coalescedTask(
     async () => {
       if (!session.summary || !camera.width) return;
-      const query = { ...viewportFor(camera, extent()), generation: session.past };
+      const generation = isChasing && session.isRunning ? session.generation : session.past;
+      const query = { ...viewportFor(camera, extent()), generation };
+      const key = Object.values(query).join();
+      if (frame && key === frameKey && frame.sequence >= Math.max(latestSequence, session.summary.sequence)) return;
       frame = new Frame(await json(`/life/${session.id}/viewport`, { query, signal }), frame);
+      frameKey = key;
       onFrame(frame);
       redraw();
     },
     { signal, onError: errors.show, everyMs: FRAME_EVERY_MS },
   );
-  const refresh = () => {
+
+  const camera = new Camera(SCALES, () => {
+    if (linkedView && camera.width && !session.isLoading) return showLinkedView(linkedView);
+    if (isFollowing && !camera.fitted) setFollowing(false);
     redraw();
     refetch();
-  };
-
-  const camera = new Camera(SCALES, refresh);
-  const colours = palette(COLOURS, redraw, signal);
-  const pendingCells = new PendingCells(session, (sending) => errors.attempt(sending).then(redraw));
+    onMove();
+  });
+  /** @param {Area} area */
+  function showLinkedView(area) {
+    linkedView = undefined;
+    camera.restore(area);
+  }
   const fit = (side = FITTED_SIDE) => camera.fit(areaToFit(session.settings.grid, session.result.bounds, side));
 
-  /**
-   * Toggles a cell, and returns a function that gives other cells the same new state.
-   * @param {Position} first
-   */
-  function toggle(first) {
-    const alive = !(pendingCells.at(first)?.alive ?? frame?.isAlive(first));
-    const draw = (/** @type {Position[]} */ cells) => {
-      for (const cell of cells.filter((cell) => contains(extent(), cell))) {
-        pendingCells.set(cell, alive);
-        onDraw();
-      }
-      redraw();
-    };
-    hasDrawn = true;
-    pendingCells.endBatch();
-    draw([first]);
-    return draw;
+  /** @param {boolean} isWanted */
+  function setFollowing(isWanted) {
+    if (isWanted && !camera.fitted) fit(OPENING_SIDE);
+    isFollowing = isWanted;
+    isChasing = false;
+    followButton.ariaPressed = `${isWanted}`;
+    if (isWanted) track(camera, session.result.bounds);
   }
+  const toggleFollowing = () => setFollowing(!isFollowing);
+  const followButton = button("Follow the cells", { icon: "follow", kind: "bare", key: "T", onClick: toggleFollowing });
+  followButton.ariaPressed = "false";
 
-  /** @param {Point} start */
-  function stroke(start) {
-    if (!canDraw()) return undefined;
-    let last = camera.positionAt(start.left, start.top);
-    const draw = toggle(last);
-    return (/** @type {Point} */ { left, top }) => {
-      const next = camera.positionAt(left, top);
-      if (canDraw()) draw(line(last, next));
-      last = next;
-    };
-  }
+  const recolour = () => {
+    colours = boardColours(theme, session.settings);
+    editor.changed();
+  };
+  const theme = palette(THEME_COLOURS, recolour, signal);
+  let colours = boardColours(theme, session.settings);
 
-  /** @param {Point | undefined} point */
-  function hover(point) {
-    cursor = point && camera.positionAt(point.left, point.top);
-    redraw();
-  }
-
-  const { canvas, zoomButtons } = surface(LABEL, camera, { fit: () => fit(), hover, stroke }, signal);
+  const pendingCells = new PendingCells(session, (sending) => errors.attempt(sending).then(redraw));
+  const input = gestures(session, editor, {
+    camera,
+    pendingCells,
+    stateAt: (/** @type {Position} */ cell) => pendingCells.at(cell)?.state ?? frame?.stateAt(cell) ?? 0,
+    attempt: errors.attempt,
+    onDraw() {
+      editor.hasDrawn = true;
+      if (isFollowing) setFollowing(false);
+    },
+  });
+  const { canvas, zoomButtons, zoomIn, zoomOut } = surface(LABEL, camera, { fit: () => fit(), ...input }, signal);
+  // Before the surface's own listener, which would pan.
+  canvas.addEventListener("keydown", input.press, { capture: true });
+  zoomButtons.append(followButton);
   const readout = h("span", { class: "readout" });
 
-  canvas.addEventListener("keydown", (event) => {
-    const arrow = event.shiftKey ? ARROWS[event.key] : undefined;
-    if (!arrow && event.key !== "Enter") return;
-    event.preventDefault();
-    const { x, y } = cursor ?? camera.positionAt(camera.width / 2, camera.height / 2);
-    cursor = arrow ? { x: x + BigInt(arrow[0]), y: y + BigInt(arrow[1]) } : { x, y };
-    const { left, top } = camera.pixelOf(cursor);
-    const isInView = left >= 0 && top >= 0 && left < camera.width && top < camera.height;
-    if (!isInView) camera.pan(camera.width / 2 - left, camera.height / 2 - top);
-    if (!arrow && canDraw()) toggle(cursor);
-    redraw();
-  });
-
   const refit = whenChanged(() => fit(OPENING_SIDE));
+  const followRule = whenChanged(recolour);
   session.watch((before) => {
-    if (!isLoading()) refit(session.settings.grid);
-    if (before?.settings.jumpingTo && !session.settings.jumpingTo) fit(OPENING_SIDE);
-    const wider = session.isRunning && !hasDrawn && widenedView(camera, session.result.bounds);
-    if (wider) camera.fit(wider);
-    refresh();
+    if (session.isLoading) return;
+    const { settings, result } = session;
+    refit(Object.values(boundsOf(extent())));
+    followRule([settings.states, settings.colors]);
+    const hasJumped = before?.settings.jumpingTo && !settings.jumpingTo;
+    // Once the person has drawn, the view no longer widens by itself, since that could move it during a stroke.
+    const wider = session.isRunning && !editor.hasDrawn && widenedView(camera, result.bounds);
+    if (isFollowing) isChasing = session.past === undefined && track(camera, result.bounds);
+    // A long step is a jump too, but leaves the view that the person has chosen.
+    else if (hasJumped && (session.stepSize === 1n || camera.fitted)) fit(OPENING_SIDE);
+    else if (wider) camera.fit(wider);
+    redraw();
+    refetch();
   });
+  session.watchEvents(({ sequence }) => {
+    latestSequence = sequence;
+    refetch();
+  });
+  editor.watch(redraw);
 
-  const tools = segmented(
-    "Tool",
-    [
-      { value: "draw", label: "Draw", icon: "pencil" },
-      { value: "pan", label: "Pan", icon: "move" },
-    ],
-    "draw",
-    (chosen) => {
-      tool = chosen;
-      redraw();
+  return {
+    canvas,
+    readout,
+    zoomButtons,
+    camera,
+    zoomIn,
+    zoomOut,
+    toggleFollowing,
+    colours: () => colours,
+    fit: () => fit(),
+    fitWithRoom: () => fit(OPENING_SIDE),
+    /** @param {Area} area */
+    fitTo: (area) => camera.fit(withMargin(area, FITTED_SIDE)),
+    /** Follows the cells, unless the person has taken the camera or the grid is all in view. */
+    suggestFollowing() {
+      if (camera.fitted && session.settings.grid.kind === "unbounded") setFollowing(true);
     },
-  );
-  return { canvas, readout, tools: h("div", { class: "tools" }, tools, zoomButtons), fit: () => fit(OPENING_SIDE) };
+    /** Fits the cells if none of them can be seen. */
+    findCells() {
+      const { bounds } = session.result;
+      if (bounds && !overlap(areaOf(bounds), camera.visibleArea)) fit(OPENING_SIDE);
+    },
+  };
 }
 
 /** @param {number} scale */

@@ -1,14 +1,11 @@
-// How a run has ended, in words, and the dialog that reports on it.
+// How a run has ended, in words.
 
-import { h } from "../lib/dom.js";
 import { counted, exact } from "../lib/format.js";
-import { button, openDialog, row } from "../lib/widgets.js";
-import { ashSection } from "./ash.js";
 
-/** @import { Ending, LifeSummary } from "../lib/types.js" */
+/** @import { LifeEnding } from "../lib/schemas.js" */
 
 /**
- * @param {Ending} ending
+ * @param {LifeEnding} ending
  * @returns {{title: string, explanation: string}}
  */
 export function describeEnding(ending) {
@@ -62,53 +59,3 @@ function describeSpaceship(dx, dy, period) {
 
 /** @type {(one: number, other: number) => number} */
 const greatestCommonDivisor = (one, other) => (other ? greatestCommonDivisor(other, one % other) : one);
-
-/**
- * @param {LifeSummary} summary
- * @param {() => void} randomize
- * @param {AbortSignal} signal
- */
-export function showReport({ gameId, result: { ending, stats } }, randomize, signal) {
-  if (!ending || !stats) return undefined;
-  const { title, explanation } = describeEnding(ending);
-  const entry = (/** @type {string} */ label, /** @type {string} */ value) =>
-    h(
-      "div",
-      { class: "figure", "data-figure": label },
-      h("dt", {}, label),
-      h("dd", {}, h("span", { class: "value" }, value)),
-    );
-  const again = () => {
-    dialog.close();
-    randomize();
-  };
-  const done = button("Back to the board", { kind: "primary", onClick: () => dialog.close() });
-  done.autofocus = true;
-  const closed = new AbortController();
-  const dialog = openDialog(
-    { title, name: "report", signal },
-    h("p", { class: "muted" }, explanation),
-    h(
-      "dl",
-      { class: "headline" },
-      entry("Generations survived", exact(stats.generations)),
-      entry("Survival rate", `${exact(100 * Number(stats.survivalRate))}%`),
-    ),
-    h(
-      "dl",
-      { class: "details" },
-      entry("Initial population", exact(stats.initialPopulation)),
-      entry("Final population", exact(stats.finalPopulation)),
-      entry("Peak population", exact(stats.peakPopulation)),
-      entry("Average population", exact(stats.averagePopulation)),
-      entry("Total births", exact(stats.births)),
-      entry("Total deaths", exact(stats.deaths)),
-      entry("Births per generation", exact(stats.averageBirths)),
-      entry("Deaths per generation", exact(stats.averageDeaths)),
-    ),
-    ending.kind !== "extinction" && ashSection(gameId, closed.signal),
-    row(button("New random board", { icon: "dice", onClick: again }), done),
-  );
-  dialog.addEventListener("close", () => closed.abort());
-  return dialog;
-}

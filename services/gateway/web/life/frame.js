@@ -1,7 +1,8 @@
-// A viewport from the API, unpacked, with each pixel shaded by how it differs from the frame before.
+// A viewport from the API, unpacked, with a shade for each pixel. With two states, the shade tells how the pixel
+// differs from the frame before. With more, it is the state.
 
 /** @import { Position } from "../lib/camera.js" */
-/** @import { Viewport } from "../lib/types.js" */
+/** @import { ViewportImage } from "../lib/schemas.js" */
 
 /** Shades from 1 to this are a fading trail where a cell has died. 0 is empty. */
 export const TRAIL = 6;
@@ -12,7 +13,7 @@ const MAX_GENERATIONS_APART = 16n;
 
 export class Frame {
   /**
-   * @param {Viewport} viewport
+   * @param {ViewportImage} viewport
    * @param {Frame} [before]
    */
   constructor(viewport, before) {
@@ -25,8 +26,22 @@ export class Frame {
     this.generation = BigInt(viewport.generation);
     this.population = viewport.population;
     this.shades = new Uint8Array(this.width * this.height);
+    this.hasStates = !!viewport.states;
 
-    const bytes = atob(viewport.bits);
+    if (viewport.states) this.#unpackStates(viewport.states);
+    else this.#unpackBits(viewport.bits);
+    if (before?.zoom === 0 && this.zoom === 0 && !this.hasStates && !before.hasStates) this.#shadeAfter(before);
+  }
+
+  /** @param {string} states */
+  #unpackStates(states) {
+    const bytes = atob(states);
+    for (let at = 0; at < bytes.length; at++) this.shades[at] = bytes.charCodeAt(at);
+  }
+
+  /** @param {string} bits */
+  #unpackBits(bits) {
+    const bytes = atob(bits);
     const stride = Math.ceil(this.width / 8);
     for (let row = 0; row < this.height; row++) {
       for (let column = 0; column < this.width; column++) {
@@ -34,12 +49,12 @@ export class Frame {
         if (isSet) this.shades[row * this.width + column] = ALIVE;
       }
     }
-    if (before?.zoom === 0 && this.zoom === 0) this.#shadeAfter(before);
   }
 
   /** @param {Position} cell */
-  isAlive({ x, y }) {
-    return this.zoom === 0 && this.shadeAt(Number(x - this.x), Number(y - this.y)) > TRAIL;
+  stateAt({ x, y }) {
+    const shade = this.zoom === 0 ? this.shadeAt(Number(x - this.x), Number(y - this.y)) : 0;
+    return this.hasStates ? Math.max(shade, 0) : Number(shade > TRAIL);
   }
 
   /**

@@ -1,7 +1,7 @@
 // Areas of the plane: what a grid covers, what to fit in view, and what to ask the API for.
 
 /** @import { Area, Camera, Position } from "../lib/camera.js" */
-/** @import { Bounds, Grid } from "../lib/types.js" */
+/** @import { Bounds, GridSettings } from "../lib/schemas.js" */
 
 /** A larger grid would show its cells as specks, so its pattern is fitted instead. */
 const LARGEST_FITTED_GRID = 1_000n;
@@ -21,7 +21,7 @@ const max = (one, other) => (one > other ? one : other);
  * @param {Bounds} bounds
  * @returns {Area}
  */
-const areaOf = ({ x, y, width, height }) => ({
+export const areaOf = ({ x, y, width, height }) => ({
   x: BigInt(x),
   y: BigInt(y),
   width: BigInt(width),
@@ -29,7 +29,29 @@ const areaOf = ({ x, y, width, height }) => ({
 });
 
 /**
- * @param {Grid} grid
+ * @param {Area} area
+ * @returns {Bounds}
+ */
+export const boundsOf = ({ x, y, width, height }) => ({ x: `${x}`, y: `${y}`, width: `${width}`, height: `${height}` });
+
+/** @type {(one: Position, other: Position) => Area} The rectangle with these two cells in its corners. */
+export function areaBetween(one, other) {
+  const x = min(one.x, other.x);
+  const y = min(one.y, other.y);
+  return { x, y, width: max(one.x, other.x) - x + 1n, height: max(one.y, other.y) - y + 1n };
+}
+
+/** @type {(one: Area, other: Area) => Area | undefined} */
+export function overlap(one, other) {
+  const x = max(one.x, other.x);
+  const y = max(one.y, other.y);
+  const width = min(one.x + one.width, other.x + other.width) - x;
+  const height = min(one.y + one.height, other.y + other.height) - y;
+  return width > 0n && height > 0n ? { x, y, width, height } : undefined;
+}
+
+/**
+ * @param {GridSettings} grid
  * @returns {Area}
  */
 export function extentOf(grid) {
@@ -48,7 +70,7 @@ export const contains = (area, { x, y }) =>
 
 /**
  * A grid of modest size, or else the live cells with room around them.
- * @param {Grid} grid
+ * @param {GridSettings} grid
  * @param {Bounds | null} bounds
  * @param {bigint} leastSide
  * @returns {Area}
@@ -56,7 +78,15 @@ export const contains = (area, { x, y }) =>
 export function areaToFit(grid, bounds, leastSide) {
   const extent = extentOf(grid);
   if (max(extent.width, extent.height) <= LARGEST_FITTED_GRID) return extent;
-  const cells = areaOf(bounds ?? { x: "0", y: "0", width: "0", height: "0" });
+  return withMargin(areaOf(bounds ?? { x: "0", y: "0", width: "0", height: "0" }), leastSide);
+}
+
+/**
+ * @param {Area} cells
+ * @param {bigint} leastSide
+ * @returns {Area}
+ */
+export function withMargin(cells, leastSide) {
   const margin = (/** @type {bigint} */ side) => max(side / 20n + 1n, (leastSide - side) / 2n);
   const across = margin(cells.width);
   const down = margin(cells.height);

@@ -1,24 +1,23 @@
-// Drawing a board: its ground, the lines between cells, the cells, and the cursor.
+// Drawing a board: its ground, the lines between cells, and the cells.
 
 import { clamp } from "../lib/format.js";
 import { snap } from "../lib/surface.js";
-import { ALIVE, NEWBORN, TRAIL } from "./frame.js";
 
-/** @import { Area, Camera, Position } from "../lib/camera.js" */
+/** @import { Area, Camera } from "../lib/camera.js" */
+/** @import { Colours } from "./colours.js" */
 /** @import { Frame } from "./frame.js" */
 /** @import { Mark } from "./pending-cells.js" */
 
-export const COLOURS = /** @type {const} */ (["board", "rule", "rule-strong", "cell", "newborn", "trail", "edge"]);
-/** @typedef {Record<typeof COLOURS[number], string>} Colours */
-/** @typedef {{extent: Area, wraps: boolean, frame?: Frame, marks: Iterable<Mark>, cursor?: Position}} Scene */
+/** @typedef {{extent: Area, wraps: boolean, frame?: Frame, marks: Iterable<Mark>}} Scene */
 
 /** From these many pixels a cell on, cells have lines between them, and round corners. */
-const LINES_FROM = 4;
+export const LINES_FROM = 4;
 const ROUND_FROM = 9;
 const STRONG_LINE_EVERY = 10n;
-const TRAIL_OPACITY = 0.3;
+/** An edge that is further outside the canvas is drawn here, since a canvas loses precision far away. */
+const OFFSCREEN_PIXELS = 4;
 
-/** @type {WeakMap<Frame, {colour: string, image: OffscreenCanvas}>} Cached, so that panning does not render again. */
+/** @type {WeakMap<Frame, {colours: Colours, image: OffscreenCanvas}>} Cached, so that panning does not render again. */
 const pictures = new WeakMap();
 
 /**
@@ -27,16 +26,9 @@ const pictures = new WeakMap();
  * @param {Colours} colours
  * @param {Scene} scene
  */
-export function paint(context, camera, colours, { extent, wraps, frame, marks, cursor }) {
-  const from = camera.pixelOf(extent);
-  const to = camera.pixelOf({ x: extent.x + extent.width, y: extent.y + extent.height });
-  const across = (/** @type {number} */ pixel) => snap(clamp(pixel, -2, camera.width + 2));
-  const down = (/** @type {number} */ pixel) => snap(clamp(pixel, -2, camera.height + 2));
-  const ground = new DOMRect(across(from.left), down(from.top));
-  ground.width = across(to.left) - ground.x;
-  ground.height = down(to.top) - ground.y;
-
-  context.fillStyle = colours.board;
+export function paintBoard(context, camera, colours, { extent, wraps, frame, marks }) {
+  const ground = rectangleOf(extent, camera);
+  context.fillStyle = colours.states[0] ?? "";
   context.fillRect(ground.x, ground.y, ground.width, ground.height);
   if (camera.scale >= LINES_FROM) paintLines(context, camera, colours, ground);
   context.strokeStyle = colours.edge;
@@ -48,15 +40,24 @@ export function paint(context, camera, colours, { extent, wraps, frame, marks, c
   else if (frame) paintPicture(context, camera, colours, frame);
   for (const mark of marks) {
     const { left, top } = camera.pixelOf(mark);
-    context.fillStyle = mark.alive ? colours.cell : colours.board;
+    context.fillStyle = colours.states[mark.state] ?? "";
     paintCell(context, left, top, camera.scale);
   }
-  if (cursor) {
-    const { left, top } = camera.pixelOf(cursor);
-    context.strokeStyle = colours.newborn;
-    context.lineWidth = 1.5;
-    context.strokeRect(snap(left), snap(top), camera.scale + 1, camera.scale + 1);
-  }
+}
+
+/**
+ * The pixels of an area, cut off just outside the canvas.
+ * @param {Area} area
+ * @param {Camera} camera
+ */
+export function rectangleOf(area, camera) {
+  const from = camera.pixelOf(area);
+  const to = camera.pixelOf({ x: area.x + area.width, y: area.y + area.height });
+  /** @type {(pixel: number, side: number) => number} */
+  const near = (pixel, side) => snap(clamp(pixel, -OFFSCREEN_PIXELS, side + OFFSCREEN_PIXELS));
+  const left = near(from.left, camera.width);
+  const top = near(from.top, camera.height);
+  return new DOMRect(left, top, near(to.left, camera.width) - left, near(to.top, camera.height) - top);
 }
 
 /**
@@ -71,7 +72,7 @@ function paintLines(context, camera, colours, ground) {
   const { left, top } = camera.pixelOf(first);
   for (const strong of [false, true]) {
     const isWanted = (/** @type {bigint} */ line) => (line % STRONG_LINE_EVERY === 0n) === strong;
-    context.fillStyle = strong ? colours["rule-strong"] : colours.rule;
+    context.fillStyle = strong ? colours.strongLine : colours.line;
     for (let step = 1; left + step * camera.scale < ground.right - 1; step++) {
       if (isWanted(first.x + BigInt(step)))
         context.fillRect(snap(left + step * camera.scale), ground.y, thin, ground.height);
@@ -89,7 +90,7 @@ function paintLines(context, camera, colours, ground) {
  * @param {number} top
  * @param {number} side
  */
-function paintCell(context, left, top, side) {
+export function paintCell(context, left, top, side) {
   const gap = side >= LINES_FROM ? 1 / devicePixelRatio : 0;
   const x = snap(left) + gap;
   const y = snap(top) + gap;
@@ -101,15 +102,11 @@ function paintCell(context, left, top, side) {
   context.fill();
 }
 
-/**
- * @param {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} context
- * @param {Colours} colours
- * @param {number} shade
- */
-function setShadeStyle(context, colours, shade) {
-  context.fillStyle = { [ALIVE]: colours.cell, [NEWBORN]: colours.newborn }[shade] ?? colours.trail;
-  context.globalAlpha = shade > TRAIL ? 1 : TRAIL_OPACITY * (shade / TRAIL) ** 1.5;
-}
+/** @type {(frame: Frame, colours: Colours) => string[]} */
+const shadeColours = (frame, colours) => (frame.hasStates ? colours.states : colours.shades);
+
+/** @param {OffscreenCanvas} canvas */
+export const contextOf = (canvas) => /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -120,8 +117,10 @@ function setShadeStyle(context, colours, shade) {
 function paintCells(context, camera, colours, frame) {
   const { scale } = camera;
   const { left, top } = camera.pixelOf(frame);
-  for (let shade = 1; shade <= ALIVE; shade++) {
-    setShadeStyle(context, colours, shade);
+  // A shade at a time, since setting a colour is slow.
+  for (const [shade, colour] of shadeColours(frame, colours).entries()) {
+    if (colour === colours.states[0]) continue;
+    context.fillStyle = colour;
     for (let at = frame.shades.indexOf(shade); at >= 0; at = frame.shades.indexOf(shade, at + 1)) {
       const x = left + (at % frame.width) * scale;
       const y = top + Math.floor(at / frame.width) * scale;
@@ -138,7 +137,7 @@ function paintCells(context, camera, colours, frame) {
  */
 function paintPicture(context, camera, colours, frame) {
   let picture = pictures.get(frame);
-  if (picture?.colour !== colours.cell) picture = { colour: colours.cell, image: pictureOf(frame, colours) };
+  if (picture?.colours !== colours) picture = { colours, image: pictureOf(frame, colours) };
   pictures.set(frame, picture);
   const { left, top } = camera.pixelOf(frame);
   const side = camera.scale * 2 ** frame.zoom;
@@ -147,19 +146,19 @@ function paintPicture(context, camera, colours, frame) {
 }
 
 /**
+ * A frame with a pixel for each of its own, and a clear ground.
  * @param {Frame} frame
  * @param {Colours} colours
  */
-function pictureOf(frame, colours) {
-  const contextOf = (/** @type {OffscreenCanvas} */ canvas) =>
-    /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+export function pictureOf(frame, colours) {
+  const shades = shadeColours(frame, colours);
   // Painting each shade once is how a CSS colour becomes bytes.
-  const swatches = contextOf(new OffscreenCanvas(ALIVE + 1, 1));
-  for (let shade = 1; shade <= ALIVE; shade++) {
-    setShadeStyle(swatches, colours, shade);
-    swatches.fillRect(shade, 0, 1, 1);
+  const swatches = contextOf(new OffscreenCanvas(shades.length, 1));
+  for (const [shade, colour] of shades.entries()) {
+    swatches.fillStyle = colour;
+    if (shade) swatches.fillRect(shade, 0, 1, 1);
   }
-  const bytesOf = new Uint32Array(swatches.getImageData(0, 0, ALIVE + 1, 1).data.buffer);
+  const bytesOf = new Uint32Array(swatches.getImageData(0, 0, shades.length, 1).data.buffer);
   const data = new ImageData(frame.width, frame.height);
   const pixels = new Uint32Array(data.data.buffer);
   for (let at = 0; at < pixels.length; at++) pixels[at] = bytesOf[frame.shades[at] ?? 0] ?? 0;

@@ -3,7 +3,7 @@
 /** @import { Position } from "../lib/camera.js" */
 /** @import { Session } from "./session.js" */
 
-/** @typedef {Position & {alive: boolean, recordedAt: number}} Mark `recordedAt` is its event's sequence, or Infinity. */
+/** @typedef {Position & {state: number, recordedAt: number}} Mark `recordedAt` is its event's sequence, or Infinity. */
 
 /** Half of what the API takes in one request. */
 const MAX_CELLS_AT_ONCE = 10_000;
@@ -32,19 +32,19 @@ export class PendingCells {
 
   /**
    * @param {Position} cell
-   * @param {boolean} alive
+   * @param {number} state
    */
-  set(cell, alive) {
-    const mark = { ...cell, alive, recordedAt: Infinity };
+  set(cell, state) {
+    const mark = { ...cell, state, recordedAt: Infinity };
     this.marks.set(keyOf(cell), mark);
     // Cells are added to a batch until its command is sent. The server sets cells before it clears any, which would
-    // lose the order of a mixed batch, so a batch is all alive or all dead.
-    const joins = this.#unsent[0]?.alive === alive && this.#unsent.length < MAX_CELLS_AT_ONCE;
+    // lose the order of a mixed batch, so a batch is all of one state.
+    const joins = this.#unsent[0]?.state === state && this.#unsent.length < MAX_CELLS_AT_ONCE;
     if (joins) this.#unsent.push(mark);
     else {
       const batch = [mark];
       this.#unsent = batch;
-      this.#attempt(() => this.#send(batch, alive));
+      this.#attempt(() => this.#send(batch, state));
     }
   }
 
@@ -63,9 +63,9 @@ export class PendingCells {
 
   /**
    * @param {Mark[]} batch
-   * @param {boolean} alive
+   * @param {number} state
    */
-  async #send(batch, alive) {
+  async #send(batch, state) {
     const close = () => {
       if (batch === this.#unsent) this.endBatch();
     };
@@ -73,7 +73,8 @@ export class PendingCells {
     try {
       const summary = await this.#session.command("cells", () => {
         close();
-        return { [alive ? "alive" : "dead"]: batch.map(({ x, y }) => [`${x}`, `${y}`]) };
+        if (state > 1) return { states: batch.map(({ x, y }) => [`${x}`, `${y}`, state]) };
+        return { [state ? "alive" : "dead"]: batch.map(({ x, y }) => [`${x}`, `${y}`]) };
       });
       recordedAt = summary.sequence;
     } finally {

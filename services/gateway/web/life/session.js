@@ -1,53 +1,86 @@
-// One game of Life as the page knows it. The game is created by the first command, so just opening the page records nothing.
+// One game of Life as the page knows it. The first command creates the game, so just opening the page records nothing.
 
 import { file, json } from "../lib/api.js";
 import { openCreatedGame } from "../lib/game.js";
 import { follow } from "../lib/live.js";
 
-/** @import { Activity, LifeEvent, LifeSettings, LifeSummary, Outcome, Route } from "../lib/types.js" */
+/** @import { LifeChanges, LifeEvent, LifeGameResult, LifeSettings, LifeSummary } from "../lib/schemas.js" */
+/** @import { Activity, Route } from "../lib/types.js" */
 
-/** How far back the population chart of a reopened game reaches. */
+/**
+ * @typedef {"start" | "stop" | "step" | "jump" | "reset" | "randomize" | "cells" | "paste" | "fill" | "undo" | "redo"
+ *   | "rewind"} Command
+ */
+
+/** How far back the events of a reopened game are read. */
 const BACKLOG_EVENTS = 5_000;
 /** A pace at which a pattern's changes can be followed. */
-const DEFAULT_INTERVAL_MS = 50;
+export const DEFAULT_INTERVAL_MS = 50;
+const DESKTOP_GRID = { width: 160, height: 90 };
+/** Upright, with cells that a finger can hit. */
+const PHONE_GRID = { width: 48, height: 72 };
+
+/** @returns {LifeSettings} */
+function firstSettings() {
+  const isPhone = matchMedia("(width < 46rem) and (orientation: portrait)").matches;
+  const { width, height } = isPhone ? PHONE_GRID : DESKTOP_GRID;
+  return {
+    rule: `B3/S23:P${width},${height}`,
+    grid: { kind: "plane", x: `${-width / 2}`, y: `${-height / 2}`, width: `${width}`, height: `${height}` },
+    states: 2,
+    colors: null,
+    warnings: [],
+    intervalMs: DEFAULT_INTERVAL_MS,
+    stepSize: "1",
+    endless: false,
+    generations: "0",
+    firstGeneration: "0",
+    jumpingTo: null,
+    canUndo: false,
+    canRedo: false,
+  };
+}
 
 export class Session {
   /** @type {LifeSummary | undefined} Undefined until there is a game. */
   summary;
-  /** @type {LifeSettings} */
-  settings = {
-    rule: "B3/S23:P160,90",
-    grid: { kind: "plane", x: "-80", y: "-45", width: "160", height: "90" },
-    intervalMs: DEFAULT_INTERVAL_MS,
-    generations: "0",
-    firstGeneration: "0",
-    jumpingTo: null,
-  };
-  /** @type {Outcome} */
-  result = { generation: "0", population: "0", bounds: null };
+  settings = firstSettings();
+  /** @type {LifeGameResult} */
+  result = { generation: "0", population: "0", rule: this.settings.rule, bounds: null };
   /** @type {bigint | undefined} The earlier generation that is being looked at. */
   past;
   /** @type {string | undefined} */
   id;
-  /** @type {(event: LifeEvent) => void} */
-  onEvent = () => {};
+  name = "";
   /** @type {Activity} */
   activity = {};
-  /** Called when `activity` has been read again. It is apart from `watch`, whose listeners fetch the board. */
-  onActivity = () => {};
 
   #route;
   /** @type {((before: LifeSummary | undefined) => void)[]} */
   #listeners = [];
+  /** @type {((event: LifeEvent) => void)[]} */
+  #eventListeners = [];
+  /** @type {(() => void)[]} */
+  #activityListeners = [];
   /** @type {Promise<unknown>} Commands go one by one, so that Start never overtakes the cells drawn before it. */
   #queue = Promise.resolve();
   /** @type {(summary: LifeSummary) => void} */
   #accept = () => {};
+  #hasChosenEndless = false;
 
-  /** @param {Route} route */
-  constructor(route) {
+  /**
+   * @param {Route} route
+   * @param {bigint} [past]
+   */
+  constructor(route, past) {
     this.#route = route;
-    if (route.id) this.#follow(route.id);
+    if (!route.id) return;
+    this.past = past;
+    this.#follow(route.id);
+  }
+
+  get isLoading() {
+    return this.id !== undefined && !this.summary;
   }
 
   get isRunning() {
@@ -59,6 +92,14 @@ export class Session {
     return this.past ?? BigInt(this.result.generation);
   }
 
+  get states() {
+    return this.settings.states ?? 2;
+  }
+
+  get stepSize() {
+    return BigInt(this.settings.stepSize ?? 1);
+  }
+
   /**
    * Calls `listener` now and after every change, with the summary from before it.
    * @param {(before: LifeSummary | undefined) => void} listener
@@ -66,6 +107,19 @@ export class Session {
   watch(listener) {
     this.#listeners.push(listener);
     listener(this.summary);
+  }
+
+  /** @param {(event: LifeEvent) => void} listener */
+  watchEvents(listener) {
+    this.#eventListeners.push(listener);
+  }
+
+  /**
+   * Calls `listener` when `activity` and `name` have been read again. They change without an event.
+   * @param {() => void} listener
+   */
+  watchActivity(listener) {
+    this.#activityListeners.push(listener);
   }
 
   /**
@@ -77,51 +131,98 @@ export class Session {
     this.#changed(this.summary);
   }
 
+  /** Resolves once the commands given so far have been answered. */
+  async settled() {
+    await this.#queue;
+  }
+
   /**
-   * @param {"start" | "stop" | "step" | "reset" | "randomize" | "cells" | "jump"} name
+   * @param {Command} name
    * @param {() => object} [body] Called when the command is about to be sent, after those before it.
    */
   command(name, body = () => ({})) {
     return this.#send((id) => json(`/life/${id}/${name}`, { body: body() }));
   }
 
-  /** @param {{intervalMs?: number, generations?: string, rule?: string}} changes */
+  /** @param {LifeChanges | (() => Promise<LifeChanges>)} changes A function is called when their turn has come. */
   async change(changes) {
     if (!this.id && Object.keys(changes).join() === "intervalMs") {
       Object.assign(this.settings, changes);
       this.#changed(undefined);
-    } else await this.#send((id) => json(`/life/${id}`, { method: "PATCH", body: changes }));
+      return;
+    }
+    await this.#send(async (id) => {
+      const body = typeof changes === "function" ? await changes() : changes;
+      return json(`/life/${id}`, { method: "PATCH", body });
+    });
   }
 
   /**
-   * Leaves for a new game with this one's pace and limit.
+   * The person's own choice of whether to play on past dead ends.
+   * @param {boolean} endless
+   */
+  async chooseEndless(endless) {
+    this.#hasChosenEndless = true;
+    await this.change({ endless });
+  }
+
+  /**
+   * What suits a new board, unless the person has chosen: a known pattern plays on, and soup stops at its dead end.
+   * @param {boolean} endless
+   */
+  async suggestEndless(endless) {
+    if (!this.#hasChosenEndless && endless !== !!this.settings.endless) await this.change({ endless });
+  }
+
+  /** @param {string} name */
+  async rename(name) {
+    await this.#send((id) => json(`/games/${id}`, { method: "PATCH", body: { name } }));
+  }
+
+  /** Makes the displayed generation the present. Undo brings back what came after it. */
+  async continueFromPast() {
+    const generation = `${this.generation}`;
+    await this.command("rewind", () => ({ generation }));
+    this.lookAt();
+  }
+
+  /**
+   * Leaves for a new game.
    * @param {Blob} pattern A pattern file, or the name of a built-in pattern.
    * @param {{start: boolean}} options `start` says whether the new game runs at once.
    */
   async open(pattern, { start }) {
-    const { intervalMs, generations } = this.settings;
-    /** @type {LifeSummary} */
-    const created = await json("/life", { query: { intervalMs, generations, start }, body: pattern });
+    const created = await this.createFrom(pattern, { start });
     // The old game is stopped, since nobody will be watching it.
     if (this.isRunning) await this.command("stop");
     openCreatedGame(created);
   }
 
   /**
-   * Goes on from the displayed generation. A chain is never rewritten, so that is a new game.
-   * @param {{start: boolean}} options `start` says whether the new game runs at once.
+   * Makes another game, with this one's pace and limit, which plays on past dead ends.
+   * @param {Blob} pattern
+   * @param {{start: boolean}} options
+   * @returns {Promise<LifeSummary>}
    */
-  async branch(options) {
-    await this.open(await this.board({ format: "mc" }), options);
+  async createFrom(pattern, { start }) {
+    const { intervalMs, generations } = this.settings;
+    /** @type {LifeSummary} */
+    const created = await json("/life", { query: { intervalMs, generations, start, endless: true }, body: pattern });
+    if (created.name || !(pattern instanceof File)) return created;
+    const name = pattern.name.replace(/(\.\w+)?(\.gz)?$/, "");
+    // The game is there, and is worth opening even if its file's name will not do.
+    return json(`/games/${created.gameId}`, { method: "PATCH", body: { name } }).catch(() => created);
   }
 
   /**
    * The displayed generation, as a file.
-   * @param {Record<string, string | number>} query
+   * @param {Record<string, string | number | bigint | undefined>} query
+   * @param {AbortSignal} [signal]
    */
-  async board(query) {
+  async board(query, signal) {
     await this.#queue;
-    return file(`/life/${this.id}/board`, { query: { ...query, generation: this.past } });
+    if (!this.id) throw new Error("the board is empty");
+    return file(`/life/${this.id}/board`, { query: { generation: this.past, ...query }, signal });
   }
 
   /** @param {(id: string) => Promise<LifeSummary>} send */
@@ -151,10 +252,13 @@ export class Session {
     this.#accept = follow(id, this.#route, {
       game: "life",
       backlog: BACKLOG_EVENTS,
-      onEvent: (/** @type {LifeEvent} */ event) => this.onEvent(event),
-      onActivity: (/** @type {LifeSummary} */ { progress, waitingFor }) => {
+      onEvent: (/** @type {LifeEvent} */ event) => {
+        for (const listener of this.#eventListeners) listener(event);
+      },
+      onActivity: (/** @type {LifeSummary} */ { progress, waitingFor, name }) => {
         this.activity = { progress, waitingFor };
-        this.onActivity();
+        this.name = name ?? "";
+        for (const listener of this.#activityListeners) listener();
       },
       onSummary: (/** @type {LifeSummary} */ summary) => {
         const before = this.summary;

@@ -1,7 +1,7 @@
 // Where a game of Life stands: its counters, and the line over the board about a jump, a wait, the past or an ending.
 
 import { fill, h, whenChanged } from "../lib/dom.js";
-import { brief, exact } from "../lib/format.js";
+import { exact } from "../lib/format.js";
 import { withActivity } from "../lib/game.js";
 import { button, figure } from "../lib/widgets.js";
 import { describeEnding } from "./ending.js";
@@ -18,15 +18,17 @@ export function counters(session) {
   session.watch(() => {
     const { result, past } = session;
     if (past !== undefined) {
-      generation.set(past, `of ${brief(result.generation)}`);
+      generation.set(past, `of ${exact(result.generation)}`);
       births.set(undefined);
       deaths.set(undefined);
       return;
     }
     generation.set(result.generation);
     population.set(result.population);
-    births.set(result.stats?.births ?? 0, result.stats && `+${brief(result.stats.lastBirths)}`);
-    deaths.set(result.stats?.deaths ?? 0, result.stats && `+${brief(result.stats.lastDeaths)}`);
+    // Jumps and long steps do not count births and deaths.
+    const uncounted = result.generation === session.settings.firstGeneration ? 0 : undefined;
+    births.set(result.stats?.births ?? uncounted, result.stats ? `+${exact(result.stats.lastBirths)}` : "");
+    deaths.set(result.stats?.deaths ?? uncounted, result.stats ? `+${exact(result.stats.lastDeaths)}` : "");
   });
   return {
     element: h("dl", { class: "figures" }, generation.element, population.element, births.element, deaths.element),
@@ -39,18 +41,19 @@ export function counters(session) {
 
 /**
  * @param {Session} session
- * @param {{report: () => void, branch: () => void}} actions
+ * @param {{report: () => void, keepRunning: () => void, continueFromPast: () => void}} [actions] None for a watcher.
  */
-export function caption(session, { report, branch }) {
+export function caption(session, actions) {
   const element = h("div", { class: "caption", role: "status" });
   const words = h("span");
-  const showButtons = whenChanged((/** @type {"past" | "activity" | "ending" | undefined} */ topic) =>
+  const showButtons = whenChanged((/** @type {"past" | "activity" | "ending" | "extinction" | undefined} */ topic) =>
     fill(
       element,
       topic && words,
-      topic === "past" && button("Continue from here", { onClick: branch }),
+      topic === "past" && actions && button("Continue from here", { onClick: actions.continueFromPast }),
       topic === "past" && button("Back to now", { onClick: () => session.lookAt() }),
-      topic === "ending" && button("Report", { onClick: report }),
+      (topic === "ending" || topic === "extinction") && actions && button("Report", { onClick: actions.report }),
+      topic === "ending" && actions && button("Keep running", { onClick: actions.keepRunning }),
     ),
   );
   /** @type {(topic: Parameters<typeof showButtons>[0], text?: string) => void} */
@@ -65,10 +68,10 @@ export function caption(session, { report, branch }) {
     if (past !== undefined) showCaption("past", "Looking back");
     else if (activity) showCaption("activity", activity);
     else if (result.ending && summary?.status === "finished")
-      showCaption("ending", describeEnding(result.ending).title);
+      showCaption(result.ending.kind === "extinction" ? "extinction" : "ending", describeEnding(result.ending).title);
     else showCaption(undefined);
   };
   session.watch(update);
-  session.onActivity = update;
+  session.watchActivity(update);
   return element;
 }

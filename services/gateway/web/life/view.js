@@ -1,164 +1,177 @@
-// The Game of Life: the board, the controls around it, and their keys.
+// The Game of Life: the board, and the controls around it.
 
-import { fill, h, whenChanged } from "../lib/dom.js";
-import { acceptFiles } from "../lib/files.js";
+import { h } from "../lib/dom.js";
+import { acceptFiles, textFile } from "../lib/files.js";
 import { chainLink, reasonNotice } from "../lib/game.js";
-import { icon } from "../lib/icons.js";
-import { button, errorLine, linkButton } from "../lib/widgets.js";
+import { bindKeys } from "../lib/keys.js";
+import { debounced } from "../lib/pacing.js";
+import { button, errorLine, linkButton, warningList } from "../lib/widgets.js";
+import { confirmPast, lifeActions } from "./actions.js";
+import { addressOf, readLink } from "./address.js";
 import { lifeBoard } from "./board.js";
-import { showReport } from "./ending.js";
-import { boardPanel, downloadPanel, runPanel } from "./panels.js";
-import { invitation, showImport, showLibrary } from "./patterns.js";
+import { boardPanel } from "./board-panel.js";
+import { editBar } from "./edit-bar.js";
+import { Editor } from "./editor.js";
+import { identifier } from "./identity.js";
+import { controlKeys, keysHelp, viewingKeys } from "./keys.js";
+import { invitation } from "./library.js";
+import { patternPanel } from "./pattern-panel.js";
+import { showReport } from "./report.js";
+import { runPanel } from "./run-panel.js";
 import { Session } from "./session.js";
+import { sharePanel } from "./share.js";
 import { caption, counters } from "./status.js";
 import { timeline } from "./timeline.js";
+import { toolbar, watchingToolbar } from "./toolbar.js";
 
 /** @import { Route } from "../lib/types.js" */
+/** @import { Link } from "./address.js" */
+
+/** Browsers limit how often a page may change its address. */
+const ADDRESS_QUIET_MS = 400;
 
 /** @param {Route} route */
 export function showLife(route) {
-  const { signal } = route;
-  const session = new Session(route);
-  const errors = errorLine();
-  const notice = reasonNotice();
-  const chain = chainLink();
-  const figures = counters(session);
-  const settings = boardPanel(session);
-  const invite = route.id ? undefined : invitation(session, { errors, startRandom: () => startRandom() }, signal);
-  const board = lifeBoard(session, { errors, onDraw: () => invite?.remove(), onFrame: figures.onFrame }, signal);
+  const link = readLink(route.query);
+  if (!route.id && link.pattern) return openCarriedPattern(link.pattern, route);
+  const parts = boardParts(route, link);
+  return route.id && link.isWatching ? watchingView(parts) : workbench(parts, route);
+}
 
-  /** @type {(action: () => Promise<unknown>) => () => void} */
-  const attempt = (action) => () => errors.attempt(action);
-  const fillRandomly = async () => {
-    session.lookAt();
-    await session.command("randomize", () => ({ density: settings.density() }));
-    board.fit();
+/**
+ * @param {string} pattern
+ * @param {Route} route
+ */
+function openCarriedPattern(pattern, route) {
+  const open = async () => {
+    const { gameId } = await new Session(route).createFrom(textFile(pattern), { start: false });
+    // In place of the link, so that neither Back nor a reload makes another game.
+    if (!route.signal.aborted) location.replace(addressOf(gameId, {}));
   };
-  const randomize = attempt(fillRandomly);
-  const startRandom = attempt(() => fillRandomly().then(() => session.command("start")));
-  const branch = (/** @type {{start: boolean}} */ options) => errors.attempt(() => session.branch(options), stage);
-  const startOrStop = attempt(async () => {
-    if (session.isRunning) await session.command("stop");
-    else if (invite?.isConnected) startRandom();
-    else if (session.past !== undefined) await branch({ start: true });
-    else await session.command("start");
+  open().catch(route.fail);
+  return h("div", { class: "blank" }, h("p", { role: "status" }, "Opening the pattern…"));
+}
+
+/**
+ * What one who plays and one who only watches both have.
+ * @param {Route} route
+ * @param {Link} link
+ */
+function boardParts(route, link) {
+  const { signal } = route;
+  const session = new Session(route, link.generation);
+  const editor = new Editor(session, () => confirmPast(session, signal));
+  const errors = errorLine();
+  const figures = counters(session);
+  const notice = reasonNotice();
+  const warnings = warningList();
+
+  // The address holds what the person has chosen to look at, so that a reload keeps it.
+  const writeAddress = () => {
+    const view = board.camera.fitted ? undefined : board.camera.visibleArea;
+    const address = addressOf(session.id, { generation: session.past, view, isWatching: link.isWatching });
+    // The address changes a moment before the view is left.
+    const isHere = session.summary && location.hash.startsWith(addressOf(session.id, {}));
+    if (isHere && address !== location.hash) history.replaceState(null, "", address);
+  };
+  const updateAddress = debounced(writeAddress, ADDRESS_QUIET_MS, signal);
+  const owner = { errors, firstView: link.view, onMove: updateAddress, onFrame: figures.onFrame };
+  const board = lifeBoard(session, editor, owner, signal);
+  session.watch((before) => {
+    if (before === session.summary || !session.isRunning) updateAddress();
+    if (session.summary) notice.update(session.summary);
+    warnings.show(session.settings.warnings ?? []);
   });
-  const step = attempt(async () =>
-    session.past === undefined ? session.command("step") : session.lookAt(session.past + 1n),
+  bindKeys(viewingKeys(board), signal);
+
+  const viewer = h("div", { class: "viewer" }, board.canvas, board.readout);
+  const stageWith = (/** @type {HTMLElement} */ buttons) =>
+    h(
+      "section",
+      { class: "stage card" },
+      h("h1", { class: "unseen" }, "The Game of Life"),
+      buttons,
+      errors.element,
+      notice.element,
+      warnings.element,
+      viewer,
+      h("footer", {}, figures.element, timeline(session, signal)),
+    );
+  return { session, editor, board, errors, viewer, stageWith };
+}
+
+/** @param {ReturnType<typeof boardParts>} parts */
+function watchingView({ session, editor, board, viewer, stageWith }) {
+  editor.chooseTool("pan");
+  viewer.append(caption(session));
+  return h("div", { class: "workbench life watching" }, stageWith(watchingToolbar(session, board.zoomButtons)));
+}
+
+/**
+ * @param {ReturnType<typeof boardParts>} parts
+ * @param {Route} route
+ */
+function workbench({ session, editor, board, errors, viewer, stageWith }, { id, signal }) {
+  const chain = chainLink();
+  const pace = runPanel(session, signal);
+  const { element: boardSettings, density, useRuleFile } = boardPanel(session, signal);
+  let isUntouched = !id;
+  const actions = lifeActions(
+    session,
+    editor,
+    board,
+    { errors, density, useRuleFile, isUntouched: () => isUntouched },
+    signal,
   );
-  const stepBack = () => session.lookAt(session.generation - 1n);
-  const reset = attempt(async () => {
-    if (session.id) await session.command("reset");
-  });
+  const invite = id ? undefined : invitation(session, { errors, startRandom: actions.startRandom }, signal);
+  const showInvitation = () => {
+    const { result, settings } = session;
+    if (editor.hasDrawn || result.population !== "0" || result.generation !== "0") isUntouched = false;
+    // Its words could not be read on a rule's own ground.
+    if (invite) invite.hidden = !isUntouched || !!editor.floating || editor.tool === "select" || !!settings.colors;
+  };
+  session.watch(showInvitation);
+  editor.watch(showInvitation);
+  const identify = identifier(session);
+
   /** @type {HTMLDialogElement | undefined} */
   let dialog;
   const report = () => {
     dialog?.close();
-    dialog = session.summary && showReport(session.summary, startRandom, signal);
+    dialog = showReport(session.result, { ...actions, identify }, signal);
   };
-
-  const play = button("Start", { kind: "primary", onClick: startOrStop });
-  play.classList.add("play");
-  const showPlay = whenChanged((/** @type {boolean} */ running) => {
-    fill(play, icon(running ? "pause" : "play"), h("span", {}, running ? "Stop" : "Start"));
-    play.title = `${play.textContent} (Space)`;
-  });
-  const newGameLink = linkButton("New", "#/life", "plus");
-  const viewer = h(
-    "div",
-    { class: "viewer" },
-    board.canvas,
-    board.readout,
-    invite,
-    caption(session, { report, branch: () => branch({ start: false }) }),
-  );
-  const stage = h(
-    "section",
-    { class: "stage card" },
-    h("h1", { class: "unseen" }, "The Game of Life"),
-    h(
-      "div",
-      { class: "toolbar" },
-      h(
-        "div",
-        { class: "transport" },
-        play,
-        button("Step", { icon: "step", key: ".", onClick: step }),
-        button("Randomize", { icon: "dice", key: "R", onClick: randomize }),
-        button("Reset", { icon: "reset", onClick: reset }),
-      ),
-      board.tools,
-    ),
-    errors.element,
-    notice.element,
-    viewer,
-    h("footer", {}, figures.element, timeline(session)),
-  );
-
   session.watch((before) => {
     const { summary } = session;
-    showPlay(session.isRunning);
     if (!summary) return;
-    if (summary.result.population !== "0" || summary.result.generation !== "0") invite?.remove();
-    notice.update(summary);
+    const { result } = summary;
     chain.update(summary);
-    const hasJustEnded =
-      before && (before.status !== "finished" || before.result.generation !== summary.result.generation);
+    const hasJustEnded = before && (before.status !== "finished" || before.result.generation !== result.generation);
     if (summary.status === "finished" && hasJustEnded) report();
     else if (summary.status !== "finished") dialog?.close();
   });
-  acceptFiles(viewer, (content) => errors.attempt(() => session.open(content, { start: false }), stage), signal);
-  bindKeys({ " ": startOrStop, ".": step, ",": stepBack, r: randomize }, signal);
 
-  const patterns = h(
-    "div",
-    { class: "panel row even" },
-    button("Library", { icon: "library", onClick: () => showLibrary(session, signal) }),
-    button("Open", { icon: "upload", onClick: () => showImport(session, signal) }),
-    newGameLink,
-  );
+  if (invite) viewer.append(invite);
+  viewer.append(caption(session, { ...actions, report }));
+  viewer.append(editBar(session, editor, actions, () => board.colours().states));
+  acceptFiles(viewer, actions.receive, signal);
+  bindKeys(controlKeys(editor, actions, pace), signal);
+
   const aside = h(
     "aside",
     { class: "card", "aria-label": "Settings" },
-    patterns,
-    runPanel(session, signal),
-    settings.element,
-    downloadPanel(session),
+    h(
+      "div",
+      { class: "panel row even" },
+      button("Library", { icon: "library", key: "L", onClick: actions.library }),
+      button("Open", { icon: "upload", onClick: actions.openImport }),
+      linkButton("New", "#/life", "plus"),
+    ),
+    patternPanel(session, { identify, onSpaceship: board.suggestFollowing }, signal),
+    pace.element,
+    boardSettings,
+    sharePanel(session, editor, board.camera, signal),
     keysHelp(),
     chain.element,
   );
-  return h("div", { class: "workbench life" }, stage, aside);
-}
-
-function keysHelp() {
-  const uses = {
-    Space: "Start or stop",
-    ". ,": "A generation on, or back",
-    R: "Randomize",
-    "← ↑ ↓ →": "Pan (or Shift and drag)",
-    "+ − F": "Zoom in, out, and fit",
-    "Shift →": "Pick a cell",
-    Enter: "Toggle it",
-  };
-  const entries = Object.entries(uses).flatMap(([keys, use]) => [
-    h("dt", {}, ...keys.split(" ").map((key) => h("kbd", {}, key))),
-    h("dd", {}, use),
-  ]);
-  return h("details", { class: "panel keys" }, h("summary", {}, "Keys on the board"), h("dl", {}, ...entries));
-}
-
-/**
- * Keys that work while the board, or nothing, has the focus.
- * @param {Record<string, (() => void) | undefined>} actions
- * @param {AbortSignal} signal
- */
-function bindKeys(actions, signal) {
-  const press = (/** @type {KeyboardEvent} */ event) => {
-    const action = actions[event.key];
-    const isFree = event.target instanceof Element && event.target.matches("body, main, canvas");
-    if (!action || !isFree || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    action();
-  };
-  document.addEventListener("keydown", press, { signal });
+  return h("div", { class: "workbench life" }, stageWith(toolbar(session, editor, actions, board.zoomButtons)), aside);
 }

@@ -5,11 +5,11 @@ import { fill, h, prefersReducedMotion, refill, whenChanged } from "../lib/dom.j
 import { counted, exact } from "../lib/format.js";
 import { openCreatedGame } from "../lib/game.js";
 import { figure, panel } from "../lib/widgets.js";
-import { RULES } from "../life/panels.js";
+import { RULES } from "./forms.js";
 import { objectGallery } from "./gallery.js";
 import { followStudy } from "./progress.js";
 
-/** @import { CensusSummary, Route } from "../lib/types.js" */
+/** @import { Route, WholeCensus } from "../lib/types.js" */
 
 /** A soup lives for hundreds of generations, so it is played faster than other patterns. */
 const SOUP_INTERVAL_MS = 20;
@@ -21,12 +21,13 @@ const SOUP_INTERVAL_MS = 20;
  * @param {Route} route
  */
 export function showCensus(id, route) {
-  /** @type {CensusSummary["settings"] | undefined} */
+  /** @type {WholeCensus["settings"] | undefined} */
   let settings;
   const openInLife = async (/** @type {number} */ index) => {
     const { seed, rule, symmetry } = settings ?? {};
     const body = await file("/soups", { query: { seed, index, rule, symmetry } });
-    const query = { intervalMs: SOUP_INTERVAL_MS, generations: 0, start: !prefersReducedMotion() };
+    const name = `Soup ${exact(index)} of a census`;
+    const query = { name, intervalMs: SOUP_INTERVAL_MS, generations: 0, start: !prefersReducedMotion() };
     openCreatedGame(await json("/life", { query, body }));
   };
   /** @type {OpenSoup} */
@@ -44,7 +45,7 @@ export function showCensus(id, route) {
     csv: { label: "CSV", path: `/census/${id}/objects` },
     figures: [objects.element, kinds.element],
     describe,
-    onSummary: (/** @type {CensusSummary} */ summary) => {
+    onSummary: (/** @type {WholeCensus} */ summary) => {
       const { result } = summary;
       const settled = result.done - result.unsettledTotal;
       settings = summary.settings;
@@ -70,7 +71,7 @@ export function showCensus(id, route) {
   };
 }
 
-/** @param {CensusSummary} summary */
+/** @param {WholeCensus} summary */
 function describe({ settings: { rule, symmetry, seed, first } }) {
   const name = Object.entries(RULES).find(([known]) => known === rule)?.[1];
   const details = [
@@ -82,7 +83,7 @@ function describe({ settings: { rule, symmetry, seed, first } }) {
   return { title: `Census of ${name ?? rule}`, details: details.flat() };
 }
 
-/** @param {CensusSummary} summary */
+/** @param {WholeCensus} summary */
 function describeUnsettled({ result: { done, unsettled, unsettledTotal } }) {
   if (!unsettledTotal) return done ? "Every soup has settled." : "None yet.";
   const listed = unsettled.length < unsettledTotal ? ` These are the first ${exact(unsettled.length)}.` : "";

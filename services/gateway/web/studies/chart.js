@@ -3,7 +3,7 @@
 import { fill, h, svg } from "../lib/dom.js";
 import { brief, counted, exact } from "../lib/format.js";
 
-/** @import { Spread } from "../lib/types.js" */
+/** @import { Spread } from "../lib/schemas.js" */
 
 /**
  * @typedef {object} Curve

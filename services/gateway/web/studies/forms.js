@@ -5,24 +5,25 @@ import { json } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { openCreatedGame } from "../lib/game.js";
 import { coalescedTask } from "../lib/pacing.js";
-import { button, errorLine, field, form, row, segmented, select, typedIn } from "../lib/widgets.js";
-import { RULES } from "../life/panels.js";
+import { rememberForm } from "../lib/remembered-form.js";
+import { button, codeBox, errorLine, field, form, row, segmented, select, typedIn } from "../lib/widgets.js";
+
+/** Well-known rules, by their notation. */
+export const RULES = {
+  "B3/S23": "Conway's Life",
+  "B36/S23": "HighLife",
+  "B3678/S34678": "Day & Night",
+  "B2/S": "Seeds",
+  "B3/S12345": "Maze",
+  "B368/S245": "Morley",
+  "B1357/S1357": "Replicator",
+};
 
 /**
- * It is not `wholeNumber`, since a phone's number pad lacks the signs in `1e6`, `50%` and `10..90/10`.
  * @param {string} value
  * @param {string} [placeholder] Without one, the box must be filled.
  */
-const textBox = (value, placeholder) =>
-  h("input", {
-    type: "text",
-    value,
-    placeholder,
-    required: !placeholder,
-    autocomplete: "off",
-    autocapitalize: "off",
-    spellcheck: "false",
-  });
+const textBox = (value, placeholder) => Object.assign(codeBox(value, placeholder), { required: !placeholder });
 
 export function censusForm() {
   const errors = errorLine();
@@ -111,5 +112,6 @@ export function trialsForm() {
     submit,
     errors.element,
   );
+  rememberForm(element, "trials");
   return { element, offer: map.offer, submit: () => element.requestSubmit() };
 }

@@ -5,7 +5,8 @@ import { counted, exact, percent, roughly } from "../lib/format.js";
 import { button, segmented } from "../lib/widgets.js";
 import { objectPictures } from "../life/pictures.js";
 
-/** @import { CensusObject, CensusSummary, Route } from "../lib/types.js" */
+/** @import { CensusObject } from "../lib/schemas.js" */
+/** @import { Route, WholeCensus } from "../lib/types.js" */
 
 /** It fills the last row, with two to six in a row. */
 const PAGE = 60;
@@ -21,7 +22,7 @@ const ORDERS = [
  * @param {(error: unknown) => void} onError
  */
 export function objectGallery({ id, query, signal }, openSoup, onError) {
-  /** @type {CensusSummary | undefined} */
+  /** @type {WholeCensus | undefined} */
   let summary;
   /** @type {"commonest" | "rarest"} */
   let order = query.get("order") === "rarest" ? "rarest" : "commonest";
@@ -89,7 +90,7 @@ export function objectGallery({ id, query, signal }, openSoup, onError) {
   const toolbar = h("div", { class: "toolbar" }, search, hint, orders);
   return {
     elements: [toolbar, scroller],
-    /** @param {CensusSummary} latest */
+    /** @param {WholeCensus} latest */
     show(latest) {
       summary = latest;
       draw();
@@ -104,7 +105,7 @@ function matching(objects, typed) {
   return objects.filter(({ apgcode, name }) => apgcode.includes(words) || name?.toLowerCase().includes(words));
 }
 
-/** @param {CensusSummary} summary */
+/** @param {WholeCensus} summary */
 function describeBlank({ status, result }) {
   if (result.objects.length) return "No object has that in its name or apgcode.";
   if (!result.done) return status === "running" ? "The first soups are being played…" : "No soup was played.";

@@ -11,7 +11,7 @@ import { coalescedTask } from "../lib/pacing.js";
 import { panel } from "../lib/widgets.js";
 
 /** @import { City } from "../aliens/world.js" */
-/** @import { TrialPoint } from "../lib/types.js" */
+/** @import { TrialPoint } from "../lib/schemas.js" */
 
 const FETCH_EVERY_MS = 200;
 /** How many of the likeliest cities are listed, and of the safest. */

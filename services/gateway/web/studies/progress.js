@@ -2,8 +2,8 @@
 
 import { file, json, save } from "../lib/api.js";
 import { fill, h, whenChanged } from "../lib/dom.js";
-import { brief, duration, shortId } from "../lib/format.js";
-import { chainLink, reasonNotice, statusPill } from "../lib/game.js";
+import { brief, duration } from "../lib/format.js";
+import { chainLink, fileStem, reasonNotice, statusPill } from "../lib/game.js";
 import { follow } from "../lib/live.js";
 import { button, errorLine, figure } from "../lib/widgets.js";
 import { workerList } from "./workers.js";
@@ -29,6 +29,8 @@ const BACKLOG_EVENTS = 300;
  * @param {(summary: Study) => void} kind.onSummary
  */
 export function followStudy(id, route, { game, plays, csv, figures, describe, onSummary }) {
+  /** @type {Study["name"]} */
+  let name;
   const errors = errorLine();
   const notice = reasonNotice();
   const chain = chainLink();
@@ -46,7 +48,8 @@ export function followStudy(id, route, { game, plays, csv, figures, describe, on
   });
   cancel.title = "Cancel the rest, and keep the result so far";
   cancel.hidden = true;
-  const saveCsv = async () => save(await file(csv.path, { query: csv.query }), `${game}-${shortId(id)}.csv`);
+  const saveCsv = async () =>
+    save(await file(csv.path, { query: csv.query }), `${fileStem({ gameId: id, name }, game)}.csv`);
   const download = button(csv.label, { icon: "download", onClick: () => errors.attempt(saveCsv, download) });
 
   // Text that is left alone can be selected, to copy a seed.
@@ -74,6 +77,7 @@ export function followStudy(id, route, { game, plays, csv, figures, describe, on
       onSummary(summary);
     },
     onActivity: (/** @type {Study} */ summary) => {
+      name = summary.name;
       const perSecond = rateOf(summary);
       rate.set(perSecond && Number(perSecond.toPrecision(3)), summary.status === "finished" ? "on average" : "");
       timing.textContent = describeTiming(summary);

@@ -1,14 +1,14 @@
 // One study of trials: its curve, and its map. Both show the point that is picked, and a table has them all.
 
-import { fill, h, whenChanged } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { brief, counted, exact, percent } from "../lib/format.js";
-import { icon } from "../lib/icons.js";
-import { figure, panel, select, withCode } from "../lib/widgets.js";
+import { figure, panel, select, warningList } from "../lib/widgets.js";
 import { trialsChart } from "./chart.js";
 import { oddsMap } from "./odds.js";
 import { followStudy } from "./progress.js";
 
-/** @import { Measure, Route, TrialPoint, TrialsSummary } from "../lib/types.js" */
+/** @import { TrialPoint } from "../lib/schemas.js" */
+/** @import { Measure, Route, WholeTrials } from "../lib/types.js" */
 
 const ALIGNED = new Intl.NumberFormat("en", { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 /** @type {Record<Measure, string>} */
@@ -25,7 +25,7 @@ const MEASURES = {
  */
 export function showTrials(id, route) {
   const { signal } = route;
-  /** @type {TrialsSummary | undefined} */
+  /** @type {WholeTrials | undefined} */
   let summary;
   /** @type {number | undefined} The aliens of the point that the person has picked. */
   let picked;
@@ -37,7 +37,7 @@ export function showTrials(id, route) {
   const cities = figure("Cities");
   const answer = figure("Aliens needed");
   const points = figure("Points");
-  const warnings = h("ul", { class: "warnings" });
+  const warnings = warningList();
   const measures = select(MEASURES);
   measures.ariaLabel = "Measure";
   measures.addEventListener("change", draw);
@@ -57,7 +57,7 @@ export function showTrials(id, route) {
       chosen: chosen?.aliens,
       planned: settings.aliens,
       target: share ? { value: targetOf(summary), label: `${share} of the map` } : undefined,
-      needed: result.needed,
+      needed: result.needed ?? undefined,
     });
     fill(readout, ...describePoint(chosen, measure, summary));
     const rows = result.points.map((point) => tableRow(point, measure, point === chosen, pick));
@@ -66,9 +66,6 @@ export function showTrials(id, route) {
     tablePanel.querySelector("h2")?.replaceChildren(MEASURES[measure]);
     map.show(settings.cities, chosen);
   }
-  const showWarnings = whenChanged((/** @type {string[]} */ texts) =>
-    fill(warnings, ...texts.map((text) => h("li", {}, icon("warning"), h("span", {}, ...withCode(text))))),
-  );
 
   const study = followStudy(id, route, {
     game: "trials",
@@ -76,7 +73,7 @@ export function showTrials(id, route) {
     csv: { label: "Cities as CSV", path: `/trials/${id}/cities`, query: { format: "csv" } },
     figures: [answer.element, points.element, cities.element],
     describe,
-    onSummary: (/** @type {TrialsSummary} */ latest) => {
+    onSummary: (/** @type {WholeTrials} */ latest) => {
       const { settings, result } = latest;
       summary = latest;
       cities.set(settings.cities);
@@ -84,7 +81,7 @@ export function showTrials(id, route) {
       answer.set(result.needed, describeNeeded(latest));
       (settings.destroy ? points : answer).element.remove();
       const reach = result.outOfReach ? [`No number of aliens that was tried destroys ${settings.destroy} of it.`] : [];
-      showWarnings([...settings.warnings, ...reach]);
+      warnings.show([...settings.warnings, ...reach]);
       draw();
     },
   });
@@ -99,12 +96,12 @@ export function showTrials(id, route) {
   const curve = h("section", { "aria-label": "Curve" }, h("header", {}, measures, bands), chart.element, readout);
   const tablePanel = panel(MEASURES.destroyed, table);
   return {
-    stage: [...study.heading, warnings, h("div", { class: "findings" }, curve, map.element)],
+    stage: [...study.heading, warnings.element, h("div", { class: "findings" }, curve, map.element)],
     aside: [tablePanel, map.extremes, study.chainLink],
   };
 }
 
-/** @param {TrialsSummary} summary */
+/** @param {WholeTrials} summary */
 function describe({ settings: { destroy, trials, rules, fightAt, seed } }) {
   return {
     title: destroy ? `How many aliens destroy ${destroy}?` : "Invasion trials",
@@ -114,26 +111,26 @@ function describe({ settings: { destroy, trials, rules, fightAt, seed } }) {
 
 /**
  * The cities that a search wants destroyed. The API writes its share as a percentage.
- * @param {TrialsSummary} summary
+ * @param {WholeTrials} summary
  */
 const targetOf = ({ settings }) => (settings.cities * Number.parseFloat(settings.destroy ?? "")) / 100;
 
 /**
  * The point on show until another is picked: a search's best so far, or else the latest.
- * @param {TrialsSummary} summary
+ * @param {WholeTrials} summary
  */
 function mainPoint(summary) {
   const { points, needed } = summary.result;
   if (!summary.settings.destroy) return points.at(-1);
   const miss = (/** @type {TrialPoint} */ { aliens, destroyed }) =>
-    Math.abs(needed === undefined ? destroyed.mean - targetOf(summary) : aliens - needed);
+    Math.abs(typeof needed === "number" ? aliens - needed : destroyed.mean - targetOf(summary));
   return points.toSorted((one, other) => miss(one) - miss(other))[0];
 }
 
-/** @param {TrialsSummary} summary */
+/** @param {WholeTrials} summary */
 function describeNeeded({ status, result: { needed, neededBetween, outOfReach } }) {
   if (outOfReach) return "out of reach";
-  if (needed === undefined) return status === "running" ? "searching…" : "not found";
+  if (typeof needed !== "number") return status === "running" ? "searching…" : "not found";
   const [least, most] = neededBetween ?? [needed, needed];
   return least === most ? "" : `${brief(least)} to ${brief(most)}, by chance`;
 }
@@ -141,7 +138,7 @@ function describeNeeded({ status, result: { needed, neededBetween, outOfReach } 
 /** @param {number} value */
 const tenths = (value) => exact(Math.round(value * 10) / 10);
 
-/** @type {(point: TrialPoint | undefined, measure: Measure, summary: TrialsSummary) => (Node | string)[]} */
+/** @type {(point: TrialPoint | undefined, measure: Measure, summary: WholeTrials) => (Node | string)[]} */
 function describePoint(point, measure, { status, settings }) {
   if (!point) return [status === "running" ? "The first trials are being played…" : "No trial was played."];
   const { mean, p5, p95 } = point[measure];

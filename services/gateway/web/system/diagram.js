@@ -9,7 +9,7 @@ import { queueButton } from "./queues.js";
 import { replicasOf, stateOf } from "./state.js";
 import { across, down } from "./wires.js";
 
-/** @import { Queue, System } from "../lib/types.js" */
+/** @import { QueueDepth, System } from "../lib/schemas.js" */
 /** @import { Band, Link } from "./plan.js" */
 
 /** Half the distance, in pixels, between the wires of two boxes that are joined both ways. */
@@ -21,7 +21,7 @@ export function systemDiagram(signal) {
   let boxes = new Map();
   /** @type {(Link & {path: SVGElement})[]} */
   let wires = [];
-  /** @type {Map<string, Queue>} By name. */
+  /** @type {Map<string, QueueDepth>} By name. */
   let queues = new Map();
 
   const paths = svg("g");
@@ -39,7 +39,7 @@ export function systemDiagram(signal) {
     return box;
   }
 
-  /** @param {Queue} first */
+  /** @param {QueueDepth} first */
   function queueBox(first) {
     const { element, update } = queueButton(first, signal);
     return { element, update: () => update(queues.get(first.name) ?? first) };

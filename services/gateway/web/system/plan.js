@@ -1,7 +1,7 @@
 // Where each service and queue stands in the diagram, and what is joined to what. It all follows from what
 // `/api/v1/system` says of who sends and who takes, so a new game or queue needs nothing here.
 
-/** @import { Queue, System } from "../lib/types.js" */
+/** @import { QueueDepth, System } from "../lib/schemas.js" */
 
 /**
  * One row of the diagram, between the gateway on the left and the exchange on the right. Each of its three columns
@@ -22,7 +22,7 @@
  */
 export const queueKey = (name) => `queue:${name}`;
 
-/** @param {Queue[]} queues */
+/** @param {QueueDepth[]} queues */
 const keys = (queues) => queues.map(({ name }) => queueKey(name));
 
 /**
@@ -34,7 +34,7 @@ export function bandsOf({ games, queues }) {
     queues
       .filter((queue) => queue.takenBy.some((taker) => services.includes(taker)))
       .sort((one, other) => levelOf(one, services) - levelOf(other, services));
-  const isRequest = (/** @type {Queue} */ { sentBy }) => sentBy.includes("gateway");
+  const isRequest = (/** @type {QueueDepth} */ { sentBy }) => sentBy.includes("gateway");
   const forGateway = takenBy(["gateway"]);
   const inboxes = forGateway.filter(({ kind }) => kind !== "feed");
   const feeds = forGateway.filter(({ kind }) => kind === "feed");
@@ -57,7 +57,7 @@ export function bandsOf({ games, queues }) {
 
 /**
  * Puts a queue beside its consumer, and one that several share between them.
- * @type {(queue: Queue, services: string[]) => number}
+ * @type {(queue: QueueDepth, services: string[]) => number}
  */
 const levelOf = ({ takenBy }, services) =>
   takenBy.reduce((sum, taker) => sum + services.indexOf(taker), 0) / takenBy.length;
@@ -83,7 +83,7 @@ export function linksOf({ queues }) {
 /**
  * Every service sends dead letters and probes, and a worker may send itself a request. Those wires would hide the rest, so such
  * senders only light up with the queue.
- * @param {Queue} queue
+ * @param {QueueDepth} queue
  */
 function drawnSenders({ kind, sentBy, takenBy, bindings }) {
   if (bindings.length || kind === "feed") return ["exchange"];

@@ -6,7 +6,7 @@ import { watchSystem } from "../lib/health.js";
 import { listServices } from "../lib/services.js";
 import { linkButton, openDialog, outwardLink, row } from "../lib/widgets.js";
 
-/** @import { Queue, System } from "../lib/types.js" */
+/** @import { QueueDepth, System } from "../lib/schemas.js" */
 
 /** A queue that has grown in this many polls in a row is backing up. */
 const GROWING_POLLS = 2;
@@ -15,7 +15,7 @@ const GROWING_POLLS = 2;
 const perSecond = (rate) => `${exact(rate < 10 ? Math.round(rate * 10) / 10 : Math.round(rate))}/s`;
 
 /**
- * @param {Queue} first
+ * @param {QueueDepth} first
  * @param {AbortSignal} signal
  */
 export function queueButton({ name, sentBy, takenBy }, signal) {
@@ -34,7 +34,7 @@ export function queueButton({ name, sentBy, takenBy }, signal) {
   let lastWaiting = Infinity;
   let pollsGrown = 0;
 
-  const update = (/** @type {Queue} */ { kind, waiting, held, consumers, publishRate, deliveryRate }) => {
+  const update = (/** @type {QueueDepth} */ { kind, waiting, held, consumers, publishRate, deliveryRate }) => {
     // A depth that stays the same proves nothing, since the broker measures less often than the page asks.
     if (waiting > lastWaiting) pollsGrown += 1;
     if (waiting < lastWaiting) pollsGrown = 0;
@@ -72,7 +72,7 @@ function showDetails(name, viewSignal) {
   const showLinks = whenChanged((/** @type {[string, string | undefined]} */ [messages, brokerPage]) =>
     fill(links, linkButton("Its messages", messages, "message"), brokerPage && outwardLink("RabbitMQ UI", brokerPage)),
   );
-  const showFacts = whenChanged((/** @type {Queue | undefined} */ queue) => {
+  const showFacts = whenChanged((/** @type {QueueDepth | undefined} */ queue) => {
     about.textContent = queue?.description ?? "This queue is gone, or cannot be seen just now.";
     fill(facts, ...(queue ? factsOf(queue) : []).flatMap(([term, value]) => [h("dt", {}, term), h("dd", {}, value)]));
   });
@@ -84,7 +84,7 @@ function showDetails(name, viewSignal) {
 }
 
 /**
- * @param {Queue} queue
+ * @param {QueueDepth} queue
  * @returns {[string, Node | string][]}
  */
 function factsOf({ sentBy, takenBy, bindings, waiting, held, consumers, publishRate, deliveryRate }) {
@@ -103,14 +103,14 @@ function factsOf({ sentBy, takenBy, bindings, waiting, held, consumers, publishR
 
 /**
  * A feed, or a subscriber's queue, holds what the exchange carries.
- * @type {(system: System, queue: Queue) => string}
+ * @type {(system: System, queue: QueueDepth) => string}
  */
 function messagesAddress({ exchange }, { name, kind }) {
   const channel = kind === "feed" || kind === "outside" ? exchange : name;
   return `#/messages?${new URLSearchParams({ channel })}`;
 }
 
-/** @type {(system: System, queue: Queue) => string | undefined} */
+/** @type {(system: System, queue: QueueDepth) => string | undefined} */
 function brokerAddress({ brokerUi, virtualHost }, { name }) {
   if (!brokerUi || !virtualHost) return undefined;
   return new URL(`#/queues/${encodeURIComponent(virtualHost)}/${encodeURIComponent(name)}`, brokerUi).href;

@@ -2,7 +2,7 @@
 
 import { queueKey } from "./plan.js";
 
-/** @import { Queue, System } from "../lib/types.js" */
+/** @import { QueueDepth, System } from "../lib/schemas.js" */
 /** @import { Link } from "./plan.js" */
 
 /**
@@ -22,12 +22,12 @@ export function stateOf(link, system) {
   return isFlowing(link, system.queues) ? "flowing" : "plain";
 }
 
-/** @param {Queue} queue */
+/** @param {QueueDepth} queue */
 const isReceiving = ({ publishRate, deliveryRate }) => !!(publishRate ?? deliveryRate);
 
 /**
  * A rate is the whole queue's, so it is put down to a service only if it cannot be another's.
- * @type {(link: Link, queues: Queue[]) => boolean}
+ * @type {(link: Link, queues: QueueDepth[]) => boolean}
  */
 function isFlowing({ from, to, queue: name }, queues) {
   const bound = queues.filter(({ bindings }) => bindings.length > 0);

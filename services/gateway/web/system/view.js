@@ -6,7 +6,8 @@ import { watchSystem } from "../lib/health.js";
 import { linkButton, outwardLink, row, withCode } from "../lib/widgets.js";
 import { systemDiagram } from "./diagram.js";
 
-/** @import { Route, System } from "../lib/types.js" */
+/** @import { System } from "../lib/schemas.js" */
+/** @import { Route } from "../lib/types.js" */
 
 /** @param {Route} route */
 export function showSystem({ signal }) {

@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { exact } from "../lib/format.js";
 
-/** @import { Player, ThreeEvent } from "../lib/types.js" */
+/** @import { Player, ThreeEvent } from "../lib/schemas.js" */
 
 export const NAMES = { PLAYER_1: "Player 1", PLAYER_2: "Player 2" };
 

@@ -9,7 +9,8 @@ import { follow } from "../lib/live.js";
 import { button, errorLine } from "../lib/widgets.js";
 import { moveBubble, NAMES, signed } from "./moves.js";
 
-/** @import { Player, Route, ThreeEvent, ThreeSummary } from "../lib/types.js" */
+/** @import { Player, ThreeEvent, ThreeSummary } from "../lib/schemas.js" */
+/** @import { Route } from "../lib/types.js" */
 
 /** The services finish a game in milliseconds, so its moves are shown at a pace that can be read. */
 const MOVE_EVERY_MS = 700;

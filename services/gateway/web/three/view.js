@@ -3,19 +3,18 @@
 import { json } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { chainLink, openCreatedGame } from "../lib/game.js";
-import { button, errorLine, field, form, panel, segmented, typedIn, wholeNumber } from "../lib/widgets.js";
+import { button, codeBox, errorLine, field, form, panel, segmented, typedIn } from "../lib/widgets.js";
 import { exampleMoves } from "./moves.js";
 import { table } from "./table.js";
 
-/** @import { Route, Seat } from "../lib/types.js" */
-
-const LONGEST_PAUSE_MS = 60_000;
+/** @import { Seat } from "../lib/schemas.js" */
+/** @import { Route } from "../lib/types.js" */
 
 /** Kept from one game to the next. */
 const chosen = { player1: /** @type {Seat} */ ("auto"), player2: /** @type {Seat} */ ("auto") };
 let chosenPause = "";
 
-/** @param {{value?: string, player1: Seat, player2: Seat, intervalMs?: number}} settings */
+/** @param {{value?: string, player1: Seat, player2: Seat, intervalMs?: string}} settings */
 const start = async (settings) => openCreatedGame(await json("/three", { body: settings }));
 
 /** @param {Route} route */
@@ -68,15 +67,15 @@ function welcome() {
 
 function newGame() {
   const errors = errorLine();
-  const value = wholeNumber("", "Random");
-  const pause = h("input", { type: "number", min: 0, max: LONGEST_PAUSE_MS, value: chosenPause, placeholder: "None" });
+  const value = codeBox("", "Random");
+  const pause = codeBox(chosenPause, "None");
   const submit = button("Start a game", { kind: "primary" });
   const startGame = () => {
     chosenPause = pause.value;
     return start({
       ...chosen,
       value: typedIn(value),
-      intervalMs: pause.valueAsNumber || undefined,
+      intervalMs: typedIn(pause),
     });
   };
   /** @type {(label: string, player: keyof typeof chosen) => HTMLElement} */

@@ -1,0 +1,186 @@
+// What can be done to a game of Life, by a button or by a key. Each action shows its own errors.
+
+import { pastedText } from "../lib/clipboard.js";
+import { h } from "../lib/dom.js";
+import { textFile } from "../lib/files.js";
+import { exact } from "../lib/format.js";
+import { button, openDialog, row } from "../lib/widgets.js";
+import { lastCopied } from "./editor.js";
+import { showImport } from "./import.js";
+import { showLibrary } from "./library.js";
+import { ruleIn } from "./rules.js";
+
+/** @import { Orientation } from "../lib/schemas.js" */
+/** @import { errorLine } from "../lib/widgets.js" */
+/** @import { Board } from "./board.js" */
+/** @import { Editor } from "./editor.js" */
+/** @import { Session } from "./session.js" */
+
+/** @typedef {ReturnType<typeof lifeActions>} Actions */
+
+/**
+ * @param {Session} session
+ * @param {Editor} editor
+ * @param {Board} board
+ * @param {object} view
+ * @param {ReturnType<typeof errorLine>} view.errors
+ * @param {() => number} view.density
+ * @param {() => boolean} view.isUntouched
+ * @param {(text: string) => Promise<void>} view.useRuleFile
+ * @param {AbortSignal} signal
+ */
+export function lifeActions(session, editor, board, { errors, density, isUntouched, useRuleFile }, signal) {
+  /** @type {(action: () => Promise<unknown>) => () => Promise<void>} */
+  const attempt = (action) => () => errors.attempt(action);
+  /** @type {Promise<unknown>} */
+  let queue = Promise.resolve();
+  /** @type {(action: () => Promise<unknown>) => () => void} For what depends on the outcome of all that came before. */
+  const inTurn = (action) => () => {
+    queue = queue.then(() => editor.settled()).then(attempt(action));
+  };
+
+  async function randomize() {
+    session.lookAt();
+    await session.command("randomize", () => ({ density: density() }));
+    await session.suggestEndless(false);
+    board.fitWithRoom();
+  }
+
+  async function startRandom() {
+    const isFirst = isUntouched() && !session.name;
+    await randomize();
+    if (isFirst) await session.rename("Random soup");
+    await session.command("start");
+  }
+
+  async function startOrStop() {
+    if (session.isRunning) return session.command("stop");
+    if (isUntouched()) return startRandom();
+    if (session.past !== undefined) await session.continueFromPast();
+    return session.command("start");
+  }
+
+  async function keepRunning() {
+    const kind = session.result.ending?.kind;
+    if (kind !== "limit") await session.change({ endless: true });
+    if (kind === "spaceship") board.suggestFollowing();
+    await session.command("start");
+  }
+
+  async function step() {
+    if (session.past === undefined) await session.command("step");
+    else session.lookAt(session.past + session.stepSize);
+  }
+
+  async function reset() {
+    if (!session.id) return;
+    await session.command("reset");
+    await session.suggestEndless(false);
+  }
+
+  /** @param {"undo" | "redo" | "rewind"} command */
+  async function travel(command) {
+    if (editor.floating) editor.cancel();
+    session.lookAt();
+    await session.command(command);
+    // The cells that it was around may be elsewhere now.
+    editor.select(undefined);
+    board.findCells();
+  }
+
+  async function undo() {
+    if (editor.floating) editor.cancel();
+    else if (session.settings.canUndo) await travel("undo");
+  }
+
+  /** @param {string} text */
+  async function float(text) {
+    const { camera, canvas } = board;
+    await editor.float(text, editor.cursor ?? camera.positionAt(camera.width / 2, camera.height / 2));
+    const area = editor.floating?.area;
+    const view = camera.visibleArea;
+    if (area && (area.width > view.width || area.height > view.height)) board.fitTo(area);
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    canvas.focus({ preventScroll: true });
+    // On a phone, the library's button is below the board.
+    scrollTo(0, 0);
+  }
+
+  /**
+   * A rule file changes the rule, a pattern file becomes a new game, and pasted text floats over the board.
+   * @param {Blob} content
+   */
+  async function receive(content) {
+    const rule = await ruleIn(content);
+    if (rule) await useRuleFile(rule);
+    else if (content instanceof File) await session.open(content, { start: false });
+    else await float(await content.text());
+  }
+
+  const openImport = () => showImport(session, receive, signal);
+
+  async function paste() {
+    const text = lastCopied() ?? (await pastedText());
+    if (text) await receive(textFile(text));
+    else openImport();
+  }
+
+  async function lift() {
+    await editor.lift();
+    board.canvas.focus({ preventScroll: true });
+  }
+
+  async function openFloating() {
+    if (editor.floating) await session.open(textFile(editor.floating.text), { start: false });
+  }
+
+  const turn = (/** @type {Orientation} */ orientation) => attempt(() => editor.turn(orientation));
+  return {
+    startOrStop: inTurn(startOrStop),
+    startRandom: inTurn(startRandom),
+    keepRunning: inTurn(keepRunning),
+    step: inTurn(step),
+    stepBack: inTurn(async () => session.lookAt(session.generation - session.stepSize)),
+    continueFromPast: inTurn(() => session.continueFromPast()),
+    randomize: inTurn(randomize),
+    reset: inTurn(reset),
+    rewind: inTurn(async () => session.id && travel("rewind")),
+    undo: inTurn(undo),
+    redo: inTurn(async () => session.settings.canRedo && travel("redo")),
+
+    library: () => showLibrary(session, float, signal),
+    openImport,
+    receive: (/** @type {Blob} */ content) => errors.attempt(() => receive(content), board.canvas),
+    paste: attempt(paste),
+    place: attempt(() => editor.place()),
+    openFloating: attempt(openFloating),
+    copy: attempt(() => editor.copy()),
+    cut: attempt(() => editor.cut()),
+    lift: attempt(lift),
+    rotate: turn("rotate90"),
+    rotateBack: turn("rotate270"),
+    flipAcross: turn("flipX"),
+    flipDown: turn("flipY"),
+    fill: attempt(() => editor.fill({ state: editor.pen })),
+    fillRandomly: attempt(() => editor.fill({ density: density() })),
+    clear: attempt(() => editor.fill({ state: 0 })),
+  };
+}
+
+/**
+ * Asks whether an edit should go on from the earlier generation that is on show.
+ * @param {Session} session
+ * @param {AbortSignal} signal
+ * @returns {Promise<boolean>}
+ */
+export function confirmPast(session, signal) {
+  const agree = button("Go on from here", { kind: "primary", onClick: () => dialog.close("yes") });
+  agree.autofocus = true;
+  const later = `The game has reached generation ${exact(session.result.generation)}.`;
+  const dialog = openDialog(
+    { title: `Go on from generation ${exact(session.generation)}?`, name: "confirm", signal },
+    h("p", { class: "muted" }, `${later} To edit this board, it goes back to here. Undo brings back what came after.`),
+    row(button("Keep looking", { onClick: () => dialog.close() }), agree),
+  );
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
+}
