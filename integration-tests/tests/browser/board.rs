@@ -61,6 +61,17 @@ impl Page {
         eventually(&format!("a cell at {x}, {y}"), async || self.is_painted(x, y).await.then_some(())).await;
     }
 
+    /// Waits until a live cell is within a cell or two of the middle, wherever the lines between cells fall.
+    pub async fn until_middle_is_painted(&self) {
+        let script = "const canvas = document.querySelector('canvas');
+            const side = Math.ceil(3 * canvas.dataset.scale);
+            const copy = new OffscreenCanvas(side, side).getContext('2d');
+            copy.drawImage(canvas, (side - canvas.width) / 2, (side - canvas.height) / 2);
+            const { data } = copy.getImageData(0, 0, side, side);
+            return data.some((red, at) => at % 4 === 0 && data[at + 1] > red + 20)";
+        eventually("a cell in the middle", async || (self.run(script, &[]).await == true).then_some(())).await;
+    }
+
     /// Waits until the server's board has these runs of RLE, with their top left corner here.
     pub async fn has_cells(&self, (x, y): (i32, i32), runs: &str) {
         let path = Api::path_of(&self.game().await, "life", "/board");

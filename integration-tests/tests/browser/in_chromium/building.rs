@@ -37,6 +37,11 @@ async fn a_slip_is_undone_and_the_pattern_is_rewound_and_run_again() {
     page.has_cells((-3, -20), "7o!").await;
     let game = page.game().await;
 
+    // A stroke is one edit, however many turns it takes.
+    page.stroke(&[(0, -30), (9, -30), (9, -25), (0, -25)]).await;
+    page.figure("Population", |population| population == 31).await;
+    page.click("Undo").await;
+    page.has_cells((-3, -20), "7o!").await;
     page.type_keys("r").await;
     page.figure("Population", |population| population > 1_000).await;
     page.type_keys("z").await;

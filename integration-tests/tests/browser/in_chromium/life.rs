@@ -39,7 +39,7 @@ async fn a_blinker_drawn_with_the_mouse_is_reported_as_an_oscillator() {
     page.click("Continue from here").await;
     page.lacks(".caption").await;
     page.click("Step").await;
-    page.figure("Births", |births| births == 4).await;
+    page.figure("Births", |births| births == 2).await;
     page.click("Reset").await;
     page.figure("Population", |population| population == 0).await;
     page.close(&[]).await;
@@ -104,8 +104,7 @@ async fn a_pasted_pattern_runs_jumps_and_downloads() {
     page.click("RLE").await;
     let board = page.warren.api.get(&Api::path_of(&page.game().await, "life", "/board")).await;
     assert_eq!(page.downloaded("rle").await, board.body);
-    let is_in_view = async || (page.is_painted(0, 0).await || page.is_painted(0, 1).await).then_some(());
-    eventually("the glider", is_in_view).await;
+    page.until_middle_is_painted().await;
     page.close(&["status of 400"]).await;
 }
 

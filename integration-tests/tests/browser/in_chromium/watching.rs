@@ -46,8 +46,7 @@ async fn the_camera_follows_a_glider_at_hyperspeed() {
     page.click("Hyperspeed").await;
     page.click("Start").await;
     page.holds("Step size", "2^23").await;
-    let is_in_view = async || (page.is_painted(0, 0).await || page.is_painted(0, 1).await).then_some(());
-    eventually("the glider", is_in_view).await;
+    page.until_middle_is_painted().await;
 
     page.press("Board", &Key::Left).await;
     page.shows("[aria-pressed=false]", "Follow the cells").await;

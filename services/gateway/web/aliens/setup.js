@@ -2,6 +2,7 @@
 
 import { json } from "../lib/api.js";
 import { openCreatedGame } from "../lib/game.js";
+import { gameNameOf } from "../lib/name.js";
 import { rememberForm } from "../lib/remembered-form.js";
 import { button, codeBox, errorLine, field, form, row, typedIn } from "../lib/widgets.js";
 import { mapFields, ruleFields } from "./fields.js";
@@ -17,7 +18,9 @@ export function setupForm() {
 
   const invade = async () => {
     const query = { aliens: typedIn(aliens), seed: typedIn(seed), ...rules.read() };
-    openCreatedGame(await json("/aliens", { query, body: await map.read(query.seed) }));
+    const body = await map.read(query.seed);
+    const name = body instanceof File ? gameNameOf(body) : undefined;
+    openCreatedGame(await json("/aliens", { query: { ...query, name }, body }));
   };
   const setup = form(
     () => errors.attempt(invade, submit),

@@ -31,6 +31,7 @@ function describeResult(summary) {
   switch (summary.game) {
     case "life": {
       const { generation, population, ending } = summary.result;
+      if (ending?.kind === "settled") return `${describeEnding(ending).title} · ${counted(population, "cell")}`;
       const counts = `Generation ${exact(generation)} · ${counted(population, "cell")}`;
       return ending ? `${describeEnding(ending).title} · ${counts}` : counts;
     }

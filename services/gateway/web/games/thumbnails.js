@@ -21,7 +21,7 @@ const SIDE = 40;
  * make a dense one a solid block, so a dense one is fetched larger and shrunk.
  */
 const FETCHED_SIDE = { sparse: 38n, dense: 160n };
-const CELLS_FOR_EACH_LIVE_ONE_IF_DENSE = 12n;
+const MOST_CELLS_IF_SPARSE = 1_000n;
 const LARGEST_CELL = 6;
 
 /**
@@ -83,7 +83,7 @@ export function boardThumbnails(signal) {
 async function fetchFrame({ gameId, result }, signal) {
   if (!result.bounds) return undefined;
   const { x, y, width, height } = areaOf(result.bounds);
-  const isDense = BigInt(result.population) * CELLS_FOR_EACH_LIVE_ONE_IF_DENSE > width * height;
+  const isDense = BigInt(result.population) > MOST_CELLS_IF_SPARSE;
   const side = isDense ? FETCHED_SIDE.dense : FETCHED_SIDE.sparse;
   let zoom = 0n;
   while (width >> zoom > side || height >> zoom > side) zoom++;

@@ -1,9 +1,15 @@
-// A game's name, which is changed by typing over it.
+// A game's name: the one that a file suggests, and the box in which it is typed over.
 
 import { h, whenChanged } from "./dom.js";
 
 /** The API's limit, in characters. */
 const LONGEST_NAME = 200;
+
+/** @param {File} file */
+export function gameNameOf(file) {
+  const stem = file.name.replace(/(\.\w+)?(\.gz)?$/, "").replace(/\p{Cc}/gu, " ");
+  return [...stem].slice(0, LONGEST_NAME).join("");
+}
 
 /**
  * @param {string} placeholder

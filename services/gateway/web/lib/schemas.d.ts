@@ -481,16 +481,6 @@ export type LifeFillEvent = {
   hash: string;
 };
 
-export type LifeGameResult = {
-  generation: string;
-  population: string;
-  rule: string;
-  bounds: Bounds | null;
-  ending?: LifeEnding | null;
-  stats?: LifeStats | null;
-  peakBeforeJump?: string | null;
-};
-
 export type LifeGenerationEvent = {
   type: "GENERATION";
   generation: string;
@@ -610,6 +600,16 @@ export type LifeResetEvent = {
   hash: string;
 };
 
+export type LifeResult = {
+  generation: string;
+  population: string;
+  rule: string;
+  bounds: Bounds | null;
+  ending?: LifeEnding | null;
+  stats?: LifeStats | null;
+  peakBeforeJump?: string | null;
+};
+
 export type LifeRewindEvent = {
   type: "REWIND";
   fromGeneration: string;
@@ -720,7 +720,7 @@ export type LifeSummary = {
   created: string;
   updated: string;
   settings: LifeSettings;
-  result: LifeGameResult;
+  result: LifeResult;
   waitingFor?: string | null;
   progress?: Progress | null;
 };
@@ -863,8 +863,7 @@ export type OtherSummary = {
 
 export type Paste = {
   pattern: string | null;
-  x: {
-  };
+  x: number | string;
   y: number | string;
   orientation?: Orientation | null;
   mode?: PasteMode | null;

@@ -100,7 +100,10 @@ function watchPointers(canvas, camera, { hover, stroke }) {
   };
 
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  // A tap would be followed by a click, on any dialog that it has just opened.
+  canvas.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
   canvas.addEventListener("pointerdown", (event) => {
+    if (event.pointerType === "touch") canvas.focus({ preventScroll: true });
     canvas.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, pointOf(event));
     hover(pointOf(event));

@@ -182,5 +182,7 @@ export function confirmPast(session, signal) {
     h("p", { class: "muted" }, `${later} To edit this board, it goes back to here. Undo brings back what came after.`),
     row(button("Keep looking", { onClick: () => dialog.close() }), agree),
   );
+  // Or the very click that has opened it would close it, as a click outside.
+  dialog.setAttribute("closedby", "closerequest");
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
 }

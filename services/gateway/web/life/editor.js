@@ -12,7 +12,7 @@ import { areaOf, boundsOf, extentOf, overlap } from "./geometry.js";
 
 /** @typedef {"draw" | "select" | "pan"} Tool */
 
-const TOO_LARGE_TO_PASTE = 422;
+const TOO_LARGE_TO_PASTE = 413;
 
 /** @type {string | undefined} The last RLE that was copied. It outlives the view, and needs no permission to read. */
 let copied;

@@ -44,9 +44,12 @@ export class Frame {
     const bytes = atob(bits);
     const stride = Math.ceil(this.width / 8);
     for (let row = 0; row < this.height; row++) {
-      for (let column = 0; column < this.width; column++) {
-        const isSet = bytes.charCodeAt(row * stride + (column >> 3)) & (0x80 >> (column & 7));
-        if (isSet) this.shades[row * this.width + column] = ALIVE;
+      for (let at = 0; at < stride; at++) {
+        const byte = bytes.charCodeAt(row * stride + at);
+        if (!byte) continue;
+        const first = row * this.width + 8 * at;
+        const length = Math.min(8, this.width - 8 * at);
+        for (let bit = 0; bit < length; bit++) if (byte & (0x80 >> bit)) this.shades[first + bit] = ALIVE;
       }
     }
   }

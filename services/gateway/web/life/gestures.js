@@ -70,8 +70,11 @@ export function gestures(session, editor, { camera, pendingCells, stateAt, onDra
   function drawing(first) {
     if (session.past !== undefined) return { end: () => toggleInPast(first) };
     let last = first;
+    // In a running game, cells come alive under the pointer.
+    if (!session.isRunning) pendingCells.hold();
     const draw = toggle(first);
     return {
+      end: () => pendingCells.release(),
       extend(point) {
         const next = cellAt(point);
         if (canDraw()) draw(line(last, next));

@@ -35,10 +35,11 @@ export function patternPanel(session, { identify, onSpaceship }, signal) {
   /** @type {(finding: Finding, signal: AbortSignal) => void} */
   function show(finding, signal) {
     const { kind, objects, apgcode, lifespan, reason } = finding.identity;
-    const hasAsh = objects.length > 0 && (!apgcode || !!lifespan);
+    const hasAsh = objects.length > 0 && !apgcode;
     fill(
       findings,
       identityFacts(finding),
+      !!lifespan && session.settings.grid.kind !== "unbounded" && h("small", {}, "On this grid, with its edges."),
       reason && h("small", {}, capitalised(reason)),
       hasAsh && ashList(finding.identity, errors.show, signal),
     );

@@ -13,6 +13,8 @@ export class PendingCells {
   marks = new Map();
   /** @type {Mark[]} The batch of a command that is still waiting for its turn. */
   #unsent = [];
+  /** @type {(() => Promise<void>)[] | undefined} The commands of a stroke that is held back. */
+  #held;
   #session;
   #attempt;
 
@@ -44,8 +46,20 @@ export class PendingCells {
     else {
       const batch = [mark];
       this.#unsent = batch;
-      this.#attempt(() => this.#send(batch, state));
+      const send = () => this.#send(batch, state);
+      if (this.#held) this.#held.push(send);
+      else this.#attempt(send);
     }
+  }
+
+  /** Sends nothing until `release`, so that a whole stroke is one edit for Undo. */
+  hold() {
+    this.#held = [];
+  }
+
+  release() {
+    for (const send of this.#held ?? []) this.#attempt(send);
+    this.#held = undefined;
   }
 
   /** Cells drawn from now on go in a new command, behind any other that has been given meanwhile. */

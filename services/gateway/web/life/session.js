@@ -3,6 +3,7 @@
 import { file, json } from "../lib/api.js";
 import { openCreatedGame } from "../lib/game.js";
 import { follow } from "../lib/live.js";
+import { gameNameOf } from "../lib/name.js";
 
 /** @import { LifeChanges, LifeEvent, LifeGameResult, LifeSettings, LifeSummary } from "../lib/schemas.js" */
 /** @import { Activity, Route } from "../lib/types.js" */
@@ -209,9 +210,7 @@ export class Session {
     /** @type {LifeSummary} */
     const created = await json("/life", { query: { intervalMs, generations, start, endless: true }, body: pattern });
     if (created.name || !(pattern instanceof File)) return created;
-    const name = pattern.name.replace(/(\.\w+)?(\.gz)?$/, "");
-    // The game is there, and is worth opening even if its file's name will not do.
-    return json(`/games/${created.gameId}`, { method: "PATCH", body: { name } }).catch(() => created);
+    return json(`/games/${created.gameId}`, { method: "PATCH", body: { name: gameNameOf(pattern) } });
   }
 
   /**

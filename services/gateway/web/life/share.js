@@ -42,7 +42,7 @@ export function sharePanel(session, editor, camera, signal) {
   });
   return h(
     "section",
-    { class: "panel stack", "aria-label": "Share" },
+    { class: "panel stack share", "aria-label": "Share" },
     h("div", { class: "row even" }, ...buttons),
     errors.element,
   );
