@@ -35,7 +35,9 @@ async fn a_census_is_a_game_like_any_other(warren: Warren) {
     let events = api.verified(&census).await;
     let stream = Reply::to(api.request(Method::GET, &path("/events")).header("Accept", "text/event-stream")).await;
     assert_eq!(stream.streamed(), events);
-    assert_eq!(api.get(&path("/verify?all=true")).await.json()["valid"], true);
+    assert_eq!(api.get(&path("/verify")).await.json()["sampled"], true);
+    assert_eq!(api.get(&path("/verify?all=true")).await.json(), json!({"valid": true, "events": events.len()}));
+    assert_eq!(api.get(&path("?brief=true")).await.json(), *listed);
 
     let objects = census["result"]["objects"].as_array().unwrap();
     let csv = api.get(&Api::path_of(&census, "census", "/objects")).await;

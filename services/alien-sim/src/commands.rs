@@ -7,6 +7,7 @@ use warren_game::{Context, Decision, Game};
 
 use crate::load::Loader;
 use crate::model::Aliens;
+use crate::new_map::NewMap;
 use crate::state::Checkpoint;
 use crate::{error, events};
 
@@ -17,16 +18,12 @@ pub async fn create(
     context: &Context,
 ) -> Result<Decision<Aliens>, Problem> {
     let settings = settings(wanted, aliens, context)?;
-    let file = file.ok_or_else(|| Problem::bad_input("give a map as the body, or as `map`"))?;
-    let text = context.unpack(&file).await?;
+    let new_map = NewMap::receive(file, context).await?;
     let loader = Loader { threads: aliens.threads, context };
-    let map = loader.uploaded_map(&text, aliens.limits).await?;
+    let map = loader.uploaded_map(&new_map.text, aliens.limits).await?;
     let loaded = loader.before_landing(map, settings).await?;
     let warnings = context.compute(|| loaded.invasion.warnings()).await;
-    let map_id = match file {
-        Payload::Blob(id) => id,
-        Payload::Inline(_) => context.store(text).await?,
-    };
+    let map_id = new_map.store(context).await?;
     Ok(Decision {
         events: vec![InvasionEvent::StartGame(events::opening(map_id, settings, &loaded.invasion))],
         checkpoint: Checkpoint { warnings, fights: None, saved: None },

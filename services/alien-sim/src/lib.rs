@@ -16,6 +16,7 @@ mod listed_fights;
 mod load;
 mod log_line;
 mod model;
+mod new_map;
 mod queries;
 mod replay;
 mod reports;
@@ -23,6 +24,7 @@ mod rules;
 mod service;
 mod state;
 mod trials;
+mod warnings;
 
 pub use args::AlienArgs;
 pub use model::Aliens;

@@ -10,7 +10,7 @@ use crate::listed_fights::ListedFights;
 use crate::load::{LoadedInvasion, Loader, play_until};
 use crate::model::Aliens;
 use crate::state::{Checkpoint, End, SavedInvasion};
-use crate::{error, events, reports};
+use crate::{error, events, reports, warnings};
 
 pub struct InvasionReplay {
     method: Method,
@@ -39,12 +39,14 @@ impl InvasionReplay {
         let InvasionEvent::StartGame(opening) = first else { return Err(error::out_of_order()) };
         let loader = Loader { threads: aliens.threads, context };
         let map = loader.stored_map(&opening.map).await?;
+        let cities = map.map.clone();
         let loaded = loader.before_landing(map, opening.settings).await?;
         let computed = events::opening(opening.map.clone(), opening.settings, &loaded.invasion);
         // Format 1 has no `format`.
         check_same(opening, &Opening { format: opening.format.and(computed.format), ..computed })?;
 
-        let warnings = context.compute(|| loaded.invasion.warnings()).await;
+        let recorded = stored.map_or(&[][..], |game| &game.checkpoint.warnings);
+        let warnings = context.compute(|| warnings::expected(loaded.invasion.warnings(), recorded, &cities)).await;
         let method = match depth {
             Depth::Replay | Depth::ReplayAll => Method::PlayAgain(Box::new(loaded)),
             Depth::EventsOnly => Method::BelieveEvents(ListedFights::default()),

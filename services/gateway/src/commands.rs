@@ -8,7 +8,7 @@ use serde_json::json;
 use uuid::Uuid;
 use warren_api::GameApi;
 use warren_events::{BlobId, Payload, Problem};
-use warren_messaging::topology;
+use warren_messaging::Addressee;
 use warren_protocol::{Command, CommandId, GameId, GameSummary, Receipt};
 
 use crate::admission::Slot;
@@ -88,10 +88,13 @@ pub async fn stop<Api: GameApi>(
     game_id: GameId,
     body: Api::Command,
 ) -> Result<GameSummary, Problem> {
-    let service = Api::INFO.services[0];
-    let queue = topology::stops(Api::INFO.queue_prefix(service));
-    let summary = gateway.client.send_command(service, queue, &command_for(gateway, game_id, body)).await?;
+    let to = addressee::<Api>(Api::INFO.services[0]);
+    let summary = gateway.client.stop_command(to, &command_for(gateway, game_id, body)).await?;
     Ok(whole_or_brief(gateway, summary).await)
+}
+
+fn addressee<Api: GameApi>(service: &str) -> Addressee<'_> {
+    Addressee { service, queue_prefix: Api::INFO.queue_prefix(service) }
 }
 
 fn command_for<Body>(gateway: &Gateway, game_id: GameId, body: Body) -> Command<Body> {
@@ -107,8 +110,7 @@ async fn send_and_wait<Api: GameApi>(
     slot: Slot,
 ) -> Result<GameSummary, Problem> {
     let waiter = Waiter::new(gateway, command.game_id, wait).await;
-    let queue = topology::commands(Api::INFO.queue_prefix(service));
-    let summary = gateway.client.send_command(service, queue, &command).await?;
+    let summary = gateway.client.command(addressee::<Api>(service), &command).await?;
     request_log::note_game(summary.game_id);
     drop(command);
     // A short game is played out during the wait, so that is the load to limit. A long one may be watched for an hour.

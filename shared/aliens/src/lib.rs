@@ -30,11 +30,13 @@ mod map;
 mod name_index;
 mod names;
 mod parse;
+mod pasted;
 mod pool;
 mod random;
 mod report;
 mod roads;
 mod settings;
+mod stray_text;
 mod trials;
 mod warnings;
 mod workers;
@@ -48,6 +50,9 @@ pub use layout::{Layout, Place};
 pub use limits::Limits;
 pub use map::Map;
 pub use parse::from_utf16;
+pub use pasted::clean_pasted_map;
 pub use report::{Fight, Move, Outcome};
 pub use settings::{Rules, Settings};
-pub use trials::{AlienCounts, Share, Spread, TrialGoal, TrialPlan, TrialPoint, TrialReport, TrialTally, Trials};
+pub use trials::{
+    AlienCounts, Share, Spread, TrialChoices, TrialGoal, TrialPlan, TrialPoint, TrialReport, TrialTally, Trials,
+};

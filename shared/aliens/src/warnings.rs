@@ -11,6 +11,7 @@ pub fn warnings(map: &Map, rules: Rules, one_way: &OneWayRoads) -> Vec<String> {
         map.guessed_encoding.then(|| encoding.into()),
         (map.roads() == 0 && map.cities() > 1).then(|| roadless.into()),
         missing_equals_signs(map),
+        map.stray_text_warning(),
         one_way_roads(map, rules, one_way),
     ];
     all.into_iter().flatten().collect()

@@ -119,7 +119,7 @@ fn a_spread_has_the_usual_statistics() {
         json!([report.points[0].destroyed, report.points[1].destroyed]),
         json!([
             {"mean": 5.0, "sd": 2.1381, "min": 2, "p5": 2.7, "median": 4.5, "p95": 8.3, "max": 9},
-            {"mean": 3.0, "sd": 0.0, "min": 3, "p5": 3.0, "median": 3.0, "p95": 3.0, "max": 3},
+            {"mean": 3.0, "sd": null, "min": 3, "p5": 3.0, "median": 3.0, "p95": 3.0, "max": 3},
         ])
     );
 }

@@ -33,6 +33,12 @@ impl StudyApi for CensusApi {
     const UNIT: &'static str = "soups";
     type New = NewCensus;
     type WholeResult = CensusResult;
+
+    fn copy_labels(from: CensusResult, to: &mut CensusResult) {
+        for (from, to) in from.report.objects.into_iter().zip(&mut to.report.objects) {
+            to.name = from.name;
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema, IntoParams)]

@@ -23,7 +23,10 @@ pub trait StudyApi:
     /// The settings as a request gives them.
     type New: Send;
     /// The `result` of a single game's summary.
-    type WholeResult: Serialize + DeserializeOwned;
+    type WholeResult: Serialize + DeserializeOwned + Send;
+
+    /// Copies what a result has from tables that may change between releases, and not from its plays.
+    fn copy_labels(_from: Self::WholeResult, _to: &mut Self::WholeResult) {}
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

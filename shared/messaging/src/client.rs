@@ -20,6 +20,19 @@ use crate::change_batcher::ChangeBatcher;
 use crate::requester::{Recipient, Requester, read_reply};
 use crate::{Conversation, ServiceContext, json_message, topology, trace};
 
+/// Whom a command is for. A service's name alone will do, unless the game is a study, which has queues of its own.
+pub struct Addressee<'a> {
+    /// As errors name it.
+    pub service: &'a str,
+    pub queue_prefix: &'a str,
+}
+
+impl<'a> From<&'a str> for Addressee<'a> {
+    fn from(service: &'a str) -> Self {
+        Self { service, queue_prefix: service }
+    }
+}
+
 /// Cheap to clone.
 #[derive(Clone)]
 pub struct Client {
@@ -144,13 +157,23 @@ impl Client {
         GameId(self.new_id())
     }
 
-    pub async fn command(&self, service: &str, command: &Command<impl Serialize>) -> Result<GameSummary, Problem> {
-        self.send_command(service, topology::commands(service), command).await
+    pub async fn command(
+        &self,
+        to: impl Into<Addressee<'_>>,
+        command: &Command<impl Serialize>,
+    ) -> Result<GameSummary, Problem> {
+        let Addressee { service, queue_prefix } = to.into();
+        self.send_command(service, topology::commands(queue_prefix), command).await
     }
 
     /// For a command that stops a game, which is not to wait behind any other.
-    pub async fn stop_command(&self, service: &str, command: &Command<impl Serialize>) -> Result<GameSummary, Problem> {
-        self.send_command(service, topology::stops(service), command).await
+    pub async fn stop_command(
+        &self,
+        to: impl Into<Addressee<'_>>,
+        command: &Command<impl Serialize>,
+    ) -> Result<GameSummary, Problem> {
+        let Addressee { service, queue_prefix } = to.into();
+        self.send_command(service, topology::stops(queue_prefix), command).await
     }
 
     pub fn query(&self, game: &str, query: &Query<impl Serialize>) -> Conversation {
@@ -180,8 +203,7 @@ impl Client {
         read_reply(&recipient, &reply)
     }
 
-    /// For a command whose queue is not named after its service, as a study's are not.
-    pub async fn send_command(
+    async fn send_command(
         &self,
         service: &str,
         queue: Queue,

@@ -23,7 +23,7 @@ pub mod trace;
 pub use blob_writer::BlobWriter;
 pub use blobs::{Blobs, with_reservation};
 pub use caller::{Caller, CallerGone};
-pub use client::Client;
+pub use client::{Addressee, Client};
 pub use context::{Profile, ServiceContext};
 pub use conversation::Conversation;
 pub use event_writer::EventWriter;

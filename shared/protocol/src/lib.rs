@@ -14,6 +14,7 @@ mod shard;
 mod summary;
 mod trace_parent;
 mod turn;
+mod verification;
 
 pub use change::{Action, Change, DeletionNotice, GiveBackReason, Next, Proposal, Receipt, Update, Verdict};
 pub use ids::{ChainId, CommandId, GameId, Ticket};
@@ -24,3 +25,4 @@ pub use shard::{PlayedShard, ShardReply, ShardRequest};
 pub use summary::{GameSummary, Progress, WorkerProgress};
 pub use trace_parent::TraceParent;
 pub use turn::{Due, GameRecord, Head, NextTurn, TurnHeader};
+pub use verification::VerificationReport;

@@ -42,7 +42,7 @@ pub enum Question<Body = Value> {
     /// One of the game's own queries.
     #[schema(rename_all = "camelCase")]
     Ask { game_id: Option<GameId>, body: Body },
-    /// Answers a [`Verification`](warren_events::Verification).
+    /// Answers a [`VerificationReport`](crate::VerificationReport).
     #[schema(rename_all = "camelCase")]
     Verify { game_id: GameId },
     /// Like `verify`, but replays all of a study, and not only a sample.

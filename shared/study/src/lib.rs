@@ -14,4 +14,4 @@ pub use coordinator::Coordinator;
 pub use plan::Plan;
 pub use shard::{Shard, play_shard};
 pub use study::{Cancelled, Plays, Study};
-pub use threads::run;
+pub use threads::{run, thread_count};

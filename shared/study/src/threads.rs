@@ -19,9 +19,14 @@ struct Played<Tally> {
     time: Duration,
 }
 
+/// How many threads play shards when `setting` are asked for. 0 asks for one for each core.
+pub fn thread_count(setting: usize) -> usize {
+    if setting == 0 { thread::available_parallelism().map_or(1, NonZero::get) } else { setting }
+}
+
 /// Gives the tally of the whole study or, if it is cancelled, of its first plays.
 ///
-/// With `threads` 0 there is one for each core. `on_progress` gets the plays done and the plays expected, at least ten
+/// `threads` is as for [`thread_count`]. `on_progress` gets the plays done and the plays expected, at least ten
 /// times a second.
 pub fn run<S: Study>(
     study: &S,
@@ -30,7 +35,7 @@ pub fn run<S: Study>(
     cancel: &AtomicBool,
     mut on_progress: impl FnMut(u64, u64),
 ) -> S::Tally {
-    let threads = if threads == 0 { thread::available_parallelism().map_or(1, NonZero::get) } else { threads };
+    let threads = thread_count(threads);
     let mut coordinator = Coordinator::new(study.clone(), S::Tally::default());
     let (shard_sender, shards) = mpsc::channel();
     let shards = Mutex::new(shards);

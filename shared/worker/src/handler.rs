@@ -22,6 +22,11 @@ pub trait Handler: Send + Sync + 'static {
     /// The `game` field of its events.
     fn game(&self) -> &'static str;
 
+    /// An ordinary verification plays only a sample of a study again.
+    fn is_study(&self) -> bool {
+        false
+    }
+
     /// `None` means that there is nothing to change.
     async fn command(&self, body: Value, game: Option<GameRecord>, context: Context)
     -> Result<Option<Update>, Problem>;

@@ -9,7 +9,7 @@ use warren_events::{Payload, Problem};
 use warren_game::{Answer, Context, Depth};
 use warren_host::Cancel;
 use warren_messaging::{Caller, trace};
-use warren_protocol::{Document, GameId, Query, Question};
+use warren_protocol::{Document, GameId, Query, Question, VerificationReport};
 
 use crate::ledger_archive::LedgerArchive;
 use crate::task;
@@ -65,5 +65,7 @@ async fn verify(worker: &Worker, depth: Depth, deadline: Millis, context: Contex
     worker.find_game(context.game_id).await?;
     let time_left = context.host.clock.until(deadline);
     let manifest = worker.client.manifest(context.game_id, time_left).await?;
-    Ok(Answer::small_json(&worker.handler.verify(&manifest, depth, context).await?))
+    let verification = worker.handler.verify(&manifest, depth, context).await?;
+    let sampled = depth == Depth::Replay && worker.handler.is_study();
+    Ok(Answer::small_json(&VerificationReport::new(verification, sampled)))
 }

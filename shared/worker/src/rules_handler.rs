@@ -25,6 +25,10 @@ impl<R: Rules> Handler for RulesHandler<R> {
         R::Api::INFO.name
     }
 
+    fn is_study(&self) -> bool {
+        R::Api::INFO.is_study
+    }
+
     async fn command(
         &self,
         body: Value,

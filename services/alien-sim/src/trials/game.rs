@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use warren_aliens::{Error, Limits, Rules, TrialGoal, TrialPlan, TrialTally, Trials};
+use warren_aliens::{Error, Limits, Rules, TrialChoices, TrialGoal, TrialPlan, TrialTally, Trials};
 use warren_api::trials::{CitiesQuery, CityChances, NewTrials, Query, TrialsApi, TrialsResult, TrialsSettings};
 use warren_events::{BlobId, Payload, Problem};
 use warren_game::study::{StudyCheckpoint, StudyGame};
@@ -13,7 +13,8 @@ use warren_host::{Cancel, Reservation};
 use super::maps::MapsInUse;
 use super::study::TrialsStudy;
 use crate::load::{BYTES_PER_CITY, LoadedMap, Loader};
-use crate::{error, queries};
+use crate::new_map::NewMap;
+use crate::{error, queries, warnings};
 
 // What a tally takes at each number of aliens, in memory and as JSON.
 const TALLY_BYTES_PER_CITY: u64 = 12;
@@ -60,16 +61,12 @@ impl StudyGame for TrialsGame {
     ) -> Result<TrialsSettings, Problem> {
         let plan = plan(wanted, context).map_err(refusal)?;
         plan.validate(&self.limits).map_err(refusal)?;
-        let file = file.ok_or_else(|| Problem::bad_input("give a map as the body, or as `map`"))?;
-        let text = context.unpack(&file).await?;
-        let loaded = self.loader(context).uploaded_map(&text, self.limits).await?;
+        let new_map = NewMap::receive(file, context).await?;
+        let loaded = self.loader(context).uploaded_map(&new_map.text, self.limits).await?;
         let cities = loaded.map.cities();
         plan.validate_for(cities, &self.limits).map_err(refusal)?;
         let (_, warnings, _memory) = new_engine(&loaded, &plan, context).await?;
-        let map = match file {
-            Payload::Blob(id) => id,
-            Payload::Inline(_) => context.store(text).await?,
-        };
+        let map = new_map.store(context).await?;
         Ok(TrialsSettings { plan, map, cities, warnings })
     }
 
@@ -80,6 +77,7 @@ impl StudyGame for TrialsGame {
     async fn engine(&self, settings: &TrialsSettings, context: &Context) -> Result<(Trials, Self::Resources), Problem> {
         let loaded = self.maps.get(&settings.map, self.loader(context)).await?;
         let (engine, warnings, memory) = new_engine(&loaded, &settings.plan, context).await?;
+        let warnings = context.compute(|| warnings::expected(warnings, &settings.warnings, &loaded.map)).await;
         check_same(settings, &TrialsSettings { cities: loaded.map.cities(), warnings, ..settings.clone() })?;
         Ok((engine, (loaded, memory)))
     }
@@ -131,13 +129,14 @@ impl StudyGame for TrialsGame {
 /// Fills in the defaults.
 fn plan(wanted: NewTrials, context: &Context) -> Result<TrialPlan, Error> {
     let goal = TrialGoal::new(wanted.aliens, wanted.destroy)?;
-    let rules = wanted.rules.map_or(Ok(Rules::default()), Rules::try_from)?;
+    let choices = TrialChoices {
+        rules: wanted.rules.map(Rules::try_from).transpose()?,
+        trials: wanted.trials.map(|trials| trials.0),
+        fight_at: wanted.fight_at,
+        max_moves: wanted.max_moves,
+    };
     let seed = wanted.seed.map_or_else(|| context.host.random.value(), |seed| seed.0);
-    let mut plan = TrialPlan::new(goal, rules, seed);
-    plan.trials = wanted.trials.map_or(plan.trials, |trials| trials.0);
-    plan.fight_at = wanted.fight_at.unwrap_or(plan.fight_at);
-    plan.max_moves = wanted.max_moves.unwrap_or(plan.max_moves);
-    Ok(plan)
+    Ok(TrialPlan::with_choices(goal, choices, seed))
 }
 
 /// Gives the map's warnings too, and the memory for the engine and its tally.

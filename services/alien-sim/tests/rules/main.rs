@@ -5,6 +5,7 @@ mod commands;
 mod export;
 mod format_1;
 mod helpers;
+mod pasted;
 mod play;
 mod queries;
 mod trials;

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 use warren_api::GAMES;
-use warren_events::{GameEvent, Problem, Status, Verification, excerpt};
-use warren_protocol::{Action, EventQuery, GamePage, GameQuery, GameSummary, Question, Verdict};
+use warren_events::{GameEvent, Problem, Status, excerpt};
+use warren_protocol::{Action, EventQuery, GamePage, GameQuery, GameSummary, Question, Verdict, VerificationReport};
 
 use super::described::PageLimit;
 use super::paging::{DEFAULT_PAGE, next_page};
@@ -70,22 +70,30 @@ async fn list_games(State(gateway): GatewayState, Settings(filter): Settings<Gam
     Ok(queries::json_response(&gateway, page).await?)
 }
 
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct SummaryOptions {
+    /// True gives a study's result as a list does, which is much smaller.
+    brief: Option<bool>,
+}
+
 /// A game's summary
-#[utoipa::path(get, path = "/api/v1/games/{id}", tag = "games", params(GameInPath, Wait), responses(
+#[utoipa::path(get, path = "/api/v1/games/{id}", tag = "games", params(GameInPath, Wait, SummaryOptions), responses(
     (status = 200, description = "The game as it stands", body = GameSummary),
 ))]
 async fn get_game(
     State(gateway): GatewayState,
     GameInPath(id): GameInPath,
     Wait(wait): Wait,
-    _: Settings<NoSettings>,
+    Settings(options): Settings<SummaryOptions>,
 ) -> Result<Response, Failure> {
     let slot = gateway.admission.ledger.take().await?;
     let waiter = Waiter::new(&gateway, id, wait).await;
     let summary = gateway.client.game(id).await?.summary;
     drop(slot);
     let summary = waiter.until_stopped(summary).await?;
-    if is_study(&summary) {
+    if is_study(&summary) && options.brief != Some(true) {
         return Ok(queries::json_response(&gateway, whole(&gateway, summary).await?).await?);
     }
     Ok(Json(summary).into_response())
@@ -189,7 +197,7 @@ struct VerifyOptions {
 
 /// Check a chain's links and hashes, and replay its rules
 #[utoipa::path(get, path = "/api/v1/games/{id}/verify", tag = "games", params(GameInPath, VerifyOptions), responses(
-    (status = 200, description = "The verdict. A bad chain has the `sequence` of its first bad event, and a `reason`", body = Verification),
+    (status = 200, description = "The verdict. A bad chain has the `sequence` of its first bad event, and a `reason`", body = VerificationReport),
 ))]
 async fn verify_game(
     State(gateway): GatewayState,

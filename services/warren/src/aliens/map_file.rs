@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Context;
-use warren_aliens::{Limits, Map, from_utf16};
+use warren_aliens::{Limits, Map, clean_pasted_map, from_utf16};
 
 use crate::{ask, terminal};
 
@@ -27,7 +27,7 @@ impl MapFile {
     }
 
     fn read(path: &Path, threads: usize) -> anyhow::Result<Self> {
-        let text = read_input(path)?;
+        let text = clean_pasted_map(read_input(path)?.into()).into_owned();
         let never_cancelled = AtomicBool::new(false);
         let map = Map::parse_file(&text, &Limits::MAX, threads, &never_cancelled)
             .with_context(|| terminal::input_name(path))?;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use clap::{ArgGroup, Args};
 use warren_alien_sim::TrialsStudy;
-use warren_aliens::{AlienCounts, Limits, Share, TrialGoal, TrialPlan, Trials};
+use warren_aliens::{AlienCounts, Limits, Share, TrialChoices, TrialGoal, TrialPlan, Trials};
 use warren_api::study::StudyApi;
 use warren_api::trials::{TrialsApi, TrialsResult};
 use warren_text::parse_count;
@@ -85,10 +85,8 @@ pub fn run(args: &TrialsArgs) -> anyhow::Result<ExitCode> {
 fn make_plan(args: &TrialsArgs) -> anyhow::Result<TrialPlan> {
     let InvasionArgs { rules, fight_at, max_moves, seed, .. } = args.invasion;
     let goal = TrialGoal::new(args.aliens.clone(), args.destroy)?;
-    let mut plan = TrialPlan::new(goal, rules.unwrap_or_default(), seed.unwrap_or_else(rand::random));
-    plan.trials = args.trials;
-    plan.fight_at = fight_at.unwrap_or(plan.fight_at);
-    plan.max_moves = max_moves;
+    let choices = TrialChoices { rules, trials: Some(args.trials), fight_at, max_moves: Some(max_moves) };
+    let plan = TrialPlan::with_choices(goal, choices, seed.unwrap_or_else(rand::random));
     plan.validate(&Limits::MAX)?;
     Ok(plan)
 }

@@ -28,7 +28,7 @@ fn row(point: &TrialPoint) -> [String; 8] {
         grouped(point.aliens),
         grouped(point.trials),
         to_one_place(destroyed.mean),
-        to_one_place(destroyed.sd),
+        destroyed.sd.map_or("-".into(), to_one_place),
         format!("{} to {}", grouped(destroyed.p5.round()), grouped(destroyed.p95.round())),
         to_one_place(point.trapped.mean),
         to_one_place(point.survivors.mean),

@@ -46,8 +46,10 @@ impl<'a> RemoteGame<'a> {
         self.summary.status == Status::Finished
     }
 
-    pub fn progress(&self) -> Option<&Progress> {
-        self.summary.progress.as_ref()
+    /// Asks the server how far the game has got, without a study's whole result.
+    pub fn fetch_progress(&self) -> anyhow::Result<Option<Progress>> {
+        let summary: GameSummary = self.server.json(self.server.get(&format!("/games/{}?brief=true", self.id())))?;
+        Ok(summary.progress)
     }
 
     pub fn settings<T: DeserializeOwned>(&self) -> anyhow::Result<T> {

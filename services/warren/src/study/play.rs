@@ -86,8 +86,8 @@ pub fn play_on_server<'a, Api: StudyApi>(
         }
         // A failure here only means that one progress update is missed.
         if progress.is_shown()
-            && let Ok(latest) = game.fetch_latest()
-            && let Some(line) = latest.progress().and_then(describe_remote_progress)
+            && let Ok(Some(latest)) = game.fetch_progress()
+            && let Some(line) = describe_remote_progress(&latest)
         {
             progress.say(line);
         }

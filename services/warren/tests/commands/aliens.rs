@@ -177,3 +177,19 @@ fn the_examples_are_what_the_generator_makes() {
 fn a_zero_byte_at_the_start_of_a_map_is_refused_with_its_line() {
     harness::warren("aliens run --aliens 2", "A\0 north=B\nB south=A\n").says(2, "line 1");
 }
+
+#[test]
+fn an_invasions_own_output_can_be_invaded_and_stray_text_gets_a_warning() {
+    let first = aliens("run --aliens 2 --seed 1", "```\nAsh east=Birch // old bridge\nBirch west=Ash\n```\n").text();
+    assert!(first.contains("destroyed by"));
+    assert_eq!(result("run --aliens 1", &first)["map"], "Ash\n");
+    aliens("run --aliens 1", "My map:\nAsh east=Birch\n").says(0, "1 name looks like stray text");
+}
+
+#[test]
+fn one_trial_has_no_standard_deviation() {
+    let trials = |flags| aliens(&format!("trials - --aliens 1 --trials 1{flags}"), "Ash\n");
+    assert_eq!(trials(" --json").json()["points"][0]["destroyed"]["sd"], Value::Null);
+    trials(" --csv").says(0, "\n1,1,0,,0,");
+    trials("").says(0, "0.0   -  ");
+}

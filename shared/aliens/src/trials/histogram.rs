@@ -10,8 +10,9 @@ use utoipa::ToSchema;
 #[non_exhaustive]
 pub struct Spread {
     pub mean: f64,
-    /// The standard deviation of the sample, or 0 for a single trial.
-    pub sd: f64,
+    /// The standard deviation of the sample, or null for a single trial.
+    #[schema(required = true)]
+    pub sd: Option<f64>,
     pub min: u32,
     /// Percentiles are interpolated between the two nearest trials, as in a spreadsheet.
     pub p5: f64,
@@ -53,7 +54,7 @@ impl Histogram {
             let distance = f64::from(value) - mean;
             distance * distance * f64::from(times)
         });
-        let variance = squares.sum::<f64>() / (count - 1).max(1) as f64;
+        let variance = (count > 1).then(|| squares.sum::<f64>() / (count - 1) as f64);
         let percentile = |percent: f64| {
             let rank = (count - 1) as f64 * percent / 100.0;
             let below = f64::from(self.value_at(rank.floor() as u64));
@@ -62,7 +63,7 @@ impl Histogram {
         };
         Spread {
             mean: rounded(mean),
-            sd: rounded(variance.sqrt()),
+            sd: variance.map(|variance| rounded(variance.sqrt())),
             min: self.value_at(0),
             p5: percentile(5.0),
             median: percentile(50.0),

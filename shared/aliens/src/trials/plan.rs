@@ -56,6 +56,15 @@ pub struct TrialPlan {
     pub seed: u64,
 }
 
+/// The parts of a plan that have defaults.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TrialChoices {
+    pub rules: Option<Rules>,
+    pub trials: Option<u64>,
+    pub fight_at: Option<u32>,
+    pub max_moves: Option<u32>,
+}
+
 impl TrialPlan {
     pub const DEFAULT_TRIALS: u64 = 100;
     pub const MAX_TRIALS: u64 = 10_000_000;
@@ -64,8 +73,20 @@ impl TrialPlan {
 
     /// A plan with the defaults of `rules`.
     pub fn new(goal: TrialGoal, rules: Rules, seed: u64) -> Self {
-        let Settings { fight_at, max_moves, .. } = Settings::new(1, rules, seed);
-        Self { goal, trials: Self::DEFAULT_TRIALS, rules, fight_at, max_moves, seed }
+        Self::with_choices(goal, TrialChoices { rules: Some(rules), ..TrialChoices::default() }, seed)
+    }
+
+    pub fn with_choices(goal: TrialGoal, choices: TrialChoices, seed: u64) -> Self {
+        let rules = choices.rules.unwrap_or_default();
+        let defaults = Settings::new(1, rules, seed);
+        Self {
+            goal,
+            trials: choices.trials.unwrap_or(Self::DEFAULT_TRIALS),
+            rules,
+            fight_at: choices.fight_at.unwrap_or(defaults.fight_at),
+            max_moves: choices.max_moves.unwrap_or(defaults.max_moves),
+            seed,
+        }
     }
 
     /// Refuses what is wrong on any map.

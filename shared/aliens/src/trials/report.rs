@@ -72,9 +72,9 @@ impl TrialReport {
             table.write_field(point.trials.to_string())?;
             let spreads = [point.destroyed, point.trapped, point.survivors, point.rounds];
             let numbers = spreads.into_iter().flat_map(|Spread { mean, sd, min, p5, median, p95, max }| {
-                [mean, sd, min.into(), p5, median, p95, max.into()]
+                [Some(mean), sd, Some(min.into()), Some(p5), Some(median), Some(p95), Some(max.into())]
             });
-            table.write_record(numbers.map(|number| number.to_string()))?;
+            table.write_record(numbers.map(|number| number.map(|number| number.to_string()).unwrap_or_default()))?;
         }
         table.flush()
     }

@@ -90,7 +90,7 @@ impl Search {
         let mut too_few = self.fewest - 1;
         for (&aliens, point) in &tally.points {
             let spread = point.destroyed.spread();
-            let doubt = 2.0 * spread.sd / (self.trials as f64).sqrt();
+            let doubt = 2.0 * spread.sd.unwrap_or(0.0) / (self.trials as f64).sqrt();
             if spread.mean + doubt < target {
                 too_few = aliens;
             } else if spread.mean - doubt >= target {

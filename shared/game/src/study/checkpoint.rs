@@ -44,5 +44,7 @@ pub(super) fn hash_of(value: &impl Serialize) -> BlobId {
 async fn load_json<T: DeserializeOwned>(id: &BlobId, context: &Context) -> Result<T, Problem> {
     let json = context.load(id).await?;
     let value = context.compute(|| serde_json::from_slice(&json)).await;
-    value.map_err(|cause| Problem::conflict(format!("the tally of game {} is damaged: {cause}", context.game_id)))
+    value.map_err(|cause| {
+        Problem::conflict(format!("the tally or result of game {} is damaged: {cause}", context.game_id))
+    })
 }

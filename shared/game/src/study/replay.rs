@@ -3,7 +3,7 @@
 
 use async_trait::async_trait;
 use serde_json::json;
-use warren_api::study::{ShardRecord, StudyEnding, StudyEvent, StudyProgress};
+use warren_api::study::{ShardRecord, StudyApi, StudyEnding, StudyEvent, StudyProgress};
 use warren_api::{Decimal, FORMAT};
 use warren_events::Problem;
 use warren_host::{Cancel, Reservation};
@@ -12,7 +12,7 @@ use warren_study::{Cancelled, Plan, Study};
 use super::checkpoint::{StudyCheckpoint, hash_of};
 use super::job::coordinator_bytes;
 use super::model::{StudyRules, out_of_order};
-use super::study_game::{Engine, Settings, StudyGame, Tally};
+use super::study_game::{Engine, Settings, StudyGame, Tally, WholeResult};
 use crate::{Context, Depth, Game, GameError, Replay, check_same};
 
 /// Each takes about half a second.
@@ -127,7 +127,7 @@ impl<G: StudyGame> StudyReplay<G> {
         check_same(recorded, &expected)
     }
 
-    fn check_tally(&self, stored: &Game<StudyRules<G>>) -> Result<(), Problem> {
+    fn check_tally(&self, stored: &Game<StudyRules<G>>, stored_result: WholeResult<G>) -> Result<(), Problem> {
         let tally = match &self.selection {
             Selection::All(replayed) => replayed,
             Selection::Sample(_) => &self.stored_tally,
@@ -136,9 +136,11 @@ impl<G: StudyGame> StudyReplay<G> {
         let of_tally = json!({"done": G::Study::plays_in(tally), "sum": G::sum(tally), "total": total});
         check_same(&of_tally, &json!({"done": self.done, "sum": self.sum, "total": stored.state.extent.total}))?;
 
+        let mut result = G::whole_result(&self.study, tally);
+        G::Api::copy_labels(stored_result, &mut result);
         let expected = StudyCheckpoint {
             tally: self.ending.as_ref().map_or_else(|| hash_of(tally), |ending| ending.tally.clone()),
-            result: hash_of(&G::whole_result(&self.study, tally)),
+            result: hash_of(&result),
         };
         check_same(&stored.checkpoint, &expected)
     }
@@ -156,6 +158,7 @@ impl<G: StudyGame> Replay<StudyRules<G>> for StudyReplay<G> {
     }
 
     async fn check_checkpoint(&mut self, stored: &Game<StudyRules<G>>, context: &Context) -> Result<(), GameError> {
-        Ok(context.compute(move || self.check_tally(stored)).await?)
+        let stored_result = stored.checkpoint.load_result(context).await?;
+        Ok(context.compute(move || self.check_tally(stored, stored_result)).await?)
     }
 }

@@ -13,6 +13,7 @@ use crate::{Answer, Context};
 
 pub type Settings<G> = <<G as StudyGame>::Api as GameApi>::Settings;
 pub type Tally<G> = <<G as StudyGame>::Study as Study>::Tally;
+pub type WholeResult<G> = <<G as StudyGame>::Api as StudyApi>::WholeResult;
 pub type Engine<G> = <<G as StudyGame>::Study as Study>::Engine;
 
 #[async_trait]
@@ -52,7 +53,7 @@ pub trait StudyGame: Send + Sync + 'static {
     /// A total that adds up over shards, so that verification can compare a tally with the chain without playing.
     fn sum(tally: &Tally<Self>) -> u64;
 
-    fn whole_result(study: &Self::Study, tally: &Tally<Self>) -> <Self::Api as StudyApi>::WholeResult;
+    fn whole_result(study: &Self::Study, tally: &Tally<Self>) -> WholeResult<Self>;
 
     async fn answer(
         &self,

@@ -1,6 +1,5 @@
 //! Consumes a study's queues until the service stops.
 
-use std::num::NonZero;
 use std::sync::Arc;
 
 use warren_api::GameApi;
@@ -23,11 +22,7 @@ const COORDINATORS: u16 = 16;
 /// Serves a study beside the service's other game. They share no queue and no slot.
 pub async fn run_study<G: StudyGame>(context: ServiceContext, game: G, args: &WorkerArgs) {
     let name = G::Api::INFO.name;
-    let threads = match args.threads {
-        0 => std::thread::available_parallelism().map_or(1, NonZero::get),
-        threads => threads,
-    };
-    let threads = u16::try_from(threads).unwrap_or(u16::MAX);
+    let threads = u16::try_from(warren_study::thread_count(args.threads)).unwrap_or(u16::MAX);
     let game = Arc::new(game);
     let sender = ShardSender::new(Client::new(context.clone()), topology::shards(name), threads);
     let rules = StudyRules::new(game.clone(), Arc::new(sender));

@@ -86,7 +86,7 @@ where
     let name = summary_name(Api::INFO.name);
     let mut summary = schemas.resolve(&reference(&name)).clone();
     summary["properties"]["result"] = json!({
-        "description": "Whole, except in a list of games, and in the answer to a change if it could not be read just then.",
+        "description": "Whole, except in a list of games, with `brief`, and in the answer to a change if it could not be read just then.",
         "oneOf": [schemas.add::<Api::WholeResult>(), schemas.add::<Api::Result>()],
     });
     schemas.set(&name, summary);
