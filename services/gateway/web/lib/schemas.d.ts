@@ -1019,7 +1019,7 @@ export type SpaceshipEnding = {
 
 export type Spread = {
   mean: number;
-  sd: number;
+  sd: number | null;
   min: number;
   p5: number;
   median: number;
@@ -1228,6 +1228,7 @@ export type Verification = {
   reason?: string;
   valid: boolean;
   events: number;
+  sampled?: boolean;
 };
 
 export type ViewportImage = {

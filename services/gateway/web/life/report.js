@@ -7,7 +7,7 @@ import { button, describeError, openDialog, row } from "../lib/widgets.js";
 import { describeEnding } from "./ending.js";
 import { ashList, identityFacts } from "./identity.js";
 
-/** @import { LifeGameResult } from "../lib/schemas.js" */
+/** @import { LifeResult } from "../lib/schemas.js" */
 /** @import { Identifier } from "./identity.js" */
 
 /** @type {(label: string, value: string) => HTMLElement} */
@@ -20,7 +20,7 @@ const entry = (label, value) =>
   );
 
 /**
- * @param {LifeGameResult} result
+ * @param {LifeResult} result
  * @param {{identify: Identifier, startRandom: () => void, keepRunning: () => void}} actions
  * @param {AbortSignal} signal
  */

@@ -5,7 +5,7 @@ import { openCreatedGame } from "../lib/game.js";
 import { follow } from "../lib/live.js";
 import { gameNameOf } from "../lib/name.js";
 
-/** @import { LifeChanges, LifeEvent, LifeGameResult, LifeSettings, LifeSummary } from "../lib/schemas.js" */
+/** @import { LifeChanges, LifeEvent, LifeResult, LifeSettings, LifeSummary } from "../lib/schemas.js" */
 /** @import { Activity, Route } from "../lib/types.js" */
 
 /**
@@ -46,7 +46,7 @@ export class Session {
   /** @type {LifeSummary | undefined} Undefined until there is a game. */
   summary;
   settings = firstSettings();
-  /** @type {LifeGameResult} */
+  /** @type {LifeResult} */
   result = { generation: "0", population: "0", rule: this.settings.rule, bounds: null };
   /** @type {bigint | undefined} The earlier generation that is being looked at. */
   past;
