@@ -12,6 +12,7 @@ import { button, errorLine, linkButton, openDialog, row, segmented } from "../li
 import { describeGame, eventFields, TITLES } from "./describe.js";
 import { sequenceDiagram } from "./sequence.js";
 
+/** @import { Verification } from "../lib/schemas.js" */
 /** @import { GameEvent, Route, Summary } from "../lib/types.js" */
 
 const PAGE = 50;
@@ -27,7 +28,6 @@ const VIEWS = [
  */
 export function showChain(id, route) {
   const { signal } = route;
-  let isStudy = false;
   const errors = errorLine();
   const notice = reasonNotice();
   const rename = async (/** @type {string} */ text) =>
@@ -56,9 +56,10 @@ export function showChain(id, route) {
   /** @param {{all?: true}} [query] Without `all`, the server replays only a sample of a study. */
   const check = async (query) => {
     fill(verdict);
-    /** @type {{valid: boolean, events: number, sequence?: number, reason?: string}} */
-    const { valid, events: sound, sequence: bad = 0, reason } = await json(`/games/${id}/verify`, { query, signal });
-    const sampled = isStudy && !query?.all;
+    /** @type {Verification} */
+    const verification = await json(`/games/${id}/verify`, { query, signal });
+    const { valid, events: sound, reason, sampled } = verification;
+    const bad = verification.sequence ?? 0;
     const replayed = sampled ? "a sample of its work gives the same results" : "the rules gives the same game";
     const replayAll = button("Replay all", { onClick: () => errors.attempt(() => check({ all: true }), verify) });
     verdict.classList.toggle("broken", !valid);
@@ -89,7 +90,6 @@ export function showChain(id, route) {
       name.element.placeholder = TITLES[summary.game];
       fill(status, statusPill(summary.status));
       open.href = `#/${summary.game}/${id}`;
-      isStudy = summary.game === "census" || summary.game === "trials";
       notice.update(summary);
       events.grow(summary.sequence + 1);
       sequence.update(summary);

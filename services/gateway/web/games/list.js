@@ -10,6 +10,7 @@ import { errorLine, linkButton, row, searchBox, segmented, select } from "../lib
 import { describeGame, TITLES } from "./describe.js";
 import { boardThumbnails } from "./thumbnails.js";
 
+/** @import { GamePage } from "../lib/schemas.js" */
 /** @import { Route, Summary } from "../lib/types.js" */
 
 const GAMES = /** @type {const} */ (["life", "three", "aliens"]);
@@ -57,7 +58,7 @@ export function showGames({ query, signal }) {
 
   const load = coalescedTask(
     async () => {
-      /** @type {{games: Summary[], next: string | null}} */
+      /** @type {Omit<GamePage, "games"> & {games: Summary[]}} */
       const { games, next } = await json("/games", { query: { ...wanted, limit: PAGE }, signal });
       rows = new Map(
         games.map((summary) => [summary.gameId, rows.get(summary.gameId) ?? gameRow(summary, showThumbnail)]),

@@ -6,6 +6,8 @@ import { icon } from "../lib/icons.js";
 import { coalescedTask } from "../lib/pacing.js";
 import { thumbnail } from "./thumbnail.js";
 
+/** @import { ObjectCells } from "../lib/schemas.js" */
+
 /** Apgcodes go in the address, which proxies limit to a few thousand characters. One can be 1,280 long. */
 const MAX_CHARACTERS_ASKED = 4_000;
 const MAX_OBJECTS_ASKED = 100;
@@ -37,7 +39,7 @@ export function objectPictures(onError, signal) {
       fillFrames();
       if (!empty.length) return;
       const apgcodes = firstBatch(empty.map(({ apgcode }) => apgcode)).join();
-      /** @type {{apgcode: string, rle: string | null}[]} */
+      /** @type {ObjectCells[]} */
       const objects = await json("/objects", { query: { apgcodes }, signal });
       for (const { apgcode, rle } of objects) knownCells.set(apgcode, rle);
       fetchCells();

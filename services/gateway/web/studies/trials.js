@@ -153,7 +153,12 @@ function describePoint(point, measure, { status, settings }) {
 /** @type {(point: TrialPoint, measure: Measure, isChosen: boolean, pick: (aliens: number) => void) => HTMLElement} */
 function tableRow(point, measure, isChosen, pick) {
   const { mean, sd, p5, p95 } = point[measure];
-  const cells = [ALIGNED.format(mean), ALIGNED.format(sd), `${exact(Math.round(p5))}–${exact(Math.round(p95))}`];
+  // A single trial has no spread.
+  const cells = [
+    ALIGNED.format(mean),
+    sd === null ? "–" : ALIGNED.format(sd),
+    `${exact(Math.round(p5))}–${exact(Math.round(p95))}`,
+  ];
   // By keyboard, a point is picked on the chart.
   return h(
     "tr",
