@@ -118,9 +118,9 @@ function grid(x, y) {
 
 /** @type {(curve: Curve, x: Axis, y: Axis) => SVGElement[]} */
 function spreads({ points }, x, y) {
-  const line = (/** @type {keyof Spread} */ name) =>
+  const line = (/** @type {Exclude<keyof Spread, "sd">} */ name) =>
     points.map(({ aliens, spread }) => `${x.at(aliens)} ${y.at(spread[name])}`);
-  /** @type {(name: string, low: keyof Spread, high: keyof Spread) => SVGElement} */
+  /** @type {(name: string, low: Exclude<keyof Spread, "sd">, high: Exclude<keyof Spread, "sd">) => SVGElement} */
   const band = (name, low, high) =>
     svg("path", {
       // A band through one point has no width, so it is stroked instead.

@@ -11,7 +11,7 @@ import { coalescedTask } from "../lib/pacing.js";
 import { panel } from "../lib/widgets.js";
 
 /** @import { City } from "../aliens/world.js" */
-/** @import { TrialPoint } from "../lib/schemas.js" */
+/** @import { CityChances, TrialPoint } from "../lib/schemas.js" */
 
 const FETCH_EVERY_MS = 200;
 /** How many of the likeliest cities are listed, and of the safest. */
@@ -43,7 +43,7 @@ export function oddsMap(id, onError, signal) {
         map.open(world);
       }
       if (aliens === undefined) return;
-      /** @type {{aliens: number, chances: number[]}} */
+      /** @type {CityChances} */
       const odds = await json(`/trials/${id}/cities`, { query: { aliens }, signal });
       const { least, most } = shade(world.cities, odds.chances);
       map.repaint();
