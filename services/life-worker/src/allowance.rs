@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 use warren_events::Problem;
 use warren_game::{Context, GameError};
 use warren_host::{Cancel, Lane, MIB, Reservation};
-use warren_life::{Error, Limits, Options};
+use warren_life::{Automaton, Error, Limits, Options, ReadOptions};
 
 use crate::error::problem;
 use crate::model::Life;
@@ -87,6 +87,14 @@ impl Allowance {
 
     pub fn engine_options(&self) -> Options {
         Options { threads: self.threads, memory_bytes: self.limits.memory_bytes, cancel: self.cancel_flag().clone() }
+    }
+
+    /// `rule` replaces the file's own.
+    pub fn read_options(&self, rule: Option<Automaton>) -> ReadOptions<'_> {
+        let mut options = ReadOptions::new(self.limits);
+        options.rule = rule;
+        options.cancel = self.cancel_flag();
+        options
     }
 
     /// What an error of the rule crate means for work that has this allowance.

@@ -4,12 +4,11 @@ use warren_api::Decimal;
 use warren_api::life::{LifeEvent, Report, Restored, Soup};
 use warren_events::{BlobId, Problem};
 use warren_game::GameError;
-use warren_life::{Jump, Outcome, Pattern, Run};
+use warren_life::{Automaton, Jump, Outcome, Universe, UniverseRun};
 
 use crate::allowance::Allowance;
 use crate::checkpoint::Snapshot;
-use crate::error::parse_rule;
-use crate::{edits, soup};
+use crate::{edits, game_rule, soup};
 
 pub struct Board {
     stage: Stage,
@@ -23,16 +22,16 @@ pub struct Board {
 
 enum Stage {
     /// Not run since it was set up or jumped to.
-    Fresh(Pattern),
-    Running(Box<Run>),
+    Fresh(Universe),
+    Running(Box<UniverseRun>),
 }
 
 impl Board {
     pub fn empty(limit: u64, endless: bool, allowance: Allowance) -> Self {
-        Self { stage: Stage::Fresh(Pattern::default()), limit, endless, last_step: None, allowance }
+        Self { stage: Stage::Fresh(Universe::default()), limit, endless, last_step: None, allowance }
     }
 
-    pub fn set_pattern(&mut self, pattern: Pattern) {
+    pub fn set_pattern(&mut self, pattern: Universe) {
         self.stage = Stage::Fresh(pattern);
         self.last_step = None;
     }
@@ -47,8 +46,8 @@ impl Board {
         self.set_endless(true);
     }
 
-    pub fn set_soup(&mut self, soup: &Soup, rule: &str) -> Result<(), GameError> {
-        let pattern = soup::pattern(soup, parse_rule(rule)?, &self.allowance.limits, self.allowance.cancel_flag());
+    pub fn set_soup(&mut self, soup: &Soup, rule: &Automaton) -> Result<(), GameError> {
+        let pattern = soup::pattern(soup, rule, &self.allowance.limits, self.allowance.cancel_flag());
         self.set_pattern(pattern.map_err(|error| self.allowance.explain(error))?);
         Ok(())
     }
@@ -57,25 +56,26 @@ impl Board {
     pub fn restore(&mut self, bytes: &[u8], is_run: bool) -> Result<(), GameError> {
         let allowance = &self.allowance;
         self.stage = if is_run {
-            let run = Run::restore(bytes, &allowance.engine_options()).map_err(|error| allowance.explain(error))?;
+            let run = UniverseRun::restore(bytes, &allowance.engine_options()).map_err(|error| allowance.explain(error))?;
             Stage::Running(run.into())
         } else {
-            Stage::Fresh(Pattern::from_bytes(bytes).map_err(|error| allowance.explain(error))?)
+            Stage::Fresh(Universe::from_bytes(bytes).map_err(|error| allowance.explain(error))?)
         };
         Ok(())
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        match &self.stage {
-            Stage::Fresh(pattern) => Snapshot { bytes: pattern.to_bytes(), is_run: false, outcome: self.outcome() },
-            Stage::Running(run) => Snapshot { bytes: run.save(), is_run: true, outcome: self.outcome() },
-        }
+        let (bytes, is_run) = match &self.stage {
+            Stage::Fresh(pattern) => (pattern.to_bytes(), false),
+            Stage::Running(run) => (run.save(), true),
+        };
+        Snapshot { bytes, is_run, outcome: self.outcome(), rule: self.pattern().rule.clone() }
     }
 
-    pub fn pattern(&self) -> &Pattern {
+    pub fn pattern(&self) -> &Universe {
         match &self.stage {
             Stage::Fresh(pattern) => pattern,
-            Stage::Running(run) => run.pattern(),
+            Stage::Running(run) => run.universe(),
         }
     }
 
@@ -89,8 +89,8 @@ impl Board {
 
     pub fn outcome(&self) -> Outcome {
         match &self.stage {
-            Stage::Fresh(pattern) => Outcome::of(pattern),
-            Stage::Running(run) => Outcome::of_run(run),
+            Stage::Fresh(pattern) => pattern.outcome(),
+            Stage::Running(run) => run.outcome(),
         }
     }
 
@@ -122,8 +122,7 @@ impl Board {
         let run = match &mut self.stage {
             Stage::Running(run) => run,
             Stage::Fresh(pattern) => {
-                let run = Run::new(pattern.clone(), self.limit, &allowance.engine_options());
-                let run = run.map_err(|error| allowance.explain(error))?;
+                let run = UniverseRun::new(pattern.clone(), self.limit, &allowance.engine_options());
                 self.stage = Stage::Running(run.endless(self.endless).into());
                 return self.advance(generations);
             }
@@ -132,10 +131,10 @@ impl Board {
         if ending.is_some() {
             return Ok(LifeEvent::EndGame(self.report()));
         }
-        let (births, deaths) = run.exact_last_tick();
+        let (births, deaths) = run.last_tick();
         Ok(LifeEvent::Generation {
             generation: Decimal(run.generation()),
-            population: run.pattern().cells.population().to_string(),
+            population: run.universe().cells.population().to_string(),
             births: Some(births.to_string()),
             deaths: Some(deaths.to_string()),
             step: None,
@@ -148,7 +147,7 @@ impl Board {
         let generations =
             to.checked_sub(self.generation()).ok_or_else(|| Problem::bad_input("a jump cannot go back"))?;
         self.last_step = None;
-        let reached = warren_life::jump(self.pattern(), generations, &self.allowance.engine_options(), &mut |_| ());
+        let reached = self.pattern().jump(generations, &self.allowance.engine_options(), &mut |_| ());
         self.set_pattern(reached.map_err(|error| self.allowance.explain(error))?);
         Ok(())
     }
@@ -164,7 +163,7 @@ impl Board {
             while !jump.is_finished() {
                 jump.advance(u64::MAX)?;
             }
-            jump.pattern().map(|reached| (reached, jump))
+            jump.universe().map(|reached| (reached, jump))
         };
         let (reached, jump) = step().map_err(|error| self.allowance.explain(error))?;
         self.set_pattern(reached);
@@ -195,24 +194,29 @@ impl Board {
             LifeEvent::Cells { edits, .. } => edits::set_cells(pattern.clone(), edits),
             LifeEvent::Paste { pasted, .. } => edits::paste(pattern, pasted, &self.allowance),
             LifeEvent::Fill { filled, .. } => edits::fill(pattern, filled, &self.allowance),
-            LifeEvent::Change { rule: Some(rule), .. } => Ok(pattern.with_rule(parse_rule(rule)?)),
-            LifeEvent::Reset { rule, .. } => {
-                self.set_pattern(Pattern { rule: parse_rule(rule)?, ..Pattern::default() });
+            LifeEvent::Change { rule: Some(rule), rule_file, .. } => {
+                Ok(pattern.with_rule(game_rule::recorded(rule, rule_file.as_deref())?))
+            }
+            LifeEvent::Reset { rule, rule_file, .. } => {
+                let rule = game_rule::recorded(rule, rule_file.as_deref())?;
+                self.set_pattern(Universe { rule, ..Universe::default() });
                 return Ok(());
             }
-            LifeEvent::Randomize { rule, soup, .. } => return self.set_soup(soup, rule),
+            LifeEvent::Randomize { rule, rule_file, soup, .. } => {
+                return self.set_soup(soup, &game_rule::recorded(rule, rule_file.as_deref())?);
+            }
             _ => return Ok(()),
         };
-        self.edit(edited.map_err(|error| self.allowance.explain(error))?)
+        self.edit(edited.map_err(|error| self.allowance.explain(error))?);
+        Ok(())
     }
 
-    fn edit(&mut self, pattern: Pattern) -> Result<(), GameError> {
+    fn edit(&mut self, pattern: Universe) {
         self.last_step = None;
         match &mut self.stage {
             Stage::Fresh(old) => *old = pattern,
-            Stage::Running(run) => run.edit(pattern).map_err(|error| self.allowance.explain(error))?,
+            Stage::Running(run) => run.edit(pattern),
         }
-        Ok(())
     }
 
     fn set_limit(&mut self, limit: u64) {

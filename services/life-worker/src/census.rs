@@ -10,10 +10,10 @@ use warren_events::{BlobId, Payload, Problem};
 use warren_game::study::{StudyCheckpoint, StudyGame};
 use warren_game::{Answer, Context};
 use warren_host::{MIB, Reservation};
-use warren_life::{Census, CensusTally, Rule, Soups};
+use warren_life::{Census, CensusTally, Automaton, Soups};
 use warren_study::{Cancelled, Plays, Study};
 
-use crate::error::{parse_rule, problem};
+use crate::error::problem;
 
 /// A tally lists a limited number of kinds of objects.
 const TALLY_BYTES: u64 = 8 * MIB;
@@ -27,7 +27,10 @@ pub struct CensusStudy {
 impl CensusStudy {
     /// Fills in the defaults, and applies the limits. If `wanted` has no seed, one is made from `random`.
     pub fn new(wanted: &NewCensus, random: u64) -> Result<Self, Problem> {
-        let rule = wanted.rule.as_deref().map_or(Ok(Rule::default()), parse_rule)?;
+        let rule = wanted.rule.as_deref().map_or(Ok(Automaton::default()), str::parse).map_err(problem)?;
+        if rule.file().is_some() {
+            return Err(Problem::bad_input(format!("a census takes a two-state rule in notation, and {rule} is a table")));
+        }
         Self::from_settings(CensusSettings {
             soups: wanted.soups.map_or(CensusSettings::DEFAULT_SOUPS, |soups| soups.0),
             // The index follows the seed directly, so a seed that ended in a digit could share soups with another.
@@ -64,7 +67,8 @@ impl CensusStudy {
                 CensusSettings::MAX_FIRST
             )));
         }
-        let soups = Soups::new(&settings.seed, parse_rule(&settings.rule)?, settings.symmetry).map_err(problem)?;
+        let rule = settings.rule.parse().map_err(problem)?;
+        let soups = Soups::new(&settings.seed, rule, settings.symmetry).map_err(problem)?;
         Ok(Self { settings, soups })
     }
 }
@@ -136,7 +140,7 @@ impl StudyGame for CensusGame {
     }
 
     fn sum(tally: &CensusTally) -> u64 {
-        tally.report().total_objects
+        tally.total_objects()
     }
 
     fn whole_result(study: &CensusStudy, tally: &CensusTally) -> CensusResult {

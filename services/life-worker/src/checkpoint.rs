@@ -7,7 +7,9 @@ use warren_api::Decimal;
 use warren_events::time::Millis;
 use warren_events::{Binary, BlobId, Payload, Problem};
 use warren_game::Context;
-use warren_life::{Outcome, Pattern};
+use warren_life::{Automaton, Outcome, Universe};
+
+use crate::game_rule::RuleDetails;
 
 /// In base64, and with the rest of the state, this stays under the ledger's 64 KiB.
 const INLINE_BYTES: usize = 40 << 10;
@@ -30,6 +32,11 @@ pub struct Checkpoint {
     pub can_undo: bool,
     #[serde(default)]
     pub can_redo: bool,
+    #[serde(default)]
+    pub rule: RuleDetails,
+    /// Whether the board comes from the game's file, so that the file's notes are about it.
+    #[serde(default)]
+    pub is_from_file: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -45,6 +52,7 @@ pub struct Snapshot {
     pub bytes: Vec<u8>,
     pub is_run: bool,
     pub outcome: Outcome,
+    pub rule: Automaton,
 }
 
 /// The board that an unfinished jump has reached. The game itself stays where the jump began.
@@ -76,6 +84,8 @@ impl Checkpoint {
     pub async fn new(snapshot: Snapshot, context: &Context) -> Result<Self, Problem> {
         let board = SavedBoard::store(snapshot.bytes, snapshot.is_run, context).await?;
         let (history, unwatched) = Default::default();
+        let mut rule = RuleDetails::default();
+        rule.change_to(&snapshot.rule, context).await?;
         Ok(Self {
             board,
             outcome: snapshot.outcome,
@@ -84,19 +94,21 @@ impl Checkpoint {
             jump_progress: None,
             can_undo: false,
             can_redo: false,
+            rule,
+            is_from_file: false,
         })
     }
 
     pub async fn replace_board(&mut self, snapshot: Snapshot, context: &Context) -> Result<(), Problem> {
         self.board = SavedBoard::store(snapshot.bytes, snapshot.is_run, context).await?;
         self.outcome = snapshot.outcome;
-        Ok(())
+        self.rule.change_to(&snapshot.rule, context).await
     }
 
     pub fn blobs(&self) -> impl Iterator<Item = &BlobId> {
         let landmarks = self.history.landmarks.iter().map(|(_, board)| board);
         let jump_progress = self.jump_progress.iter().map(|progress| &progress.board);
-        landmarks.chain(jump_progress).chain(self.board.bytes.blob())
+        landmarks.chain(jump_progress).chain(self.board.bytes.blob()).chain(&self.rule.file)
     }
 }
 
@@ -116,7 +128,7 @@ impl History {
     }
 
     /// Makes `pattern` a landmark, if enough computing has been done since the last one.
-    pub async fn add_landmark_if_due(&mut self, pattern: &Pattern, context: &Context) -> Result<(), Problem> {
+    pub async fn add_landmark_if_due(&mut self, pattern: &Universe, context: &Context) -> Result<(), Problem> {
         if self.computed < FIRST_SPACING * 2u32.saturating_pow(self.thinnings) {
             return Ok(());
         }

@@ -6,18 +6,19 @@ use warren_api::life::{
 };
 use warren_events::{Payload, Problem, Status};
 use warren_game::{Context, Decision, Game, GameError};
-use warren_life::BoardSize;
+use warren_life::{Automaton, BoardSize};
 
 use crate::allowance::{Allowance, Room};
 use crate::board::Board;
 use crate::checkpoint::Checkpoint;
 use crate::create::{check_interval, check_step_size};
-use crate::error::{parse_rule, problem};
+use crate::error::problem;
+use crate::game_rule::RuleDetails;
 use crate::model::Life;
 use crate::state::generation_after;
 use crate::stored_board::StoredBoard;
 use crate::timeline::is_undoable;
-use crate::{paste, peak, restore, soup};
+use crate::{game_rule, paste, peak, restore, soup};
 
 /// `None` if there is nothing to change.
 type Decided = Result<Option<Decision<Life>>, GameError>;
@@ -69,22 +70,25 @@ impl Commands<'_> {
 
     pub async fn reset(&self) -> Decided {
         let from_generation = Some(self.game.state.generation);
-        self.start_over(LifeEvent::Reset { rule: self.game.state.rule.clone(), from_generation }, 0).await
+        let rule_file = game_rule::file_to_record(&self.rule().await?)?;
+        self.start_over(LifeEvent::Reset { rule: self.game.state.rule.clone(), rule_file, from_generation }, 0).await
     }
 
     pub async fn randomize(&self, wanted: Randomize) -> Decided {
-        let rule = self.game.state.rule.clone();
+        let rule = self.rule().await?;
+        let rule_file = game_rule::file_to_record(&rule)?;
         let size = match &wanted.random {
             Some(size) => size.parse().map_err(problem)?,
-            None => BoardSize::usual_for(parse_rule(&rule)?.grid),
+            None => BoardSize::usual_for(rule.grid()),
         };
         let soup = soup::describe(size, wanted.density, wanted.seed, &self.context.host.random);
         let from_generation = Some(self.game.state.generation);
-        self.start_over(LifeEvent::Randomize { rule, from_generation, soup }, size.memory_bytes()).await
+        let event = LifeEvent::Randomize { rule: rule.to_string(), rule_file, from_generation, soup };
+        self.start_over(event, size.memory_bytes()).await
     }
 
     pub async fn edit(&self, edits: CellChanges) -> Decided {
-        match edits.alive.len() + edits.dead.len() + edits.toggle.len() {
+        match edits.alive.len() + edits.dead.len() + edits.toggle.len() + edits.states.len() {
             0 => Ok(None),
             count if count > MOST_CELLS => {
                 Err(Problem::past_limit(format!("one request sets at most {MOST_CELLS} cells, not {count}")).into())
@@ -94,7 +98,7 @@ impl Commands<'_> {
     }
 
     pub async fn paste(&self, paste: Paste, file: Option<Payload>) -> Decided {
-        let pasted = paste::describe(self.life, paste, file, &self.game.state.rule, self.context).await?;
+        let pasted = paste::describe(self.life, paste, file, &self.rule().await?, self.context).await?;
         self.apply_to_board(LifeEvent::Paste { generation: self.game.state.generation, pasted }).await
     }
 
@@ -145,8 +149,11 @@ impl Commands<'_> {
     pub async fn change(&self, changes: SettingChanges) -> Decided {
         self.refuse_during_jump()?;
         let state = &self.game.state;
-        let rule = changes.rule.as_deref().map(parse_rule).transpose()?.map(|rule| rule.to_string());
-        let rule = rule.filter(|rule| *rule != state.rule);
+        let rule = game_rule::requested(changes.rule.as_deref(), &self.life.rule_folders, self.context).await?;
+        // A new file may have the name of the old.
+        let rule = rule.filter(|rule| rule.to_string() != state.rule || RuleDetails::of(rule) != self.game.checkpoint.rule);
+        let rule_file = rule.as_ref().map_or(Ok(None), game_rule::file_to_record)?;
+        let rule = rule.map(|rule| rule.to_string());
         let interval_ms = changes.interval_ms.map(|interval| check_interval(interval, self.context)).transpose()?;
         let interval_ms = interval_ms.filter(|&interval| interval != state.interval_ms);
         let generations = changes.generations.filter(|&limit| limit != state.limit);
@@ -154,13 +161,17 @@ impl Commands<'_> {
         let step_size = changes.step_size.map(check_step_size).transpose()?.filter(|&size| size != state.step_size);
         let changes_board = rule.is_some() || generations.is_some() || endless.is_some();
         let changes_pace = interval_ms.is_some() || step_size.is_some();
-        let change =
-            LifeEvent::Change { generation: state.generation, interval_ms, generations, rule, endless, step_size };
+        let generation = state.generation;
+        let change = LifeEvent::Change { generation, interval_ms, generations, rule, rule_file, endless, step_size };
         match (changes_board, changes_pace) {
             (true, _) => self.apply_to_board(change).await,
             (false, true) => self.record(change),
             (false, false) => Ok(None),
         }
+    }
+
+    async fn rule(&self) -> Result<Automaton, Problem> {
+        self.game.checkpoint.rule.load(&self.game.state.rule, self.context).await
     }
 
     fn is_running(&self) -> bool {

@@ -2,16 +2,16 @@
 
 use warren_api::life::{INTERVALS_MS, LARGEST_STEP, LifeEvent, LifeSetup, Opening, Origin};
 use warren_api::{Decimal, FORMAT};
-use warren_events::{Payload, Problem};
+use warren_events::{BlobId, Payload, Problem};
 use warren_game::{Context, Decision, GameError};
-use warren_life::{Pattern, Rule};
+use warren_life::{Automaton, Notes, PatternFile};
 
 use crate::allowance::{Allowance, Room};
 use crate::board::Board;
 use crate::checkpoint::Checkpoint;
-use crate::error::{parse_rule, problem};
+use crate::error::problem;
 use crate::model::Life;
-use crate::{pattern_file, soup};
+use crate::{game_rule, pattern_file, soup};
 
 pub async fn create(
     life: &Life,
@@ -29,7 +29,7 @@ pub async fn create(
             "`jump` goes straight to its end, and takes no `generations`, `endless`, `intervalMs` or `start`",
         );
     }
-    let rule = settings.rule.as_deref().map(parse_rule).transpose()?;
+    let rule = game_rule::requested(settings.rule.as_deref(), &life.rule_folders, context).await?;
     let (source, board_bytes) = match (file, &settings.random) {
         (None, Some(size)) => {
             let size = size.parse().map_err(problem)?;
@@ -51,12 +51,14 @@ pub async fn create(
     let allowance = Allowance::reserve(life, board_bytes, Room::Modest, context).await?;
     let mut board = Board::empty(generations.0, endless, allowance);
     let build = || {
-        board.set_pattern(source.pattern(rule, &board.allowance)?);
-        Ok::<_, GameError>(board.snapshot())
+        let PatternFile { universe, notes, warnings, .. } = source.read(rule, life, &board.allowance)?;
+        board.set_pattern(universe);
+        Ok::<_, GameError>((board.snapshot(), notes, warnings))
     };
-    let snapshot = context.compute(build).await?;
-    let checkpoint = Checkpoint::new(snapshot, context).await?;
-    let title = if let Source::File(file) = &source { pattern_file::title(file) } else { None };
+    let (snapshot, notes, warnings) = context.compute(build).await?;
+    let mut checkpoint = Checkpoint::new(snapshot, context).await?;
+    checkpoint.is_from_file = matches!(source, Source::File(_));
+    let rule_file = if checkpoint.is_from_file { None } else { game_rule::file_to_record(&board.pattern().rule)? };
     let origin = match (source, &checkpoint.board.bytes) {
         (Source::Soup(soup), _) => Origin::Random(soup),
         (Source::File(_), Payload::Blob(board)) => Origin::File { board: board.clone() },
@@ -65,6 +67,7 @@ pub async fn create(
     let opening = Opening {
         origin,
         rule: board.pattern().rule.to_string(),
+        rule_file,
         generations,
         interval_ms,
         jump: settings.jump,
@@ -73,9 +76,18 @@ pub async fn create(
         start,
         first_generation: Decimal(board.generation()),
         step_size: step_size.filter(|size| size.0 > 1),
-        title,
+        title: pattern_file::title(&notes),
+        notes: store_notes(&notes, context).await?,
+        warnings,
     };
     Ok(Decision { events: vec![LifeEvent::StartGame(opening)], checkpoint })
+}
+
+async fn store_notes(notes: &Notes, context: &Context) -> Result<Option<BlobId>, Problem> {
+    if *notes == Notes::default() {
+        return Ok(None);
+    }
+    context.store(serde_json::to_vec(notes).map_err(Problem::internal)?).await.map(Some)
 }
 
 /// The pace of a pinned game is the operator's choice.
@@ -101,13 +113,13 @@ enum Source {
 }
 
 impl Source {
-    fn pattern(&self, rule: Option<Rule>, allowance: &Allowance) -> Result<Pattern, GameError> {
+    fn read(&self, rule: Option<Automaton>, life: &Life, allowance: &Allowance) -> Result<PatternFile, GameError> {
         match self {
             Self::Soup(soup) => {
-                let pattern = soup::pattern(soup, rule.unwrap_or_default(), &allowance.limits, allowance.cancel_flag());
-                pattern.map_err(|error| allowance.explain(error))
+                let pattern = soup::pattern(soup, &rule.unwrap_or_default(), &allowance.limits, allowance.cancel_flag());
+                pattern.map(PatternFile::from).map_err(|error| allowance.explain(error))
             }
-            Self::File(file) => pattern_file::read(file, rule, allowance),
+            Self::File(file) => pattern_file::read(file, rule, &life.rule_folders, allowance),
         }
     }
 }

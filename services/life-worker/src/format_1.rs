@@ -10,6 +10,7 @@ use warren_life::Outcome;
 use warren_protocol::GameSummary;
 
 use crate::checkpoint::{Checkpoint, History, SavedBoard, Unwatched};
+use crate::game_rule::RuleDetails;
 use crate::state::{Ending, JumpUnderWay, State};
 
 #[derive(Deserialize)]
@@ -50,6 +51,8 @@ pub fn read(stored: &Value, summary: &GameSummary) -> Result<(State, Checkpoint)
         input: stored.input,
         step_size: LifeSettings::default_step_size(),
         peak_before_jump: None,
+        notes: None,
+        warnings: Vec::new(),
     };
     let checkpoint = Checkpoint {
         board: stored.checkpoint,
@@ -59,6 +62,8 @@ pub fn read(stored: &Value, summary: &GameSummary) -> Result<(State, Checkpoint)
         jump_progress: None,
         can_undo: false,
         can_redo: false,
+        rule: RuleDetails::default(),
+        is_from_file: false,
     };
     Ok((state, checkpoint))
 }

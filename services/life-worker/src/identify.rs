@@ -4,13 +4,12 @@ use warren_api::Decimal;
 use warren_api::life::{IdentifyBoard, IdentifyPattern};
 use warren_events::{Payload, Problem};
 use warren_game::{Answer, AnswerWriter, Context, Game, GameError};
-use warren_life::{Identity, Pattern};
+use warren_life::{Identity, Universe};
 
 use crate::allowance::{Allowance, Room};
-use crate::error::parse_rule;
 use crate::model::Life;
 use crate::past::board_at;
-use crate::pattern_file;
+use crate::{game_rule, pattern_file};
 
 pub async fn pattern(
     life: &Life,
@@ -19,11 +18,12 @@ pub async fn pattern(
     context: &Context,
 ) -> Result<Answer, GameError> {
     let budget = check_budget(settings.generations)?;
-    let rule = settings.rule.as_deref().map(parse_rule).transpose()?;
+    let rule = game_rule::requested(settings.rule.as_deref(), &life.rule_folders, context).await?;
     let file = file.ok_or_else(|| Problem::bad_input("give a pattern file as the body, or `pattern`"))?;
     let file = context.unpack(&file).await?;
     let allowance = Allowance::reserve(life, pattern_file::board_bytes(&file), Room::Modest, context).await?;
-    context.compute(|| identify(&pattern_file::read(&file, rule, &allowance)?, budget, &allowance, context)).await
+    let read = || pattern_file::read(&file, rule, &life.rule_folders, &allowance);
+    context.compute(|| identify(&read()?.universe, budget, &allowance, context)).await
 }
 
 pub async fn board(
@@ -46,7 +46,7 @@ fn check_budget(generations: Option<Decimal<u64>>) -> Result<u64, Problem> {
     Ok(budget)
 }
 
-fn identify(pattern: &Pattern, budget: u64, allowance: &Allowance, context: &Context) -> Result<Answer, GameError> {
+fn identify(pattern: &Universe, budget: u64, allowance: &Allowance, context: &Context) -> Result<Answer, GameError> {
     let identity = warren_life::identify(pattern, budget, &allowance.engine_options());
     let identity = identity.map_err(|error| allowance.explain(error))?;
     Ok(AnswerWriter::new(context).json(&identity)?)

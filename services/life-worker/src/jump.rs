@@ -11,7 +11,7 @@ use warren_api::Decimal;
 use warren_api::life::{LifeEvent, Report};
 use warren_events::{BlobId, Payload, Problem};
 use warren_game::{Context, Decision, Game, GameError, Slice};
-use warren_life::{Jump, Options, Outcome, Pattern};
+use warren_life::{Jump, Options, Universe};
 
 use crate::allowance::{Allowance, Room};
 use crate::checkpoint::{Checkpoint, JumpProgress, Snapshot};
@@ -100,7 +100,7 @@ impl JumpJob {
             return self.finish(game, checkpoint, computing_time, context).await;
         }
         if self.has_unsaved_progress() {
-            let bytes = context.compute(|| self.jump.pattern().map(|pattern| pattern.to_bytes())).await;
+            let bytes = context.compute(|| self.jump.universe().map(|pattern| pattern.to_bytes())).await;
             let board = context.store(bytes.map_err(|error| self.allowance.explain(error))?).await?;
             self.saved_generation = self.jump.generation();
             checkpoint.jump_progress = Some(JumpProgress { generation: Decimal(self.saved_generation), board });
@@ -120,8 +120,9 @@ impl JumpJob {
         context: &Context,
     ) -> Result<Decision<Life>, GameError> {
         let take_result = || {
-            let pattern = self.jump.pattern().map_err(|error| self.allowance.explain(error))?;
-            let snapshot = Snapshot { bytes: pattern.to_bytes(), is_run: false, outcome: Outcome::of(&pattern) };
+            let pattern = self.jump.universe().map_err(|error| self.allowance.explain(error))?;
+            let rule = pattern.rule.clone();
+            let snapshot = Snapshot { bytes: pattern.to_bytes(), is_run: false, outcome: pattern.outcome(), rule };
             let report = Report { outcome: snapshot.outcome.clone(), board: BlobId::of(&snapshot.bytes) };
             Ok::<_, GameError>((pattern, snapshot, report))
         };
@@ -160,7 +161,7 @@ fn generations_left(state: &State, reached: u128) -> Result<u128, Problem> {
 }
 
 /// `unwatched` is the reason to pause, if nobody is watching.
-fn tick_events(game: &Game<Life>, reached: &Pattern, unwatched: Option<String>) -> Vec<LifeEvent> {
+fn tick_events(game: &Game<Life>, reached: &Universe, unwatched: Option<String>) -> Vec<LifeEvent> {
     let state = &game.state;
     let generation = Decimal(reached.generation);
     let mut events = vec![LifeEvent::Generation {

@@ -15,6 +15,7 @@ mod edits;
 mod error;
 mod flat_out;
 mod format_1;
+mod game_rule;
 mod identify;
 mod jump;
 mod log_line;

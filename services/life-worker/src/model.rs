@@ -6,7 +6,7 @@ use serde_json::Value;
 use warren_api::life::{GENERATION, LifeApi, LifeEvent, LifeGameResult, LifeSettings, SERVICE};
 use warren_events::{BlobId, Problem, Status};
 use warren_game::{Model, Pace, TurnPlan};
-use warren_life::{Limits, Rule};
+use warren_life::{Limits, RuleFolders, Topology};
 use warren_protocol::{GameSummary, Progress};
 
 use crate::checkpoint::Checkpoint;
@@ -16,6 +16,7 @@ use crate::{format_1, log_line};
 #[derive(Clone)]
 pub struct Life {
     pub(crate) limits: Limits,
+    pub(crate) rule_folders: RuleFolders,
     pub(crate) threads: usize,
     pub(crate) unwatched_seconds: u32,
 }
@@ -23,7 +24,7 @@ pub struct Life {
 impl Life {
     /// With the default settings, for playing or verifying a game with no service running.
     pub fn offline() -> Self {
-        Self { limits: Limits::default(), threads: 0, unwatched_seconds: u32::MAX }
+        Self { limits: Limits::default(), rule_folders: RuleFolders::default(), threads: 0, unwatched_seconds: u32::MAX }
     }
 }
 
@@ -33,7 +34,7 @@ impl Model for Life {
     type Checkpoint = Checkpoint;
 
     const PROGRESS_EVENT: Option<&'static str> = Some(GENERATION);
-    const LATER_SETTINGS: &'static [&'static str] = &["endless", "stepSize", "canUndo", "canRedo"];
+    const LATER_SETTINGS: &'static [&'static str] = &["endless", "stepSize", "canUndo", "canRedo", "states", "colors", "warnings"];
 
     fn begin(first: &LifeEvent) -> Result<(State, Status), Problem> {
         match first {
@@ -63,7 +64,7 @@ impl Model for Life {
     fn settings(state: &State, checkpoint: &Checkpoint) -> LifeSettings {
         LifeSettings {
             rule: state.rule.clone(),
-            grid: state.rule.parse::<Rule>().unwrap_or_default().grid.into(),
+            grid: Topology::of_rule(&state.rule).into(),
             interval_ms: state.interval_ms,
             generations: state.limit,
             first_generation: state.first_generation,
@@ -72,6 +73,9 @@ impl Model for Life {
             step_size: state.step_size,
             can_undo: checkpoint.can_undo,
             can_redo: checkpoint.can_redo,
+            states: checkpoint.rule.states,
+            colors: checkpoint.rule.colors.clone(),
+            warnings: state.warnings.clone(),
         }
     }
 
@@ -100,7 +104,7 @@ impl Model for Life {
     }
 
     fn blobs(state: &State, checkpoint: &Checkpoint) -> BTreeSet<BlobId> {
-        checkpoint.blobs().chain(&state.input).cloned().collect()
+        checkpoint.blobs().chain(&state.input).chain(&state.notes).cloned().collect()
     }
 
     fn forget_job_progress(checkpoint: &mut Checkpoint) {

@@ -3,12 +3,11 @@
 use warren_api::life::{MOST_PASTED_BYTES, Paste, Pasted, Preview, PreviewPattern};
 use warren_events::{Payload, Problem};
 use warren_game::{Answer, AnswerWriter, Context, GameError};
-use warren_life::{Error, Grid, Limits, Orientation, Pattern, Rule};
+use warren_life::{Error, Limits, Orientation, PatternFile, Universe, Automaton};
 
 use crate::allowance::{Allowance, Room};
-use crate::error::parse_rule;
 use crate::model::Life;
-use crate::pattern_file;
+use crate::{edits, game_rule, pattern_file};
 
 pub async fn preview(
     life: &Life,
@@ -16,7 +15,7 @@ pub async fn preview(
     file: Option<Payload>,
     context: &Context,
 ) -> Result<Answer, GameError> {
-    let rule = settings.rule.as_deref().map(parse_rule).transpose()?;
+    let rule = game_rule::requested(settings.rule.as_deref(), &life.rule_folders, context).await?;
     let preview = read(life, file, rule, settings.orientation, context).await?;
     Ok(context.compute(|| AnswerWriter::new(context).json(&preview)).await?)
 }
@@ -26,10 +25,10 @@ pub async fn describe(
     life: &Life,
     paste: Paste,
     file: Option<Payload>,
-    rule: &str,
+    rule: &Automaton,
     context: &Context,
 ) -> Result<Pasted, GameError> {
-    let rule = Rule { grid: Grid::Unbounded, ..parse_rule(rule)? };
+    let rule = edits::without_grid(rule);
     let rle = read(life, file, Some(rule), paste.orientation, context).await?.rle;
     Ok(Pasted { x: paste.x, y: paste.y, rle, mode: paste.mode.unwrap_or_default(), clear: paste.clear })
 }
@@ -37,7 +36,7 @@ pub async fn describe(
 async fn read(
     life: &Life,
     file: Option<Payload>,
-    rule: Option<Rule>,
+    rule: Option<Automaton>,
     orientation: Option<Orientation>,
     context: &Context,
 ) -> Result<Preview, GameError> {
@@ -45,15 +44,15 @@ async fn read(
     let file = context.unpack(&file).await?;
     let allowance = Allowance::reserve(life, pattern_file::board_bytes(&file), Room::Modest, context).await?;
     let read_and_turn = || {
-        let as_read = pattern_file::read(&file, rule, &allowance)?;
-        let turned = Pattern { cells: as_read.cells.oriented(orientation.unwrap_or_default()), ..as_read };
+        let PatternFile { universe: as_read, notes, .. } = pattern_file::read(&file, rule, &life.rule_folders, &allowance)?;
+        let turned = Universe { cells: as_read.cells.oriented(orientation.unwrap_or_default()), ..as_read.clone() };
         let rle = short_rle(&turned, &allowance)?;
-        Ok(Preview::new(&as_read, &turned, rle, pattern_file::title(&file)))
+        Ok(Preview::new(&as_read, &turned, rle, pattern_file::title(&notes)))
     };
     context.compute(read_and_turn).await
 }
 
-fn short_rle(pattern: &Pattern, allowance: &Allowance) -> Result<String, GameError> {
+fn short_rle(pattern: &Universe, allowance: &Allowance) -> Result<String, GameError> {
     let limits = Limits { file_bytes: MOST_PASTED_BYTES, ..allowance.limits };
     pattern_file::bare_rle(pattern, limits).map_err(|error| match error {
         Error::Limit(_) if !error.is_memory_limit() => {

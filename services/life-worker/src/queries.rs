@@ -3,7 +3,7 @@
 use warren_api::life::{LifeQuery, ViewportBitmap, ViewportQuery};
 use warren_events::Problem;
 use warren_game::{Answer, AnswerWriter, Context, Game, GameError};
-use warren_life::{BuiltIn, Pattern, Viewport};
+use warren_life::{BuiltIn, NamedRule, Notes, Universe, Viewport};
 
 use crate::error::problem;
 use crate::model::Life;
@@ -17,12 +17,14 @@ pub async fn answer(
     context: &Context,
 ) -> Result<Answer, GameError> {
     match query {
-        LifeQuery::Patterns => Ok(Answer::small_json(&BuiltIn::all())),
+        LifeQuery::Patterns => Ok(Answer::small_json(&Vec::from_iter(BuiltIn::of_every_rule()))),
+        LifeQuery::Rules => Ok(Answer::small_json(&NamedRule::all())),
         LifeQuery::Board(query) => {
             let format = pattern_file::parse_format(query.format.as_deref())?;
             let game = context.existing(game)?;
             let board = board_at(life, game, query.generation.unwrap_or(game.state.generation).0, context).await?;
-            context.compute(|| pattern_file::write(board.pattern(), format, &query, &board.allowance, context)).await
+            let export = pattern_file::export(format, &query, notes(game, context).await?, &board.allowance)?;
+            context.compute(|| pattern_file::write(board.pattern(), &export, &board.allowance, context)).await
         }
         LifeQuery::Viewport(query) => {
             let game = context.existing(game)?;
@@ -39,9 +41,17 @@ pub async fn answer(
     }
 }
 
-fn viewport(pattern: &Pattern, sequence: u64, query: &ViewportQuery) -> Result<ViewportBitmap, Problem> {
+async fn notes(game: &Game<Life>, context: &Context) -> Result<Notes, Problem> {
+    match &game.state.notes {
+        Some(notes) if game.checkpoint.is_from_file => {
+            serde_json::from_slice(&context.load(notes).await?).map_err(Problem::bad_input)
+        }
+        _ => Ok(Notes::default()),
+    }
+}
+
+fn viewport(pattern: &Universe, sequence: u64, query: &ViewportQuery) -> Result<ViewportBitmap, Problem> {
     let zoom = query.zoom.unwrap_or(0);
     let view = Viewport { x: query.x.0, y: query.y.0, width: query.width, height: query.height, zoom };
-    let bitmap = view.render(&pattern.cells).map_err(problem)?;
-    Ok(ViewportBitmap::new(sequence, pattern, view, bitmap))
+    ViewportBitmap::render(sequence, pattern, view).map_err(problem)
 }

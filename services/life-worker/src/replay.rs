@@ -7,11 +7,12 @@ use warren_api::Decimal;
 use warren_api::life::{LifeEvent, Restored};
 use warren_events::{BlobId, Problem};
 use warren_game::{Context, Depth, Game, GameError, Replay, check_same};
-use warren_life::Pattern;
+use warren_life::Universe;
 
 use crate::allowance::Room;
 use crate::board::Board;
 use crate::checkpoint::Checkpoint;
+use crate::game_rule::RuleDetails;
 use crate::model::Life;
 use crate::peak;
 use crate::state::generation_after;
@@ -42,9 +43,9 @@ struct Replayed {
     landmarks: BTreeMap<u128, Option<BlobId>>,
     peak_before_jump: Option<String>,
     timeline: Timeline,
-    first_board: Pattern,
+    first_board: Universe,
     /// The board as it was reached before the latest edits, so that undoing them need not play the game again.
-    before_edits: Option<Pattern>,
+    before_edits: Option<Universe>,
 }
 
 impl LifeReplay {
@@ -115,7 +116,9 @@ impl Replay<Life> for LifeReplay {
                 Claim::Population(population) => board.pattern().cells.population().to_string() == *population,
                 Claim::Nothing => true,
             };
-            if !is_as_claimed || board.pattern().rule.to_string() != stored.state.rule {
+            let rule = &board.pattern().rule;
+            let has_its_rule = rule.to_string() == stored.state.rule && RuleDetails::of(rule) == stored.checkpoint.rule;
+            if !is_as_claimed || !has_its_rule {
                 return Err(flaw("the saved board is not the one that the events lead to"));
             }
             check_result(stored, &board)

@@ -59,6 +59,7 @@ async fn restore(
 
     let mut checkpoint = Checkpoint::new(snapshot, context).await?;
     checkpoint.history = history;
+    checkpoint.is_from_file = matches!(timeline.origin(), LifeEvent::StartGame(_)) && game.state.input.is_some();
     checkpoint.can_undo = timeline.can_undo();
     checkpoint.can_redo = timeline.can_redo();
     let event = match travel {

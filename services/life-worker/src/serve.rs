@@ -1,9 +1,11 @@
 //! The service's flags, and starting it.
 
+use std::path::PathBuf;
+
 use clap::Args;
 use warren_api::life::SERVICE;
 use warren_host::MIB;
-use warren_life::Limits;
+use warren_life::{Limits, RuleFolders};
 use warren_messaging::{Client, ServiceContext};
 use warren_text::parse_count;
 use warren_worker::WorkerArgs;
@@ -26,6 +28,9 @@ pub struct LifeArgs {
     #[arg(long, env = "WARREN_UNWATCHED_SECONDS", default_value_t = 600, value_name = "SECONDS")]
     #[arg(value_parser = parse_count::<u32>)]
     pub unwatched_seconds: u32,
+    /// Folders of Golly's .rule files, with colons between them [default: those of an installed Golly]
+    #[arg(long, env = "WARREN_RULES_DIR", value_name = "DIR", value_delimiter = ':')]
+    rules_dir: Vec<PathBuf>,
     #[command(flatten)]
     pub default_game: DefaultGameArgs,
 }
@@ -35,7 +40,8 @@ pub async fn run(context: ServiceContext, args: &LifeArgs, worker_args: &WorkerA
     args.default_game.check(context.profile)?;
     let limits =
         Limits { memory_bytes: u64::from(args.life_memory_mb) * MIB, file_bytes: u64::from(args.max_pattern_mb) * MIB };
-    let life = Life { limits, threads: worker_args.threads, unwatched_seconds: args.unwatched_seconds };
+    let rule_folders = RuleFolders::or_gollys(&args.rules_dir);
+    let life = Life { limits, rule_folders, threads: worker_args.threads, unwatched_seconds: args.unwatched_seconds };
     let client = Client::new(context.clone());
     tokio::join!(
         warren_worker::run(context.clone(), life, SERVICE, worker_args),

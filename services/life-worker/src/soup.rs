@@ -5,17 +5,17 @@ use std::sync::atomic::AtomicBool;
 use warren_api::Decimal;
 use warren_api::life::Soup;
 use warren_host::Random;
-use warren_life::{BoardSize, Error, Grid, Limits, Pattern, Rule};
+use warren_life::{BoardSize, Error, Grid, Limits, Universe, Automaton, Topology};
 
 /// Fills in the density and the seed if they were left out, so that the event holds every input.
 pub fn describe(size: BoardSize, density: Option<f64>, seed: Option<Decimal<u64>>, random: &Random) -> Soup {
-    let density = Decimal(density.unwrap_or(Pattern::DEFAULT_DENSITY));
+    let density = Decimal(density.unwrap_or(Universe::DEFAULT_DENSITY));
     let seed = seed.unwrap_or_else(|| Decimal(random.value()));
     Soup { random: size.to_string(), density, seed }
 }
 
-pub fn pattern(soup: &Soup, rule: Rule, limits: &Limits, cancel: &AtomicBool) -> Result<Pattern, Error> {
-    Pattern::random_cancellable(soup.random.parse()?, soup.density.0, soup.seed.0, rule, limits, cancel)
+pub fn pattern(soup: &Soup, rule: &Automaton, limits: &Limits, cancel: &AtomicBool) -> Result<Universe, Error> {
+    Universe::random(soup.random.parse()?, soup.density.0, soup.seed.0, rule, limits, cancel)
 }
 
 /// 0 for a size that cannot be read, which [`pattern`] refuses.
@@ -25,9 +25,9 @@ pub fn memory_bytes(soup: &Soup) -> u64 {
 
 /// The rule of the soup's pattern. A rule with no grid gets a plane of the soup's size.
 pub fn rule_of(soup: &Soup, rule: &str) -> String {
-    match (rule.parse::<Rule>(), soup.random.parse()) {
-        (Ok(rule), Ok(BoardSize { width, height })) if rule.grid == Grid::Unbounded => {
-            Rule { grid: Grid::Plane { width, height }, ..rule }.to_string()
+    match (Topology::of_rule(rule).grid, soup.random.parse()) {
+        (Grid::Unbounded, Ok(BoardSize { width, height })) => {
+            format!("{rule}{}", Topology::from(Grid::Plane { width, height }))
         }
         _ => rule.into(),
     }

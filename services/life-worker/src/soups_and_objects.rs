@@ -3,24 +3,23 @@
 use warren_api::life::{BoardRequest, ObjectCells, ObjectsQuery, SoupQuery};
 use warren_events::{Problem, excerpt};
 use warren_game::{Answer, AnswerWriter, Context, GameError};
-use warren_life::{Error, Soups};
+use warren_life::{Error, Notes, PatternFile, Soups};
 
 use crate::allowance::{Allowance, Room};
-use crate::error::{parse_rule, problem};
+use crate::error::problem;
 use crate::model::Life;
-use crate::pattern_file;
+use crate::{game_rule, pattern_file};
 
 /// Other apgcodes, such as `ov_s1234`, only name a kind of object.
 const PREFIXES_WITH_CELLS: [&str; 3] = ["xs", "xp", "xq"];
 
 pub async fn soup(life: &Life, query: SoupQuery, context: &Context) -> Result<Answer, GameError> {
     let format = pattern_file::parse_format(query.format.as_deref())?;
-    let rule = query.rule.as_deref().map(parse_rule).transpose()?.unwrap_or_default();
+    let rule = game_rule::requested(query.rule.as_deref(), &life.rule_folders, context).await?.unwrap_or_default();
     let soups = Soups::new(&query.seed, rule, query.symmetry.unwrap_or_default()).map_err(problem)?;
     let allowance = Allowance::reserve(life, 0, Room::Modest, context).await?;
-    let write =
-        || pattern_file::write(&soups.soup(query.index.0), format, &BoardRequest::default(), &allowance, context);
-    context.compute(write).await
+    let export = pattern_file::export(format, &BoardRequest::default(), Notes::default(), &allowance)?;
+    context.compute(|| pattern_file::write(&soups.soup(query.index.0), &export, &allowance, context)).await
 }
 
 pub async fn objects(life: &Life, query: ObjectsQuery, context: &Context) -> Result<Answer, GameError> {
@@ -50,6 +49,6 @@ fn object(apgcode: &str, allowance: &Allowance) -> Result<ObjectCells, GameError
 
 fn rle_without_header(apgcode: &str, allowance: &Allowance) -> Result<String, Error> {
     let line = format!("{apgcode}\n");
-    let pattern = warren_life::read_cancellable(line.as_bytes(), None, &allowance.limits, allowance.cancel_flag())?;
+    let pattern = PatternFile::read(line.as_bytes(), &allowance.read_options(None))?.universe;
     pattern_file::bare_rle(&pattern, allowance.limits)
 }

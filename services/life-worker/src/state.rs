@@ -29,6 +29,12 @@ pub struct State {
     pub step_size: Decimal<u128>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub peak_before_jump: Option<String>,
+    /// The name, author and comments of the game's file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notes: Option<BlobId>,
+    /// About the game's file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -71,6 +77,8 @@ impl State {
             },
             step_size: opening.step_size.unwrap_or_else(LifeSettings::default_step_size),
             peak_before_jump: None,
+            notes: opening.notes.clone(),
+            warnings: opening.warnings.clone(),
         };
         Ok((state, if opening.start { Status::Running } else { Status::Paused }))
     }

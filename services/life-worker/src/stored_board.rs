@@ -9,8 +9,8 @@ use warren_game::{Context, Game, GameError};
 use crate::allowance::{Allowance, Room};
 use crate::board::Board;
 use crate::model::Life;
-use crate::soup;
 use crate::state::State;
+use crate::{game_rule, soup};
 
 pub struct StoredBoard {
     source: Source,
@@ -28,6 +28,7 @@ enum Source {
     Soup {
         soup: Soup,
         rule: String,
+        rule_file: Option<String>,
     },
 }
 
@@ -44,7 +45,7 @@ impl StoredBoard {
     pub async fn of_opening(life: &Life, opening: &Opening, room: Room, context: &Context) -> Result<Self, Problem> {
         let source = match &opening.origin {
             Origin::File { board } => Source::Pattern(context.load(board).await?),
-            Origin::Random(soup) => Source::Soup { soup: soup.clone(), rule: opening.rule.clone() },
+            Origin::Random(soup) => Source::Soup { soup: soup.clone(), rule: opening.rule.clone(), rule_file: opening.rule_file.clone() },
         };
         Self::new(life, source, opening.generations.0, opening.endless, room, context).await
     }
@@ -70,7 +71,7 @@ impl StoredBoard {
                 run_forward(&mut board, generation)?;
             }
             Source::Pattern(bytes) => board.restore(&bytes, false)?,
-            Source::Soup { soup, rule } => board.set_soup(&soup, &rule)?,
+            Source::Soup { soup, rule, rule_file } => board.set_soup(&soup, &game_rule::recorded(&rule, rule_file.as_deref())?)?,
         }
         Ok(board)
     }

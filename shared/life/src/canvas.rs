@@ -28,6 +28,10 @@ impl<'a> Canvas<'a> {
         Self { budget, tiles: Vec::new(), index: HashMap::new(), recent: vec![0; RECENT_COLUMNS] }
     }
 
+    pub fn tile_count(&self) -> u128 {
+        self.tiles.len() as u128
+    }
+
     /// Brings to life the cell (x + i, y) for each set bit i.
     pub fn draw(&mut self, x: i128, y: i128, bits: u64) -> Result<(), Error> {
         let spread = u128::from(bits) << (x & 63);

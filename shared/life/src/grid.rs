@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::error::Error;
 use crate::rect::{Rect, UNIVERSE};
 
 /// The longest side of a bounded grid, in cells. It is Golly's, so that what we write opens there.
@@ -47,6 +48,19 @@ impl Grid {
         self.area().contains(x, y)
     }
 
+    /// Fails if the cell is off the grid.
+    pub(crate) fn check_cell(self, x: i128, y: i128) -> Result<(), Error> {
+        if self.contains(x, y) {
+            return Ok(());
+        }
+        let Rect { x: left, y: top, width, height } = self.area();
+        let right = left + width as i128 - 1;
+        let bottom = top + height as i128 - 1;
+        Err(Error::Invalid(format!(
+            "the cell ({x}, {y}) is off the grid, which runs from ({left}, {top}) to ({right}, {bottom})"
+        )))
+    }
+
     /// The grid along a finite side, and `bounds` (or one cell) along an infinite one.
     pub(crate) fn frame(self, bounds: Option<Rect>) -> Rect {
         let grid = self.area();
@@ -65,7 +79,7 @@ impl Grid {
     /// Reads what follows the colon in a rule. The error completes the sentence "the rule R ...".
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let malformed = || "has a malformed grid; write :P160,90 for dead edges or :T160,90 for a torus".to_owned();
-        let unsupported = |name| format!("is on a {name}, which is not supported; planes (:P) and tori (:T) are");
+        let unsupported = |name| format!("is on a {name}, which a `Rule` cannot hold; an `Automaton` can");
         let (kind, sides) = text.split_at_checked(1).ok_or_else(malformed)?;
         let is_torus = match kind {
             "P" | "p" => false,
@@ -104,7 +118,7 @@ impl Grid {
 }
 
 /// A length and its shift, as in `30+5`.
-fn parse_side(text: &str) -> Option<(u64, i64)> {
+pub(crate) fn parse_side(text: &str) -> Option<(u64, i64)> {
     let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
     Some((length.parse().ok()?, if shift.is_empty() { 0 } else { shift.parse().ok()? }))
 }

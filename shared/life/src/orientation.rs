@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use crate::bits::set_bits;
 use crate::cells::Cells;
 use crate::node::{Node, Tile};
+use crate::states::CellStates;
 
 /// Rotations are clockwise. `flipX` swaps left and right, and `flipY` top and bottom. `swapXY` mirrors in the diagonal
 /// from the top left, and `swapXYFlip` in the other.
@@ -44,9 +45,15 @@ impl Orientation {
     }
 }
 
-impl Cells {
+impl CellStates {
     /// The cells turned about the top left corner of the cell (0, 0). Keeps sharing.
     pub fn oriented(&self, orientation: Orientation) -> Self {
+        Self::from_planes(self.planes().map(|plane| plane.oriented(orientation)))
+    }
+}
+
+impl Cells {
+    fn oriented(&self, orientation: Orientation) -> Self {
         if orientation == Orientation::Identity {
             return self.clone();
         }

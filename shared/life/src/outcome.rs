@@ -5,8 +5,8 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::pattern::Pattern;
-use crate::run::{Ending, Run};
+use crate::run::{Ending, UniverseRun};
+use crate::universe::Universe;
 
 /// Where a pattern stands, and for a run, how it got there.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -71,21 +71,23 @@ pub struct OutcomeStats {
     pub last_deaths: String,
 }
 
-impl Outcome {
-    pub fn of(pattern: &Pattern) -> Self {
-        let bounds = pattern.cells.bounds().map(|bounds| OutcomeBounds {
+impl Universe {
+    pub fn outcome(&self) -> Outcome {
+        let bounds = self.cells.bounds().map(|bounds| OutcomeBounds {
             x: bounds.x.to_string(),
             y: bounds.y.to_string(),
             width: bounds.width.to_string(),
             height: bounds.height.to_string(),
         });
-        let generation = pattern.generation.to_string();
-        let population = pattern.cells.population().to_string();
-        Self { generation, population, rule: pattern.rule.to_string(), bounds, ending: None, stats: None }
+        let generation = self.generation.to_string();
+        let population = self.cells.population().to_string();
+        Outcome { generation, population, rule: self.rule.to_string(), bounds, ending: None, stats: None }
     }
+}
 
-    pub fn of_run(run: &Run) -> Self {
-        let totals = run.tally();
+impl UniverseRun {
+    pub fn outcome(&self) -> Outcome {
+        let totals = self.tally();
         let average = |total: &BigUint| fraction(total, &totals.generations.into());
         let stats = OutcomeStats {
             generations: totals.generations.to_string(),
@@ -101,7 +103,7 @@ impl Outcome {
             last_births: totals.last_births.to_string(),
             last_deaths: totals.last_deaths.to_string(),
         };
-        Self { ending: run.ending().map(Into::into), stats: Some(stats), ..Self::of(run.pattern()) }
+        Outcome { ending: self.ending().map(Into::into), stats: Some(stats), ..self.universe().outcome() }
     }
 }
 

@@ -11,10 +11,41 @@ use crate::error::Error;
 use crate::limits::Limits;
 use crate::node::{MAX_LEVEL, Node, TILE_LEVEL};
 use crate::rect::Rect;
+use crate::states::{CellStates, Planes};
+
+impl CellStates {
+    /// Every cell of a rectangle, however large, as far as coordinates reach.
+    pub fn filled(area: Rect, state: u8) -> Self {
+        let Some(number) = state.checked_sub(1) else { return Self::default() };
+        let live = Cells::filled(area);
+        let digit = |place| if number >> place & 1 == 1 { live.clone() } else { Cells::default() };
+        Self::from_planes(Planes { digits: (0..u8::BITS).map(digit).collect(), live })
+    }
+
+    /// The live cells of `top`, and these wherever it has none.
+    pub fn covered_by(&self, top: &Self) -> Self {
+        let under = if self.has_many_states() { &self.without(top) } else { self };
+        let (under, top) = (under.planes(), top.planes());
+        let digit = |place| match (under.digits.get(place), top.digits.get(place)) {
+            (Some(under), Some(top)) => Some(Cells::union(under, top)),
+            (under, top) => under.or(top).cloned(),
+        };
+        Self::from_planes(Planes { live: under.live.union(&top.live), digits: (0..).map_while(digit).collect() })
+    }
+
+    /// The cells that are dead in `other`.
+    pub fn without(&self, other: &Self) -> Self {
+        Self::from_planes(self.planes().map(|plane| plane.without(other.live())))
+    }
+
+    /// The cells moved by any distance. This expands shared nodes, within `limits`.
+    pub fn moved_by(&self, dx: i128, dy: i128, limits: &Limits, cancel: &AtomicBool) -> Result<Self, Error> {
+        self.try_map(|plane| plane.moved(dx, dy, Budget { limits: *limits, cancel }))
+    }
+}
 
 impl Cells {
-    /// Every cell of a rectangle, however large, as far as coordinates reach.
-    pub fn filled(area: Rect) -> Self {
+    fn filled(area: Rect) -> Self {
         let mut full = Node::leaf(&[u64::MAX; 64]);
         for _ in TILE_LEVEL..MAX_LEVEL {
             full = Node::branch(array::from_fn(|_| full.clone()));
@@ -22,24 +53,12 @@ impl Cells {
         Self::from_root(full, MAX_LEVEL).cropped(area)
     }
 
-    /// The cells that are in either set.
-    pub fn union(&self, other: &Self) -> Self {
+    fn union(&self, other: &Self) -> Self {
         self.combined(other, |ours, theirs| ours | theirs)
     }
 
-    /// The cells that are not in `other`.
-    pub fn without(&self, other: &Self) -> Self {
+    fn without(&self, other: &Self) -> Self {
         self.combined(other, |ours, theirs| ours & !theirs)
-    }
-
-    /// The cells that are in just one of the sets.
-    pub fn xor(&self, other: &Self) -> Self {
-        self.combined(other, |ours, theirs| ours ^ theirs)
-    }
-
-    /// The cells moved by any distance. This expands shared nodes, within `limits`.
-    pub fn moved_by(&self, dx: i128, dy: i128, limits: &Limits, cancel: &AtomicBool) -> Result<Self, Error> {
-        self.moved(dx, dy, Budget { limits: *limits, cancel })
     }
 
     /// `operation` takes a row of each set, and must give no cell where neither has one.
@@ -82,29 +101,25 @@ impl Combiner {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
-
     use super::*;
 
     #[test]
-    fn sets_combine_as_sets_of_coordinates_do() {
-        let near: BTreeSet<(i128, i128)> = (-90..90).map(|i| (i, i * 7 % 80)).collect();
-        let far: BTreeSet<(i128, i128)> = (-30..900).step_by(3).map(|i| (i, i * 7 % 80)).collect();
-        let cells = |set: &BTreeSet<(i128, i128)>| Cells::from_iter(set.iter().copied());
-        for (ours, theirs) in [(&near, &far), (&far, &near), (&near, &near), (&BTreeSet::new(), &far)] {
-            assert_eq!(cells(ours).union(&cells(theirs)), cells(&(ours | theirs)));
-            assert_eq!(cells(ours).without(&cells(theirs)), cells(&(ours - theirs)));
-            assert_eq!(cells(ours).xor(&cells(theirs)), cells(&(ours ^ theirs)));
-        }
+    fn a_covered_cell_takes_the_state_of_the_one_on_top() {
+        let under = CellStates::from_iter([(0, 0, 4), (-70, 5, 2), (1, 0, 1)]);
+        let top = CellStates::from_iter([(0, 0, 1), (1, 0, 200), (900, -900, 3)]);
+        let covered = CellStates::from_iter([(0, 0, 1), (-70, 5, 2), (1, 0, 200), (900, -900, 3)]);
+        assert_eq!(under.covered_by(&top), covered);
+        assert_eq!(under.without(&top), CellStates::from_iter([(-70, 5, 2)]));
+        assert_eq!(under.without(&under), CellStates::default());
     }
 
     #[test]
-    fn a_rectangle_of_any_size_is_filled() {
-        for (width, height) in [(1, 1), (70, 3), (1 << 60, (1 << 50) + 1)] {
-            let area = Rect { x: -5, y: 61, width, height };
-            let filled = Cells::filled(area);
-            assert_eq!(filled.bounds(), Some(area));
-            assert_eq!(filled.population(), (width * height).into());
-        }
+    fn a_vast_rectangle_is_filled_and_cut_without_being_expanded() {
+        let side = 1 << 60;
+        let whole = CellStates::filled(Rect { x: -3, y: 7, width: side, height: side }, 6);
+        let rest = whole.without(&CellStates::filled(Rect { x: -2, y: 7, width: side, height: side }, 1));
+        assert_eq!(whole.population(), (side * side).into());
+        assert_eq!(rest.population(), side.into());
+        assert_eq!([rest.get(-3, 7), rest.get(-2, 7)], [6, 0]);
     }
 }

@@ -16,14 +16,7 @@ pub struct Pattern {
 impl Pattern {
     /// Brings a cell to life or kills it. Fails if the cell is off the grid.
     pub fn set(&mut self, x: i128, y: i128, alive: bool) -> Result<(), Error> {
-        if !self.rule.grid.contains(x, y) {
-            let Rect { x: left, y: top, width, height } = self.rule.grid.area();
-            let right = left + width as i128 - 1;
-            let bottom = top + height as i128 - 1;
-            return Err(Error::Invalid(format!(
-                "the cell ({x}, {y}) is off the grid, which runs from ({left}, {top}) to ({right}, {bottom})"
-            )));
-        }
+        self.rule.grid.check_cell(x, y)?;
         self.cells.set(x, y, alive);
         Ok(())
     }

@@ -6,15 +6,15 @@ use std::sync::atomic::AtomicBool;
 
 use warren_text::parse_count;
 
-use crate::budget::{Budget, NEVER_CANCELLED};
+use crate::budget::Budget;
 use crate::canvas::Canvas;
 use crate::error::Error;
 use crate::grid::{Grid, MAX_SIDE};
 use crate::limits::Limits;
 use crate::node::{BRANCH_COST_BYTES, TILE_COST_BYTES, TILE_LEVEL};
-use crate::pattern::Pattern;
 use crate::quote::quoted;
-use crate::rule::Rule;
+use crate::rules::Automaton;
+use crate::universe::Universe;
 
 /// A width and a height in cells, written `160x90`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl BoardSize {
         Self { width: if width == 0 { 160 } else { width }, height: if height == 0 { 90 } else { height } }
     }
 
-    /// What [`Pattern::random`] counts against [`Limits::memory_bytes`] for a soup of this size with live cells all
+    /// What [`Universe::random`] counts against [`Limits::memory_bytes`] for a soup of this size with live cells all
     /// over: its tiles and the branches above them. A limit of this much is enough at any density. Saturates.
     pub fn memory_bytes(self) -> u64 {
         // A soup is centred on the origin, where four nodes of every level meet.
@@ -69,22 +69,19 @@ impl fmt::Display for BoardSize {
 /// A density is rounded to this many binary places.
 const DENSITY_BITS: u32 = 24;
 
-impl Pattern {
+impl Universe {
     /// The share of live cells on a random board unless someone chooses another.
     pub const DEFAULT_DENSITY: f64 = 0.5;
 
-    /// A soup in which each cell is alive with the chance `density`. If the rule names no grid, the grid is a
+    /// A soup in which each cell is in state 1 with the chance `density`. If the rule names no grid, the grid is a
     /// dead-edged plane of the soup's size; otherwise the soup lies in the grid's centre.
-    pub fn random(size: BoardSize, density: f64, seed: u64, rule: Rule, limits: &Limits) -> Result<Self, Error> {
-        Self::random_cancellable(size, density, seed, rule, limits, &NEVER_CANCELLED)
-    }
-
-    /// As [`Self::random`], but gives [`Error::Cancelled`] soon after `cancel` is set.
-    pub fn random_cancellable(
+    ///
+    /// Gives [`Error::Cancelled`] soon after `cancel` is set.
+    pub fn random(
         size: BoardSize,
         density: f64,
         seed: u64,
-        mut rule: Rule,
+        rule: &Automaton,
         limits: &Limits,
         cancel: &AtomicBool,
     ) -> Result<Self, Error> {
@@ -95,10 +92,8 @@ impl Pattern {
         if width.min(height) == 0 || width.max(height) > MAX_SIDE {
             return Err(Error::Invalid(format!("a random board's sides must be 1 to {MAX_SIDE} cells, not {size}")));
         }
-        if rule.grid == Grid::Unbounded {
-            rule.grid = Grid::Plane { width, height };
-        }
-        if !rule.grid.holds(width.into(), height.into()) {
+        let rule = if rule.grid() == Grid::Unbounded { rule.on(Grid::Plane { width, height })? } else { rule.clone() };
+        if !rule.grid().holds(width.into(), height.into()) {
             return Err(Error::Invalid(format!("a random board of {size} does not fit the grid of {rule}")));
         }
         // Only the tiles are counted here: a sparse soup may need fewer branches than a full one.
@@ -116,7 +111,7 @@ impl Pattern {
                 canvas.draw(left + i128::from(x), y, generator.cells(chance) >> (64 - (width - x).min(64)))?;
             }
         }
-        Ok(Self { rule, generation: 0, cells: canvas.finish()? })
+        Ok(Self { rule, generation: 0, cells: canvas.finish()?.into() })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Two-state B/S rules, and the names of the rule families that we refuse.
+//! Two-state B/S rules, as release 0.1.0 has them. [`Automaton`](crate::Automaton) holds any rule.
 
 use std::fmt;
 use std::str::FromStr;
@@ -27,6 +27,8 @@ impl Default for Rule {
     }
 }
 
+const ONLY_COUNTS: &str = "which is not supported here; only two-state B/S rules such as B3/S23 are";
+
 /// Rules that files call by name, in lower case and without spaces.
 const NAMED: [(&str, &str); 8] = [
     ("life", "b3/s23"),
@@ -50,7 +52,7 @@ impl FromStr for Rule {
         let name = NAMED.iter().find(|(known, _)| *known == name).map_or(&*name, |(_, counts)| counts);
         let (birth, survival) = parse_counts(name).ok_or_else(|| refuse(refusal_reason(name)))?;
         if birth & 1 != 0 {
-            return Err(refuse("has B0 (birth with no neighbours), which is not supported".into()));
+            return Err(refuse(format!("has B0 (birth with no neighbours), {ONLY_COUNTS}")));
         }
         let grid = grid.map_or(Ok(Grid::Unbounded), Grid::parse).map_err(refuse)?;
         Ok(Self { birth, survival, grid })
@@ -100,9 +102,9 @@ fn refusal_reason(name: &str) -> String {
     } else if name.starts_with("map") || has_counts && made_of("bs/-cekainyqjrtwz") {
         "a non-totalistic rule"
     } else {
-        return "is not supported; only two-state B/S rules such as B3/S23 are".into();
+        return format!("is no B/S rule, {ONLY_COUNTS}");
     };
-    format!("is {family}, which is not supported; only two-state B/S rules such as B3/S23 are")
+    format!("is {family}, {ONLY_COUNTS}")
 }
 
 impl fmt::Display for Rule {

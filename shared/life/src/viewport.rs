@@ -62,22 +62,27 @@ impl Viewport {
 
     /// Sets each pixel that has a live cell.
     pub fn render(&self, cells: &Cells) -> Result<Bitmap, Error> {
-        let Self { width, height, zoom, .. } = *self;
-        if zoom > Self::MAX_ZOOM {
-            return Err(Error::Invalid(format!("the zoom must be from 0 to {MAX_LEVEL}, not {zoom}")));
-        }
-        let length = u128::from(width.div_ceil(8)) * u128::from(height);
-        if length * 8 > MAX_PIXELS {
-            return Err(Error::Limit(format!("a view of {width}x{height} is past the limit of {MAX_PIXELS} pixels")));
-        }
-        let mut bitmap = Bitmap { width, height, bytes: vec![0; length as usize] };
+        let Self { width, height, .. } = *self;
+        self.check()?;
+        let mut bitmap = Bitmap { width, height, bytes: vec![0; width.div_ceil(8) as usize * height as usize] };
         if let Some(root) = cells.root() {
             self.paint(&mut bitmap, root, cells.corner(), cells.corner(), cells.level());
         }
         Ok(bitmap)
     }
 
-    fn pixel_of(&self, x: i128, y: i128) -> (i128, i128) {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let Self { width, height, zoom, .. } = *self;
+        if zoom > Self::MAX_ZOOM {
+            return Err(Error::Invalid(format!("the zoom must be from 0 to {MAX_LEVEL}, not {zoom}")));
+        }
+        if u128::from(width).next_multiple_of(8) * u128::from(height) > MAX_PIXELS {
+            return Err(Error::Limit(format!("a view of {width}x{height} is past the limit of {MAX_PIXELS} pixels")));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn pixel_of(&self, x: i128, y: i128) -> (i128, i128) {
         ((x >> self.zoom).saturating_sub(self.x >> self.zoom), (y >> self.zoom).saturating_sub(self.y >> self.zoom))
     }
 

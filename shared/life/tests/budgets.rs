@@ -5,7 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use warren_life::{BoardSize, EngineError, Error, Limits, Pattern, Rule, read, read_cancellable};
+use warren_life::{BoardSize, EngineError, Error, Limits, Pattern, PatternFile, ReadOptions, Rule, Universe, read};
+
+fn read_cancellable(input: impl Read, cancel: &AtomicBool) -> Result<PatternFile, Error> {
+    let mut options = ReadOptions::new(Limits::default());
+    options.cancel = cancel;
+    PatternFile::read(input, &options)
+}
 
 /// A file that sets the flag when its end is read, so that only the work after that can notice.
 struct CancelsAtEnd<'a> {
@@ -27,7 +33,7 @@ fn expanding_a_small_file_can_be_cancelled() {
     for file in ["x = 0, y = 0\n99999999o$99999999o!", "[M2]\n*$\n4 1 1 1 1\n5 2 2 2 2\n6 3 3 3 3\n7 4 4 4 4\n"] {
         let cancel = AtomicBool::new(false);
         let input = CancelsAtEnd { rest: file.as_bytes(), cancel: &cancel };
-        assert!(matches!(read_cancellable(input, None, &Limits::default(), &cancel), Err(Error::Cancelled)));
+        assert!(matches!(read_cancellable(input, &cancel), Err(Error::Cancelled)));
     }
 }
 
@@ -52,7 +58,7 @@ fn endless_gzip_can_be_cancelled() {
         encoder.write_all(&vec![b'\n'; blank_lines]).unwrap();
         let cancel = AtomicBool::new(false);
         let input = Endless { member: &encoder.finish().unwrap(), position: 0, cancel: &cancel };
-        assert!(matches!(read_cancellable(input, None, &Limits::default(), &cancel), Err(Error::Cancelled)));
+        assert!(matches!(read_cancellable(input, &cancel), Err(Error::Cancelled)));
     }
 }
 
@@ -61,7 +67,7 @@ fn a_soup_can_be_cancelled_even_if_it_is_empty() {
     let size = BoardSize { width: 60_000, height: 60_000 };
     for density in [0.0, 0.5] {
         let soup =
-            Pattern::random_cancellable(size, density, 1, Rule::LIFE, &Limits::default(), &AtomicBool::new(true));
+            Universe::random(size, density, 1, &Rule::LIFE.into(), &Limits::default(), &AtomicBool::new(true));
         assert!(matches!(soup, Err(Error::Cancelled)));
     }
 }

@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::response::Response;
 use utoipa_axum::routes;
 use warren_api::classic::GameState;
-use warren_api::life::{
+use warren_api::life::{NamedRule, 
     BoardRequest, BuiltIn, CellChanges, Fill, Jump, LifeApi, LifeCommand, LifeQuery, LifeSetup, Paste, Populations,
     PopulationsQuery, Preview, PreviewPattern, Randomize, Rewind, SettingChanges, ViewportBitmap, ViewportQuery,
 };
@@ -28,6 +28,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(create_life))
         .routes(routes!(list_patterns))
+        .routes(routes!(list_rules))
         .routes(routes!(change_life))
         .routes(routes!(start_life))
         .routes(routes!(stop_life))
@@ -80,6 +81,14 @@ async fn create_life(
 ))]
 async fn list_patterns(State(gateway): GatewayState) -> Result<Response, Failure> {
     Ok(queries::ask::<LifeApi>(&gateway, None, LifeQuery::Patterns).await?)
+}
+
+/// The rules that are known by name
+#[utoipa::path(get, path = "/api/v1/rules", tag = "life", responses(
+    (status = 200, description = "A new game takes a `name` as its `rule`", body = Vec<NamedRule>),
+))]
+async fn list_rules(State(gateway): GatewayState) -> Result<Response, Failure> {
+    Ok(queries::ask::<LifeApi>(&gateway, None, LifeQuery::Rules).await?)
 }
 
 async fn control(gateway: &Gateway, id: GameId, command: LifeCommand, wait: Duration) -> SummaryResult {

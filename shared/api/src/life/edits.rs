@@ -10,7 +10,7 @@ use crate::ranges::{Between, Coordinate, Count};
 /// The longest RLE of a paste or a preview. A paste is recorded whole in its event, which should stay a small message.
 pub const MOST_PASTED_BYTES: u64 = 1 << 20;
 
-type CellState = Between<0, 1>;
+type CellState = Between<0, 255>;
 
 /// A rectangle of cells, from its top left one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -76,7 +76,7 @@ pub struct Fill {
     pub width: Decimal<u128>,
     #[schema(value_type = Count, inline)]
     pub height: Decimal<u128>,
-    /// 1, the default, brings every cell to life, and 0 clears them.
+    /// Any state of the rule. 1, the default, brings every cell to life, and 0 clears them.
     #[serde(default, deserialize_with = "crate::count::optional")]
     #[schema(value_type = Option<CellState>, inline)]
     pub state: Option<u8>,

@@ -88,6 +88,9 @@ pub enum LifeEvent {
         generations: Option<Decimal<u64>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         rule: Option<String>,
+        /// The text of the new rule, if it has no notation.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        rule_file: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         endless: Option<bool>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -98,6 +101,9 @@ pub enum LifeEvent {
     #[schema(rename_all = "camelCase")]
     Reset {
         rule: String,
+        /// The text of the rule, if it has no notation.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        rule_file: Option<String>,
         /// Where the game stood. Release 0.1.0 did not record it, so its resets cannot be undone.
         #[serde(skip_serializing_if = "Option::is_none")]
         #[schema(value_type = Option<String>)]
@@ -107,6 +113,9 @@ pub enum LifeEvent {
     #[schema(rename_all = "camelCase")]
     Randomize {
         rule: String,
+        /// As in `RESET`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        rule_file: Option<String>,
         /// As in `RESET`.
         #[serde(skip_serializing_if = "Option::is_none")]
         #[schema(value_type = Option<String>)]
@@ -137,6 +146,9 @@ pub struct Opening {
     #[serde(flatten)]
     pub origin: Origin,
     pub rule: String,
+    /// The text of a random board's rule, if it has no notation. A `board` holds its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule_file: Option<String>,
     #[schema(value_type = String)]
     pub generations: Decimal<u64>,
     pub interval_ms: u32,
@@ -163,6 +175,12 @@ pub struct Opening {
     /// What the pattern is called, in its file or among the built-in ones.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+    /// The blob that holds the file's name, author and comments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notes: Option<BlobId>,
+    /// What may not be as the file's author meant.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

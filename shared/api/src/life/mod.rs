@@ -14,11 +14,11 @@ pub use queries::{
     PopulationsQuery, Preview, PreviewPattern, SoupQuery,
 };
 pub use requests::{
-    BoardRequest, Cell, CellChanges, INTERVALS_MS, Jump, LARGEST_STEP, LifeCommand, LifeSetup, MOST_CELLS, Randomize,
+    BoardRequest, Cell, CellChanges, CellInState, INTERVALS_MS, Jump, LARGEST_STEP, LifeCommand, LifeSetup, MOST_CELLS, Randomize,
     SettingChanges, ViewportBitmap, ViewportQuery,
 };
 pub use settings::{GridKind, GridSettings, LifeGameResult, LifeSettings};
-pub use warren_life::{BuiltIn, Identity};
+pub use warren_life::{BuiltIn, Identity, NamedRule};
 
 use crate::description::{FileSettings, GameApi, GameInfo};
 #[allow(deprecated)]

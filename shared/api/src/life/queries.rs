@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::openapi::ObjectBuilder;
 use utoipa::{IntoParams, ToSchema};
 use warren_events::Payload;
-use warren_life::{Identity, Orientation, Pattern, Rect, Symmetry};
+use warren_life::{Identity, Orientation, Rect, Symmetry, Universe};
 
 use super::requests::{BoardFormat, BoardRequest, ViewportQuery};
 use crate::Decimal;
@@ -16,6 +16,7 @@ pub enum LifeQuery {
     Board(BoardRequest),
     Viewport(ViewportQuery),
     Patterns,
+    Rules,
     /// The pattern is in `file`, never in `settings`.
     IdentifyPattern {
         settings: IdentifyPattern,
@@ -49,7 +50,7 @@ pub struct IdentifyPattern {
     /// The text of a pattern file, an apgcode, or the name of a built-in pattern.
     #[schema(required = true)]
     pub pattern: Option<String>,
-    /// A B/S rule, with a grid if wanted. Replaces the file's own.
+    /// A rule's notation, name or whole file, with a grid if wanted. Replaces the file's own.
     pub rule: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(schema_with = budget_schema)]
@@ -158,8 +159,8 @@ pub struct Preview {
 
 impl Preview {
     /// `rle` is that of `turned`.
-    pub fn new(as_read: &Pattern, turned: &Pattern, rle: String, name: Option<String>) -> Self {
-        let bounds = |pattern: &Pattern| pattern.cells.bounds().unwrap_or(Rect { x: 0, y: 0, width: 0, height: 0 });
+    pub fn new(as_read: &Universe, turned: &Universe, rle: String, name: Option<String>) -> Self {
+        let bounds = |pattern: &Universe| pattern.cells.bounds().unwrap_or(Rect { x: 0, y: 0, width: 0, height: 0 });
         let Rect { x, y, .. } = bounds(as_read);
         let Rect { width, height, .. } = bounds(turned);
         Self {

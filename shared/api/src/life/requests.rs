@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::openapi::{ArrayBuilder, ObjectBuilder, RefOr, Schema, Type};
 use utoipa::{IntoParams, PartialSchema, ToSchema};
 use warren_events::Payload;
-use warren_life::{Bitmap, Format, Pattern, Viewport};
+use warren_life::{Error, Format, Universe, Viewport};
 
 use super::edits::{Fill, Paste, Rewind};
 use crate::Decimal;
@@ -41,8 +41,13 @@ impl ToSchema for BoardFormat {}
 fn cells_schema() -> ArrayBuilder {
     let cell = ArrayBuilder::new().items(number_or_string()).min_items(Some(2)).max_items(Some(2));
     let description =
-        format!("Cells as `[x, y]`, with y growing downwards. At most {MOST_CELLS} in the three lists together.");
+        format!("Cells as `[x, y]`, with y growing downwards. At most {MOST_CELLS} in all the lists together.");
     ArrayBuilder::new().items(cell).max_items(Some(MOST_CELLS)).description(Some(description))
+}
+
+fn cells_in_states_schema() -> ArrayBuilder {
+    let cell = ArrayBuilder::new().items(number_or_string()).min_items(Some(3)).max_items(Some(3));
+    ArrayBuilder::new().items(cell).max_items(Some(MOST_CELLS)).description(Some("Cells as `[x, y, state]`."))
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema, IntoParams)]
@@ -53,7 +58,8 @@ fn cells_schema() -> ArrayBuilder {
 pub struct LifeSetup {
     /// The text of a pattern file, or the name of a built-in pattern.
     pub pattern: Option<String>,
-    /// A B/S rule, with a grid if wanted, such as `B36/S23:T160,90`. Replaces the file's own.
+    /// A rule's notation or name, with a grid if wanted, such as `B36/S23:T160,90` or `WireWorld`; or the whole text
+    /// of a `.rule` file. Replaces the pattern's own.
     pub rule: Option<String>,
     /// The size of a random board, such as `160x90`, in place of a pattern.
     pub random: Option<String>,
@@ -128,7 +134,10 @@ pub struct Randomize {
 /// `[x, y]`, with y growing downwards.
 pub type Cell = [Decimal<i128>; 2];
 
-/// Applied in the order `alive`, `dead`, `toggle`.
+/// `[x, y, state]`.
+pub type CellInState = (Decimal<i128>, Decimal<i128>, Decimal<u8>);
+
+/// Applied in the order `alive`, `dead`, `toggle`, `states`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = CellEdits, example = json!({"alive": [[-1, 0], [0, 0], [1, 0]]}))]
@@ -143,6 +152,9 @@ pub struct CellChanges {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schema(schema_with = cells_schema)]
     pub toggle: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(schema_with = cells_in_states_schema)]
+    pub states: Vec<CellInState>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -170,7 +182,7 @@ pub struct BoardRequest {
     #[schema(value_type = Option<String>)]
     #[param(value_type = Option<String>)]
     pub generation: Option<Decimal<u128>>,
-    /// With `y`, `width` and `height`: only the cells in this rectangle.
+    /// With `y`, `width` and `height`: only the cells in this rectangle. A picture shows exactly it.
     #[schema(value_type = Option<String>)]
     #[param(value_type = Option<String>)]
     pub x: Option<Decimal<i128>>,
@@ -187,10 +199,15 @@ pub struct BoardRequest {
     #[serde(default, deserialize_with = "crate::count::optional")]
     #[param(minimum = 1)]
     pub scale: Option<u32>,
-    /// How many generations a GIF goes on for.
+    /// How many generations a GIF goes on for. Without it, an oscillator or a spaceship gets one period, and loops.
     #[schema(value_type = Option<String>)]
     #[param(value_type = Option<String>)]
     pub generations: Option<Decimal<u128>>,
+    /// Generations from one frame of a GIF to the next. By default, as few as keep it to 300 frames.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>)]
+    #[param(value_type = Option<String>)]
+    pub step: Option<Decimal<u128>>,
     /// The time between a GIF's frames.
     #[serde(default, deserialize_with = "crate::count::optional")]
     pub interval_ms: Option<u32>,
@@ -243,13 +260,18 @@ pub struct ViewportBitmap {
     /// Base64. Rows are padded to whole bytes, and the leftmost pixel is a byte's highest bit.
     #[schema(value_type = String)]
     pub bits: warren_events::Binary,
+    /// Only under a rule of more than two states. Base64, a byte for each pixel: the state of one of its live cells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>)]
+    pub states: Option<warren_events::Binary>,
 }
 
 impl ViewportBitmap {
-    /// `bitmap` is what `view` has rendered of `pattern`.
-    pub fn new(sequence: u64, pattern: &Pattern, view: Viewport, bitmap: Bitmap) -> Self {
+    pub fn render(sequence: u64, pattern: &Universe, view: Viewport) -> Result<Self, Error> {
+        let bitmap = view.render(pattern.cells.live())?;
+        let states = (pattern.rule.states() > 2).then(|| view.render_states(&pattern.cells)).transpose()?;
         let [x, y] = [view.x, view.y].map(|cell| (cell >> view.zoom << view.zoom).to_string());
-        Self {
+        Ok(Self {
             sequence,
             generation: pattern.generation.to_string(),
             population: pattern.cells.population().to_string(),
@@ -259,7 +281,8 @@ impl ViewportBitmap {
             height: bitmap.height,
             zoom: view.zoom,
             bits: warren_events::Binary(bitmap.bytes.into()),
-        }
+            states: states.map(|states| warren_events::Binary(states.into())),
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use warren_life::{Grid, Outcome};
+use warren_life::{Grid, Outcome, Topology, Twist};
 
 use crate::Decimal;
 
@@ -34,11 +34,24 @@ pub struct LifeSettings {
     pub can_undo: bool,
     #[serde(default)]
     pub can_redo: bool,
+    /// How many states the rule has: 2 to 256.
+    #[serde(default = "LifeSettings::default_states")]
+    pub states: u32,
+    /// The rule's colour for each state from 0, as `#rrggbb`. Null if it has none of its own.
+    #[serde(default)]
+    pub colors: Option<Vec<String>>,
+    /// What may not be as the author of the game's file meant, such as that it seems cut off.
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 impl LifeSettings {
     pub fn default_step_size() -> Decimal<u128> {
         Decimal(1)
+    }
+
+    pub fn default_states() -> u32 {
+        2
     }
 }
 
@@ -71,18 +84,25 @@ pub struct GridSettings {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum GridKind {
     Unbounded,
     Plane,
     Torus,
+    KleinBottle,
+    CrossSurface,
+    Sphere,
 }
 
-impl From<Grid> for GridSettings {
-    fn from(grid: Grid) -> Self {
-        let kind = match grid {
-            Grid::Unbounded => GridKind::Unbounded,
-            Grid::Plane { .. } => GridKind::Plane,
-            Grid::Torus { .. } => GridKind::Torus,
+impl From<Topology> for GridSettings {
+    fn from(Topology { grid, twist }: Topology) -> Self {
+        let kind = match (grid, twist) {
+            (_, Some(Twist::KleinBottle { .. })) => GridKind::KleinBottle,
+            (_, Some(Twist::CrossSurface)) => GridKind::CrossSurface,
+            (_, Some(Twist::Sphere)) => GridKind::Sphere,
+            (Grid::Unbounded, _) => GridKind::Unbounded,
+            (Grid::Plane { .. }, _) => GridKind::Plane,
+            (Grid::Torus { .. }, _) => GridKind::Torus,
         };
         let (x, y) = grid.corner();
         let (width, height) = grid.size();

@@ -5,10 +5,10 @@ use sha2::{Digest, Sha256};
 use super::symmetry::Symmetry;
 use crate::bits::set_bits;
 use crate::error::Error;
-use crate::grid::Grid;
-use crate::pattern::Pattern;
+use crate::cells::Cells;
 use crate::point::Point;
-use crate::rule::Rule;
+use crate::rules::{Automaton, SquareRule, Topology};
+use crate::universe::Universe;
 
 const MAX_SEED_BYTES: usize = 256;
 
@@ -16,25 +16,29 @@ const MAX_SEED_BYTES: usize = 256;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Soups {
     seed: String,
-    pub(super) rule: Rule,
+    rule: Automaton,
+    pub(super) square: SquareRule,
     pub(super) symmetry: Symmetry,
 }
 
 impl Soups {
-    pub fn new(seed: &str, rule: Rule, symmetry: Symmetry) -> Result<Self, Error> {
+    pub fn new(seed: &str, rule: Automaton, symmetry: Symmetry) -> Result<Self, Error> {
         if seed.len() > MAX_SEED_BYTES {
             return Err(Error::Invalid(format!("a seed is at most {MAX_SEED_BYTES} bytes, not {}", seed.len())));
         }
-        if rule.grid != Grid::Unbounded {
-            let grid = rule.grid;
+        if rule.topology() != Topology::default() {
+            let grid = rule.topology();
             return Err(Error::Invalid(format!("soups run on the unbounded plane, so leave `{grid}` out of the rule")));
         }
-        Ok(Self { seed: seed.into(), rule, symmetry })
+        let Some(square) = rule.square() else {
+            return Err(Error::Invalid(format!("a census takes a two-state rule on the 3x3 square, which {rule} is not")));
+        };
+        Ok(Self { seed: seed.into(), rule, square, symmetry })
     }
 
-    pub fn soup(&self, index: u64) -> Pattern {
-        let cells = self.cells(index).into_iter().map(|cell| (cell.x.into(), cell.y.into())).collect();
-        Pattern { rule: self.rule, generation: 0, cells }
+    pub fn soup(&self, index: u64) -> Universe {
+        let cells: Cells = self.cells(index).into_iter().map(|cell| (cell.x.into(), cell.y.into())).collect();
+        Universe { rule: self.rule.clone(), generation: 0, cells: cells.into() }
     }
 
     /// The 256 bits of a hash fill a 16x16 square in reading order.

@@ -44,6 +44,11 @@ impl CensusTally {
         self.soups
     }
 
+    /// Of all kinds, listed or not.
+    pub fn total_objects(&self) -> u64 {
+        self.kinds.values().map(|kind| kind.count).fold(self.unlisted_objects, u64::saturating_add)
+    }
+
     /// Adds a tally of other soups. Counts saturate, since a tally may come from a file.
     pub fn merge(&mut self, other: &Self) {
         self.soups = self.soups.saturating_add(other.soups);
@@ -74,7 +79,7 @@ impl CensusTally {
         objects.sort_by_key(|object| Reverse(object.count));
         CensusReport {
             soups_done: self.soups,
-            total_objects: objects.iter().map(|object| object.count).fold(self.unlisted_objects, u64::saturating_add),
+            total_objects: self.total_objects(),
             objects,
             unlisted_objects: self.unlisted_objects,
             unsettled: self.unsettled.clone(),

@@ -1,11 +1,11 @@
 //! The choice of engine, judged by the effort that jumps count rather than by the clock.
 
-use super::tests::{GLIDER, drawn, jumped, pattern, stepped, with_memory};
+use super::tests::{GLIDER, drawn, general, jumped, pattern, stepped, with_memory};
 use super::*;
-use crate::{Limits, Pattern, Rule};
+use crate::{Limits, Pattern, Rule, jump};
 
 fn is_done_within(start: &Pattern, generations: u128, effort: u64) -> bool {
-    let mut jump = Jump::new(start.clone(), generations, &Options::default()).unwrap();
+    let mut jump = Jump::new(general(start), generations, &Options::default()).unwrap();
     jump.advance(effort).unwrap();
     jump.is_finished()
 }

@@ -4,10 +4,16 @@
 //! a jump's course does not depend on how busy the machine is.
 
 use super::variety::Variety;
-use crate::cells::Cells;
+use crate::rules::Automaton;
+use crate::universe::Universe;
+
+/// One generation of 64x64 cells in the byte engine.
+pub(super) const BYTE_TILE: u64 = 60;
 
 /// One of HashLife's results.
-pub(super) const RESULT: u64 = 5;
+pub(super) fn result(rule: &Automaton) -> u64 {
+    if rule.square().is_some() { 5 } else { 10 }
+}
 
 /// Setting up HashLife's tables.
 const HASHLIFE_START: u64 = 20_000;
@@ -15,8 +21,10 @@ const HASHLIFE_START: u64 = 20_000;
 /// Moving one tile of a board into the tile engine and out again.
 const TILE_CONVERSION: u64 = 100;
 
-/// Until it has been measured, each tile of a board is taken to keep this many of the engine's smaller tiles awake.
-pub(super) const AWAKE_PER_TILE: u64 = 2;
+/// One generation of a board's tile that is awake. For bits, it keeps about two of the engine's smaller tiles awake.
+pub(super) fn awake_tile(rule: &Automaton) -> u64 {
+    if rule.in_bits().is_some() { 2 } else { BYTE_TILE }
+}
 
 /// A trial of HashLife that begins with more than this takes a hundred megabytes or so, and needs better odds.
 const LARGE_ENTRY: u64 = 4_000_000;
@@ -33,9 +41,9 @@ pub(super) struct TileOutlook {
 
 impl TileOutlook {
     /// For a board that the tile engine does not yet hold.
-    pub fn guessed(cells: &Cells, generations: u128) -> Self {
-        let per_tile = times(AWAKE_PER_TILE, generations).saturating_add(TILE_CONVERSION);
-        Self { effort_left: per_tile.saturating_mul(cells.tile_count()), effort_spent: 0 }
+    pub fn guessed(board: &Universe, generations: u128) -> Self {
+        let per_tile = times(awake_tile(&board.rule), generations).saturating_add(TILE_CONVERSION);
+        Self { effort_left: per_tile.saturating_mul(board.cells.tile_count()), effort_spent: 0 }
     }
 
     /// Whether so little is left that HashLife could not even be started for it.
@@ -47,22 +55,23 @@ impl TileOutlook {
     ///
     /// Some patterns are only slow to learn. So it gets as much as tiles have had, or as oscillators with periods in
     /// the dozens need, provided that this is a small share of what tiles have left to do.
-    pub fn hashlife_trial(self, cells: &Cells) -> Option<u64> {
+    pub fn hashlife_trial(self, board: &Universe) -> Option<u64> {
         if self.is_nearly_done() {
             return None;
         }
-        let entry = entry_effort(cells);
+        let entry = entry_effort(board);
         let odds = if entry > LARGE_ENTRY { 32 } else { 3 };
-        let time_to_learn = self.effort_spent.max(cells.tile_count().saturating_mul(2048));
+        let time_to_learn = self.effort_spent.max(board.cells.tile_count().saturating_mul(1024 * awake_tile(&board.rule)));
         let trial = time_to_learn.min(self.effort_left / 32).max(entry).max(SHORTEST_TRIAL);
         (self.effort_left / odds >= entry).then_some(trial)
     }
 }
 
 /// About what HashLife spends before it has anything to reuse. Crowded tiles bring more that is new.
-fn entry_effort(cells: &Cells) -> u64 {
-    let variety = Variety::of(cells);
-    HASHLIFE_START + 10 * variety.nodes + 100 * variety.tiles + 4 * variety.population
+fn entry_effort(board: &Universe) -> u64 {
+    let variety = Variety::of(board.cells.live());
+    let per_tile = 50 * awake_tile(&board.rule);
+    HASHLIFE_START + 10 * variety.nodes + per_tile * variety.tiles + 4 * variety.population
 }
 
 /// The effort that tiles spend before HashLife is considered again. It doubles, and dwarfs the cost of considering.

@@ -12,8 +12,9 @@ use super::surface::clearance;
 use super::tick::Tick;
 use super::tree_tick;
 use super::variety::Variety;
-use crate::cells::Cells;
-use crate::rule::Rule;
+use crate::rules::Automaton;
+use crate::states::CellStates;
+use crate::universe::Universe;
 
 /// Up to this many tiles, a board is too quick to step to be worth examining.
 const FEW_TILES: u64 = 4096;
@@ -23,64 +24,76 @@ const TILES_PER_NODE: u64 = 256;
 
 pub(crate) struct Counter {
     engine: Engine,
-    rule: Rule,
+    rule: Automaton,
+    generation: u128,
     resources: Resources,
 }
 
 enum Engine {
     Stepper(Stepper),
     /// The board, and HashLife if it holds that board too.
-    HashLife(Cells, Option<Box<HashLife>>),
+    HashLife(Universe, Option<Box<HashLife>>),
 }
 
 impl Counter {
-    pub fn new(cells: &Cells, rule: Rule, method: Method, resources: &Resources) -> Result<Self, EngineError> {
-        let is_repetitive =
-            || cells.tile_count() > FEW_TILES && cells.tile_count() / TILES_PER_NODE > Variety::of(cells).nodes;
+    pub fn new(start: &Universe, method: Method, resources: &Resources) -> Result<Self, EngineError> {
+        let tiles = start.cells.tile_count();
+        let is_repetitive = || tiles > FEW_TILES && tiles / TILES_PER_NODE > Variety::of(start.cells.live()).nodes;
         let engine = match method {
-            Method::Dense => Engine::Stepper(Stepper::new(cells, rule, method, resources)?),
-            Method::Tiles if is_repetitive() => Engine::HashLife(cells.clone(), None),
-            Method::Tiles => match Stepper::new(cells, rule, method, resources) {
-                Err(EngineError::Memory { .. }) if suits_hashlife(cells, rule) => Engine::HashLife(cells.clone(), None),
+            Method::Dense => Engine::Stepper(Stepper::new(start, method, resources)?),
+            Method::Tiles if is_repetitive() => Engine::HashLife(start.clone(), None),
+            Method::Tiles => match Stepper::new(start, method, resources) {
+                Err(EngineError::Memory { .. }) if suits_hashlife(start) => Engine::HashLife(start.clone(), None),
                 stepper => Engine::Stepper(stepper?),
             },
         };
-        Ok(Self { engine, rule, resources: resources.clone() })
+        Ok(Self { engine, rule: start.rule.clone(), generation: start.generation, resources: resources.clone() })
     }
 
     /// Advances by at least one generation and at most `wanted`. After an error, it is of no further use.
     pub fn pass(&mut self, wanted: u64) -> Result<Vec<Tick<BigUint>>, EngineError> {
-        match &mut self.engine {
-            Engine::Stepper(stepper) => {
-                let is_tiles = matches!(stepper, Stepper::Tiles(_));
-                let error = match stepper.counted_pass(wanted) {
-                    Ok(ticks) => return Ok(ticks.iter().map(Tick::widened).collect()),
-                    Err(error @ EngineError::Memory { .. }) if is_tiles => error,
-                    Err(error) => return Err(error),
-                };
-                let cells = stepper.cells()?;
-                if !suits_hashlife(&cells, self.rule) {
-                    return Err(error);
-                }
-                self.engine = Engine::HashLife(cells, None);
-            }
-            // HashLife knows nothing of edges.
-            Engine::HashLife(cells, _) if clearance(cells, self.rule.grid) == 0 => {
-                self.engine = Engine::Stepper(Stepper::new(cells, self.rule, Method::Tiles, &self.resources)?);
-            }
-            Engine::HashLife(cells, life) => {
-                let life = match life {
-                    Some(life) => life,
-                    None => life.insert(HashLife::new(cells, self.rule, &self.resources)?.into()),
-                };
-                while life.stride(1, u64::MAX)?.is_none() {}
-                let next = life.cells()?;
-                let tick = tree_tick::between(cells, &next, self.rule.grid, &self.resources)?;
-                *cells = next;
-                return Ok(vec![tick]);
+        loop {
+            if let Some(ticks) = self.try_pass(wanted)? {
+                // Only its parity is used, and a run's detector may look past the last generation.
+                self.generation = self.generation.wrapping_add(ticks.len() as u128);
+                return Ok(ticks);
             }
         }
-        self.pass(wanted)
+    }
+
+    /// `None` if it has only changed engines.
+    fn try_pass(&mut self, wanted: u64) -> Result<Option<Vec<Tick<BigUint>>>, EngineError> {
+        match &mut self.engine {
+            Engine::Stepper(stepper) => {
+                let is_dense = matches!(stepper, Stepper::Dense(_));
+                let error = match stepper.counted_pass(wanted) {
+                    Ok(ticks) => return Ok(Some(ticks.iter().map(Tick::widened).collect())),
+                    Err(error @ EngineError::Memory { .. }) if !is_dense => error,
+                    Err(error) => return Err(error),
+                };
+                let board = Universe { rule: self.rule.clone(), generation: self.generation, cells: stepper.cells()? };
+                if !suits_hashlife(&board) {
+                    return Err(error);
+                }
+                self.engine = Engine::HashLife(board, None);
+            }
+            // HashLife knows nothing of edges.
+            Engine::HashLife(board, _) if clearance(board) == 0 => {
+                self.engine = Engine::Stepper(Stepper::new(board, Method::Tiles, &self.resources)?);
+            }
+            Engine::HashLife(board, life) => {
+                let life = match life {
+                    Some(life) => life,
+                    None => life.insert(HashLife::new(board, &self.resources)?.into()),
+                };
+                while life.stride(1, u64::MAX)?.is_none() {}
+                let next = life.board()?;
+                let tick = tree_tick::between(&board.cells, &next.cells, self.rule.grid(), &self.resources)?;
+                *board = next;
+                return Ok(Some(vec![tick]));
+            }
+        }
+        Ok(None)
     }
 
     /// Advances by `generations`, showing each to `observe`.
@@ -93,23 +106,23 @@ impl Counter {
         Ok(())
     }
 
-    pub fn cells(&self) -> Result<Cells, EngineError> {
+    pub fn cells(&self) -> Result<CellStates, EngineError> {
         match &self.engine {
             Engine::Stepper(stepper) => stepper.cells(),
-            Engine::HashLife(cells, _) => Ok(cells.clone()),
+            Engine::HashLife(board, _) => Ok(board.cells.clone()),
         }
     }
 
     /// As [`Self::cells`], with a lower peak of memory.
-    pub fn into_cells(self) -> Result<Cells, EngineError> {
+    pub fn into_cells(self) -> Result<CellStates, EngineError> {
         match self.engine {
             Engine::Stepper(stepper) => stepper.into_cells(),
-            Engine::HashLife(cells, _) => Ok(cells),
+            Engine::HashLife(board, _) => Ok(board.cells),
         }
     }
 }
 
 /// Whether HashLife may hold a board that tiles cannot. It saves memory only where tiles repeat.
-fn suits_hashlife(cells: &Cells, rule: Rule) -> bool {
-    clearance(cells, rule.grid) > 0 && Variety::of(cells).tiles <= cells.tile_count() / 2
+fn suits_hashlife(board: &Universe) -> bool {
+    clearance(board) > 0 && Variety::of(board.cells.live()).tiles <= board.cells.tile_count() / 2
 }

@@ -1,24 +1,26 @@
 //! HashLife's part in a leg of a jump: its strides, and whether they are still cheaper than tiles would be.
 
-use super::costs::{self, AWAKE_PER_TILE, times};
+use super::costs::{self, times};
 use super::error::EngineError;
 use super::hashlife::HashLife;
 use super::resources::Resources;
 use super::stepper::{Method, Stepper};
-use crate::cells::Cells;
-use crate::rule::Rule;
+use crate::universe::Universe;
 
 /// A stride of this much effort takes about half a second.
 const LONG_STRIDE: u64 = 10_000_000;
 
 /// Tiles are not measured while HashLife beats what they would cost with one in this many awake.
-const FEW_AWAKE: u64 = 32;
+const FEW_AWAKE: u64 = 64;
 
-/// Measuring tiles costs about this much for each, and is done only when HashLife has spent many times that.
-const MEASURING_PER_TILE: u64 = 100;
+/// Measuring tiles costs about this many of their generations, and is done only when HashLife has spent many times that.
+const MEASURING_GENERATIONS: u64 = 50;
 
 pub(super) struct Hashing {
     pub life: HashLife,
+    /// The effort of one of its results, and of a generation of a tile that is awake.
+    result_effort: u64,
+    tile_effort: u64,
     /// The effort after which it is next judged.
     judge_at: u64,
     /// The board's tiles when they were last counted.
@@ -36,11 +38,13 @@ struct Stride {
 }
 
 impl Hashing {
-    pub fn new(cells: &Cells, rule: Rule, trial: u64, resources: &Resources) -> Result<Self, EngineError> {
+    pub fn new(start: &Universe, trial: u64, resources: &Resources) -> Result<Self, EngineError> {
         Ok(Self {
-            life: HashLife::new(cells, rule, resources)?,
+            life: HashLife::new(start, resources)?,
+            result_effort: costs::result(&start.rule),
+            tile_effort: costs::awake_tile(&start.rule),
             judge_at: trial,
-            tiles: cells.tile_count(),
+            tiles: start.cells.tile_count(),
             effort_before_stride: 0,
             last_stride: Stride::default(),
             shorter_stride_effort: 0,
@@ -49,7 +53,7 @@ impl Hashing {
 
     /// All that it has spent.
     pub fn effort(&self) -> u64 {
-        self.life.work * costs::RESULT
+        self.life.work * self.result_effort
     }
 
     pub fn last_stride_effort(&self) -> u64 {
@@ -58,7 +62,7 @@ impl Hashing {
 
     /// As [`HashLife::stride`].
     pub fn stride(&mut self, wanted: u128, most_effort: u64) -> Result<Option<u128>, EngineError> {
-        let Some(generations) = self.life.stride(wanted, most_effort / costs::RESULT)? else { return Ok(None) };
+        let Some(generations) = self.life.stride(wanted, most_effort / self.result_effort)? else { return Ok(None) };
         if generations > self.last_stride.generations {
             self.shorter_stride_effort = self.last_stride.effort;
         }
@@ -68,32 +72,37 @@ impl Hashing {
     }
 
     /// Whether tiles would have been clearly faster over the latest stride.
-    pub fn is_beaten_by_tiles(&mut self, rule: Rule, resources: &Resources) -> Result<bool, EngineError> {
+    pub fn is_beaten_by_tiles(&mut self, resources: &Resources) -> Result<bool, EngineError> {
         let Stride { generations, effort } = self.last_stride;
         let is_beaten_at = |tile_rate: u64| effort / 3 * 2 > times(tile_rate, generations);
-        if self.effort() < self.judge_at || !is_beaten_at(self.tiles / FEW_AWAKE) {
+        if self.effort() < self.judge_at || !is_beaten_at(self.all_awake_effort() / FEW_AWAKE) {
             return Ok(false);
         }
         // Counting tiles is slow, and measuring them slower, so each is done only if the guess before leaves doubt.
         self.judge_at = self.effort().saturating_mul(2);
         self.tiles = self.life.tile_count();
-        if is_beaten_at(self.tiles.saturating_mul(AWAKE_PER_TILE)) {
+        if is_beaten_at(self.all_awake_effort()) {
             return Ok(true);
         }
-        if !is_beaten_at(self.tiles / FEW_AWAKE) || self.effort() / 16 / MEASURING_PER_TILE < self.tiles {
+        if !is_beaten_at(self.all_awake_effort() / FEW_AWAKE) || self.effort() / 16 / MEASURING_GENERATIONS < self.all_awake_effort() {
             return Ok(false);
         }
-        match self.measure_tiles(rule, resources) {
+        match self.measure_tiles(resources) {
             Err(EngineError::Memory { .. }) => Ok(false),
             tile_rate => Ok(is_beaten_at(tile_rate?)),
         }
     }
 
+    /// The effort of a generation in tiles, if none sleeps.
+    fn all_awake_effort(&self) -> u64 {
+        self.tiles.saturating_mul(self.tile_effort)
+    }
+
     /// The effort of a generation in tiles, from a copy of the board that gets a quarter of the memory.
-    fn measure_tiles(&self, rule: Rule, resources: &Resources) -> Result<u64, EngineError> {
+    fn measure_tiles(&self, resources: &Resources) -> Result<u64, EngineError> {
         let mut resources = resources.clone();
         resources.options.memory_bytes /= 4;
-        let mut stepper = Stepper::new(&self.life.cells()?, rule, Method::Tiles, &resources)?;
+        let mut stepper = Stepper::new(&self.life.board()?, Method::Tiles, &resources)?;
         // Every tile is awake in the first pass.
         stepper.pass(u64::MAX)?;
         stepper.pass(u64::MAX)?;

@@ -1,19 +1,17 @@
 //! Advancing by exactly N generations, all at once or in slices.
 //!
-//! On the unbounded plane a jump is one [`Leg`]. On a bounded grid it is many, with a look for a cycle after each.
+//! Where HashLife could go all the way, a jump is one [`Leg`]. Elsewhere it is many, with a look for a cycle after each.
 
 use super::error::EngineError;
 use super::leg::{Leg, Strides};
 use super::resources::{Options, Resources};
-use super::stepper::Method;
+use super::stepper::{Method, Stepper};
 use super::surface::clearance;
-use super::tiles::Tiles;
-use crate::cells::Cells;
 use crate::grid::Grid;
-use crate::pattern::Pattern;
-use crate::rule::Rule;
+use crate::states::CellStates;
+use crate::universe::Universe;
 
-/// On a bounded grid, generations between two looks for a cycle. Most oscillators' periods divide it.
+/// Generations between two looks for a cycle. Most oscillators' periods divide it.
 const CYCLE_CHECK_GENERATIONS: u128 = 960;
 
 /// With only this much room before an edge, a leg in open space would not earn back the cost of starting it.
@@ -22,32 +20,19 @@ const NARROW_CLEARANCE: u128 = 2048;
 /// With more generations than this to go, finding a cycle is worth some short legs.
 const LONG_JUMP: u128 = 1 << 16;
 
-/// The pattern `generations` later. `progress` is told, now and then, how many of them are done.
-pub fn jump(
-    pattern: &Pattern,
-    generations: u128,
-    options: &Options,
-    progress: &mut dyn FnMut(u128),
-) -> Result<Pattern, EngineError> {
-    let generation = pattern.generation.checked_add(generations).ok_or(EngineError::OutOfRange)?;
-    let resources = Resources::new(options);
-    let jump = Jump::start(pattern.clone(), generations, resources, Strides::Unlimited);
-    Ok(Pattern { rule: pattern.rule, generation, cells: jump.finish(progress)? })
-}
+impl Universe {
+    /// The board `generations` later. `progress` is told, now and then, how many of them are done.
+    pub fn jump(&self, generations: u128, options: &Options, progress: &mut dyn FnMut(u128)) -> Result<Self, EngineError> {
+        Jump::start(self.clone(), generations, Resources::new(options), Strides::Unlimited)?.finish(progress)
+    }
 
-pub(crate) fn jump_cells(
-    cells: &Cells,
-    rule: Rule,
-    generations: u64,
-    resources: &Resources,
-) -> Result<Cells, EngineError> {
-    let pattern = Pattern { rule, generation: 0, cells: cells.clone() };
-    Jump::start(pattern, generations.into(), resources.clone(), Strides::Unlimited).finish(&mut |_| ())
+    pub(crate) fn after(&self, generations: u64, resources: &Resources) -> Result<Self, EngineError> {
+        Jump::start(self.clone(), generations.into(), resources.clone(), Strides::Unlimited)?.finish(&mut |_| ())
+    }
 }
 
 /// A jump that is computed in slices. Its engine keeps what it has learnt from one slice to the next.
 pub struct Jump {
-    rule: Rule,
     first_generation: u128,
     generations: u128,
     /// The generations before the present leg.
@@ -69,15 +54,14 @@ struct Route {
 #[derive(Default)]
 struct CycleSearch {
     /// The earlier board, and how many generations into the jump it was.
-    earlier: Option<(Cells, u128)>,
+    earlier: Option<(CellStates, u128)>,
     comparisons: u64,
 }
 
 impl Jump {
     /// Computes nothing yet.
-    pub fn new(pattern: Pattern, generations: u128, options: &Options) -> Result<Self, EngineError> {
-        pattern.generation.checked_add(generations).ok_or(EngineError::OutOfRange)?;
-        Ok(Self::start(pattern, generations, Resources::new(options), Strides::Limited))
+    pub fn new(start: Universe, generations: u128, options: &Options) -> Result<Self, EngineError> {
+        Self::start(start, generations, Resources::new(options), Strides::Limited)
     }
 
     /// Computes for about `effort`, which counts one for each generation of each tile that has to be visited.
@@ -93,11 +77,11 @@ impl Jump {
     /// Sends a finished jump further. On the unbounded plane, its engine keeps what it has learnt.
     pub fn extend(&mut self, generations: u128) -> Result<(), EngineError> {
         self.generation().checked_add(generations).ok_or(EngineError::OutOfRange)?;
-        if self.rule.grid == Grid::Unbounded {
+        if self.leg.rule().grid() == Grid::Unbounded {
             self.generations += generations;
             self.leg.extend(generations);
         } else {
-            *self = Self::start(self.pattern()?, generations, self.route.resources.clone(), self.route.strides);
+            *self = Self::start(self.universe()?, generations, self.route.resources.clone(), self.route.strides)?;
         }
         Ok(())
     }
@@ -106,26 +90,27 @@ impl Jump {
         self.before_leg + self.leg.length() == self.generations && self.leg.is_finished()
     }
 
-    /// The generation of [`pattern`](Self::pattern). HashLife may work for several slices without changing it.
+    /// The generation of [`universe`](Self::universe). HashLife may work for several slices without changing it.
     pub fn generation(&self) -> u128 {
         self.first_generation + self.done()
     }
 
     /// A copy of the board as far as it has been computed. A new jump from there reaches the same end.
-    pub fn pattern(&self) -> Result<Pattern, EngineError> {
-        Ok(Pattern { rule: self.rule, generation: self.generation(), cells: self.leg.cells()? })
+    pub fn universe(&self) -> Result<Universe, EngineError> {
+        self.leg.board()
     }
 
-    fn start(pattern: Pattern, generations: u128, resources: Resources, strides: Strides) -> Self {
-        let Pattern { rule, generation, cells } = pattern;
-        let earlier = (rule.grid != Grid::Unbounded).then(|| (cells.clone(), 0));
+    fn start(start: Universe, generations: u128, resources: Resources, strides: Strides) -> Result<Self, EngineError> {
+        let first_generation = start.generation;
+        first_generation.checked_add(generations).ok_or(EngineError::OutOfRange)?;
+        let earlier = (clearance(&start) < generations).then(|| (start.cells.clone(), 0));
         let mut route = Route { strides, resources, last_clearance: 0 };
-        let leg = route.next_leg(cells, rule, generations);
+        let leg = route.next_leg(start, generations);
         let cycle = CycleSearch { earlier, comparisons: 0 };
-        Self { rule, first_generation: generation, generations, before_leg: 0, leg, cycle, route }
+        Ok(Self { first_generation, generations, before_leg: 0, leg, cycle, route })
     }
 
-    fn finish(mut self, progress: &mut dyn FnMut(u128)) -> Result<Cells, EngineError> {
+    fn finish(mut self, progress: &mut dyn FnMut(u128)) -> Result<Universe, EngineError> {
         while !self.is_finished() {
             let before = self.done();
             self.step(u64::MAX)?;
@@ -133,7 +118,7 @@ impl Jump {
                 progress(self.done());
             }
         }
-        self.leg.cells()
+        self.leg.board()
     }
 
     fn done(&self) -> u128 {
@@ -145,9 +130,10 @@ impl Jump {
         if !self.leg.is_finished() {
             return self.leg.step(most_effort);
         }
-        let cells = self.leg.cells()?;
-        self.before_leg = self.cycle.skip_cycles(&cells, self.done(), self.generations);
-        self.leg = self.route.next_leg(cells, self.rule, self.generations - self.before_leg);
+        let mut board = self.leg.board()?;
+        self.before_leg = self.cycle.skip_cycles(&board, self.done(), self.generations);
+        board.generation = self.first_generation + self.before_leg;
+        self.leg = self.route.next_leg(board, self.generations - self.before_leg);
         Ok(1)
     }
 }
@@ -155,17 +141,18 @@ impl Jump {
 impl CycleSearch {
     /// Takes the board after `done` of `total` generations. If it has repeated, as every finite board must in the end,
     /// gives the last generation at which it is the same again. Otherwise gives `done`.
-    fn skip_cycles(&mut self, cells: &Cells, done: u128, total: u128) -> u128 {
+    fn skip_cycles(&mut self, board: &Universe, done: u128, total: u128) -> u128 {
         self.comparisons += 1;
+        let is_in_phase = |earlier_at: u128| !board.rule.alternates() || earlier_at % 2 == done % 2;
         match &mut self.earlier {
-            Some((earlier, earlier_at)) if earlier == cells => {
+            Some((earlier, earlier_at)) if *earlier == board.cells && is_in_phase(*earlier_at) => {
                 let cycle = done - *earlier_at;
                 *earlier_at = total - (total - done) % cycle;
                 *earlier_at
             }
             _ => {
                 if self.comparisons.is_power_of_two() {
-                    self.earlier = Some((cells.clone(), done));
+                    self.earlier = Some((board.cells.clone(), done));
                 }
                 done
             }
@@ -174,19 +161,19 @@ impl CycleSearch {
 }
 
 impl Route {
-    fn next_leg(&mut self, cells: Cells, rule: Rule, generations_left: u128) -> Leg {
-        let clearance = clearance(&cells, rule.grid);
+    fn next_leg(&mut self, board: Universe, generations_left: u128) -> Leg {
+        let clearance = clearance(&board);
         let is_closing_in = clearance < std::mem::replace(&mut self.last_clearance, clearance);
         // Legs that close in on an edge end with the same board on every lap of a torus, so a cycle shows at once.
         let follows_to_edge = is_closing_in && generations_left > LONG_JUMP;
-        let needs_open_space = Method::suiting(&cells, rule.grid) == Method::Tiles
-            && (follows_to_edge || Tiles::check_size(&cells, &self.resources).is_err());
+        let needs_open_space = Method::suiting(&board) == Method::Tiles
+            && (follows_to_edge || Stepper::is_too_large_for_tiles(&board, &self.resources));
         let narrow = if needs_open_space { 0 } else { NARROW_CLEARANCE };
         if clearance > narrow || clearance >= generations_left {
-            return Leg::in_open_space(cells, rule, generations_left.min(clearance), &self.resources, self.strides);
+            return Leg::in_open_space(board, generations_left.min(clearance), &self.resources, self.strides);
         }
         let is_nearly_done = generations_left < 4 * CYCLE_CHECK_GENERATIONS;
         let length = if is_nearly_done { generations_left } else { CYCLE_CHECK_GENERATIONS };
-        Leg::near_edges(cells, rule, length, &self.resources)
+        Leg::near_edges(board, length, &self.resources)
     }
 }

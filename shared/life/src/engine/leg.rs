@@ -8,8 +8,9 @@ use super::error::EngineError;
 use super::hashing::Hashing;
 use super::resources::Resources;
 use super::stepper::{Method, Stepper};
-use crate::cells::Cells;
-use crate::rule::Rule;
+use crate::rules::Automaton;
+use crate::states::CellStates;
+use crate::universe::Universe;
 
 /// A spell or a trial that does not end.
 const ENDLESS: u64 = u64::MAX;
@@ -24,7 +25,8 @@ pub(super) enum Strides {
 }
 
 pub(super) struct Leg {
-    rule: Rule,
+    rule: Automaton,
+    first_generation: u128,
     resources: Resources,
     length: u128,
     done: u128,
@@ -38,23 +40,31 @@ pub(super) struct Leg {
 
 enum Engine {
     /// At the start and at the end.
-    None(Cells),
+    None(CellStates),
     /// With the `stepper_effort` at which its spell ends.
     Stepper(Stepper, u64),
     /// With the board that it began with, until the first stride has shown that it fits in memory.
-    HashLife(Box<Hashing>, Option<Cells>),
+    HashLife(Box<Hashing>, Option<Universe>),
 }
 
 impl Leg {
-    pub fn near_edges(cells: Cells, rule: Rule, length: u128, resources: &Resources) -> Self {
-        let engine = Engine::None(cells);
-        let resources = resources.clone();
-        Self { rule, resources, length, done: 0, engine, strides: None, stepper_effort: 0, finished_by: None }
+    pub fn near_edges(start: Universe, length: u128, resources: &Resources) -> Self {
+        Self {
+            rule: start.rule,
+            first_generation: start.generation,
+            resources: resources.clone(),
+            length,
+            done: 0,
+            engine: Engine::None(start.cells),
+            strides: None,
+            stepper_effort: 0,
+            finished_by: None,
+        }
     }
 
     /// No live cell may be able to reach an edge in `length` generations.
-    pub fn in_open_space(cells: Cells, rule: Rule, length: u128, resources: &Resources, strides: Strides) -> Self {
-        Self { strides: Some(strides), ..Self::near_edges(cells, rule, length, resources) }
+    pub fn in_open_space(start: Universe, length: u128, resources: &Resources, strides: Strides) -> Self {
+        Self { strides: Some(strides), ..Self::near_edges(start, length, resources) }
     }
 
     /// Makes a leg on the unbounded plane longer.
@@ -63,8 +73,14 @@ impl Leg {
         if let Engine::None(cells) = &self.engine
             && let Some(hashing) = self.finished_by.take_if(|_| generations > 0)
         {
-            self.engine = Engine::HashLife(hashing, Some(cells.clone()));
+            let generation = self.first_generation + self.done;
+            let board = Universe { rule: self.rule.clone(), generation, cells: cells.clone() };
+            self.engine = Engine::HashLife(hashing, Some(board));
         }
+    }
+
+    pub fn rule(&self) -> &Automaton {
+        &self.rule
     }
 
     pub fn length(&self) -> u128 {
@@ -80,18 +96,22 @@ impl Leg {
     }
 
     /// The board after [`done`](Self::done) generations.
-    pub fn cells(&self) -> Result<Cells, EngineError> {
+    pub fn board(&self) -> Result<Universe, EngineError> {
         match &self.engine {
-            Engine::None(cells) => Ok(cells.clone()),
-            Engine::Stepper(stepper, _) => stepper.cells(),
-            Engine::HashLife(hashing, _) => hashing.life.cells(),
+            Engine::None(cells) => Ok(self.board_of(cells.clone())),
+            Engine::Stepper(stepper, _) => Ok(self.board_of(stepper.cells()?)),
+            Engine::HashLife(hashing, _) => hashing.life.board(),
         }
+    }
+
+    fn board_of(&self, cells: CellStates) -> Universe {
+        Universe { rule: self.rule.clone(), generation: self.first_generation + self.done, cells }
     }
 
     /// Does the next small piece of work, and gives the effort that it took.
     pub fn step(&mut self, most_effort: u64) -> Result<u64, EngineError> {
-        let (engine, effort) = match std::mem::replace(&mut self.engine, Engine::None(Cells::default())) {
-            Engine::None(cells) => (self.start(cells)?, 1),
+        let (engine, effort) = match std::mem::replace(&mut self.engine, Engine::None(CellStates::default())) {
+            Engine::None(cells) => (self.start(self.board_of(cells))?, 1),
             Engine::Stepper(stepper, spell_end) => self.pass(stepper, spell_end)?,
             Engine::HashLife(hashing, first_board) => self.stride(hashing, first_board, most_effort)?,
         };
@@ -103,49 +123,49 @@ impl Leg {
         self.length - self.done
     }
 
-    fn start(&self, cells: Cells) -> Result<Engine, EngineError> {
+    fn start(&self, board: Universe) -> Result<Engine, EngineError> {
         if self.strides.is_none() {
-            return Ok(Engine::Stepper(self.new_stepper(&cells)?, ENDLESS));
+            return Ok(Engine::Stepper(self.new_stepper(&board)?, ENDLESS));
         }
-        match TileOutlook::guessed(&cells, self.left()).hashlife_trial(&cells) {
-            Some(trial) => self.try_hashlife(cells, trial),
-            None => self.try_stepper(&cells, 0),
+        match TileOutlook::guessed(&board, self.left()).hashlife_trial(&board) {
+            Some(trial) => self.try_hashlife(board, trial),
+            None => self.try_stepper(&board, 0),
         }
     }
 
-    fn new_stepper(&self, cells: &Cells) -> Result<Stepper, EngineError> {
-        Stepper::new(cells, self.rule, Method::suiting(cells, self.rule.grid), &self.resources)
+    fn new_stepper(&self, board: &Universe) -> Result<Stepper, EngineError> {
+        Stepper::new(board, Method::suiting(board), &self.resources)
     }
 
     /// Starts a spell of at least `least_effort`.
-    fn try_stepper(&self, cells: &Cells, least_effort: u64) -> Result<Engine, EngineError> {
-        match self.new_stepper(cells) {
-            Err(EngineError::Memory { .. }) => self.keep_to_hashlife(cells),
-            stepper => Ok(Engine::Stepper(stepper?, self.spell_end(cells, least_effort))),
+    fn try_stepper(&self, board: &Universe, least_effort: u64) -> Result<Engine, EngineError> {
+        match self.new_stepper(board) {
+            Err(EngineError::Memory { .. }) => self.keep_to_hashlife(board),
+            stepper => Ok(Engine::Stepper(stepper?, self.spell_end(board, least_effort))),
         }
     }
 
-    fn spell_end(&self, cells: &Cells, least_effort: u64) -> u64 {
-        let spell = costs::tile_spell(cells.tile_count(), self.stepper_effort).max(least_effort);
+    fn spell_end(&self, board: &Universe, least_effort: u64) -> u64 {
+        let spell = costs::tile_spell(board.cells.tile_count(), self.stepper_effort).max(least_effort);
         self.stepper_effort.saturating_add(spell)
     }
 
-    fn try_hashlife(&self, cells: Cells, trial: u64) -> Result<Engine, EngineError> {
-        match Hashing::new(&cells, self.rule, trial, &self.resources) {
-            Err(EngineError::Memory { .. }) => self.try_stepper(&cells, 0),
-            hashing => Ok(Engine::HashLife(hashing?.into(), Some(cells))),
+    fn try_hashlife(&self, board: Universe, trial: u64) -> Result<Engine, EngineError> {
+        match Hashing::new(&board, trial, &self.resources) {
+            Err(EngineError::Memory { .. }) => self.try_stepper(&board, 0),
+            hashing => Ok(Engine::HashLife(hashing?.into(), Some(board))),
         }
     }
 
     /// For a board that has outgrown the stepper's memory. HashLife stores equal parts only once.
-    fn keep_to_hashlife(&self, cells: &Cells) -> Result<Engine, EngineError> {
-        Ok(Engine::HashLife(Hashing::new(cells, self.rule, ENDLESS, &self.resources)?.into(), None))
+    fn keep_to_hashlife(&self, board: &Universe) -> Result<Engine, EngineError> {
+        Ok(Engine::HashLife(Hashing::new(board, ENDLESS, &self.resources)?.into(), None))
     }
 
     fn pass(&mut self, mut stepper: Stepper, spell_end: u64) -> Result<(Engine, u64), EngineError> {
         let generations = match stepper.pass(self.left().try_into().unwrap_or(u64::MAX)) {
             Err(EngineError::Memory { .. }) if self.strides.is_some() => {
-                return Ok((self.keep_to_hashlife(&stepper.into_cells()?)?, 1));
+                return Ok((self.keep_to_hashlife(&self.board_of(stepper.into_cells()?))?, 1));
             }
             generations => generations?,
         };
@@ -163,41 +183,41 @@ impl Leg {
     fn end_spell(&self, stepper: Stepper) -> Result<Engine, EngineError> {
         let effort_left = costs::times(stepper.effort_per_generation(), self.left());
         let outlook = TileOutlook { effort_left, effort_spent: self.stepper_effort };
-        let cells = stepper.cells()?;
-        let Some(trial) = outlook.hashlife_trial(&cells) else {
-            return Ok(Engine::Stepper(stepper, self.spell_end(&cells, 0)));
+        let board = self.board_of(stepper.cells()?);
+        let Some(trial) = outlook.hashlife_trial(&board) else {
+            return Ok(Engine::Stepper(stepper, self.spell_end(&board, 0)));
         };
         drop(stepper);
-        self.try_hashlife(cells, trial)
+        self.try_hashlife(board, trial)
     }
 
     fn stride(
         &mut self,
         mut hashing: Box<Hashing>,
-        first_board: Option<Cells>,
+        first_board: Option<Universe>,
         most_effort: u64,
     ) -> Result<(Engine, u64), EngineError> {
         let effort_before = hashing.effort();
         let stride = hashing.stride(self.left(), most_effort);
-        let effort = hashing.effort() - effort_before + costs::RESULT;
-        if let (Err(EngineError::Memory { .. }), Some(cells)) = (&stride, &first_board) {
+        let effort = hashing.effort() - effort_before + 1;
+        if let (Err(EngineError::Memory { .. }), Some(board)) = (&stride, &first_board) {
             drop(hashing);
-            return Ok((self.try_stepper(cells, effort.saturating_mul(4))?, effort));
+            return Ok((self.try_stepper(board, effort.saturating_mul(4))?, effort));
         }
         let Some(generations) = stride? else { return Ok((Engine::HashLife(hashing, first_board), effort)) };
 
         self.done += generations;
         if self.left() == 0 {
-            let cells = hashing.life.cells()?;
+            let cells = hashing.life.board()?.cells;
             self.finished_by = Some(hashing);
             return Ok((Engine::None(cells), effort));
         }
-        if hashing.is_beaten_by_tiles(self.rule, &self.resources)? {
+        if hashing.is_beaten_by_tiles(&self.resources)? {
             // The spell is long enough to make up for the next trial, should that fail too.
             let least_effort = hashing.last_stride_effort().saturating_mul(8);
-            let cells = hashing.life.cells()?;
+            let board = hashing.life.board()?;
             drop(hashing);
-            return Ok((self.try_stepper(&cells, least_effort)?, effort));
+            return Ok((self.try_stepper(&board, least_effort)?, effort));
         }
         if self.strides == Some(Strides::Limited) && hashing.is_stride_long_enough() {
             hashing.life.repeat_stride_length();

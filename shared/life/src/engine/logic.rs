@@ -1,7 +1,11 @@
 //! A rule as boolean logic, applied to every bit of a vector at once.
 
+use std::sync::Arc;
+
+use super::circuit::Circuit;
 use super::simd::{Isa, Kernel, Lanes};
 use crate::rule::Rule;
+use crate::rules::SquareRule;
 
 /// For each cell, how many of it and its left and right neighbours are alive. Three rows use each of these.
 #[derive(Clone, Copy)]
@@ -25,7 +29,53 @@ pub(super) struct Total<V> {
     fours: V,
 }
 
+/// A rule as a kernel gets it. Its form is known when the kernel is compiled, so matching on that costs nothing.
 pub(super) trait Logic: Copy {
+    type Totalistic: Totalistic;
+
+    fn form(&self) -> Form<'_, Self::Totalistic>;
+
+    /// The logic of the generation after this one.
+    #[inline(always)]
+    fn following(self) -> Self {
+        self
+    }
+}
+
+pub(super) enum Form<'a, T> {
+    Totalistic(T),
+    Positional(&'a Circuit),
+}
+
+impl<T: Totalistic> Logic for T {
+    type Totalistic = T;
+
+    #[inline(always)]
+    fn form(&self) -> Form<'_, T> {
+        Form::Totalistic(*self)
+    }
+}
+
+/// For this generation, and for the next.
+#[derive(Clone, Copy)]
+struct Circuits<'a>(&'a Circuit, &'a Circuit);
+
+impl Logic for Circuits<'_> {
+    type Totalistic = Conway;
+
+    #[inline(always)]
+    fn form(&self) -> Form<'_, Conway> {
+        Form::Positional(self.0)
+    }
+
+    #[inline(always)]
+    fn following(self) -> Self {
+        Self(self.1, self.0)
+    }
+}
+
+/// A rule to which only the count of neighbours matters.
+pub(super) trait Totalistic: Copy {
     fn decide<V: Lanes>(self, cells: V, total: Total<V>) -> V;
 
     /// The next generation of `cells`, from the sums of their row and the two beside it, in any order.
@@ -41,7 +91,7 @@ pub(super) trait Logic: Copy {
 #[derive(Clone, Copy)]
 struct Conway;
 
-impl Logic for Conway {
+impl Totalistic for Conway {
     #[inline(always)]
     fn decide<V: Lanes>(self, cells: V, Total { ones, twos: [a, b], fours }: Total<V>) -> V {
         let two_to_five = (a | b) ^ fours;
@@ -50,7 +100,7 @@ impl Logic for Conway {
     }
 }
 
-/// Any rule. For each total, whether a live and a dead cell are alive next, as all ones or all zeros.
+/// Any totalistic rule. For each total, whether a live and a dead cell are alive next, as all ones or all zeros.
 #[derive(Clone, Copy)]
 struct Table<'a>(&'a [[u64; 2]; 10]);
 
@@ -64,7 +114,7 @@ impl Table<'_> {
     }
 }
 
-impl Logic for Table<'_> {
+impl Totalistic for Table<'_> {
     #[inline(always)]
     fn decide<V: Lanes>(self, cells: V, Total { ones, twos: [a, b], fours }: Total<V>) -> V {
         let twos = a ^ b;
@@ -86,23 +136,54 @@ pub(super) trait RuleKernel {
 #[derive(Clone)]
 pub(super) struct Machine {
     isa: Isa,
-    /// Absent for Conway's rule, which has shorter logic of its own.
-    table: Option<[[u64; 2]; 10]>,
+    program: Program,
+}
+
+#[derive(Clone)]
+enum Program {
+    /// It has shorter logic of its own.
+    Conway,
+    Table([[u64; 2]; 10]),
+    /// For the coming generation, and for the one after.
+    Circuits([Arc<Circuit>; 2]),
 }
 
 impl Machine {
-    pub fn new(rule: Rule, isa: Isa) -> Self {
-        let is_conway = (rule.birth, rule.survival) == (Rule::LIFE.birth, Rule::LIFE.survival);
-        // A live cell counts itself in its total.
-        let outcomes = |total| [rule.survival << 1, rule.birth].map(|mask| u64::from(mask >> total & 1).wrapping_neg());
-        Self { isa, table: (!is_conway).then(|| std::array::from_fn(outcomes)) }
+    /// For a board at `generation`.
+    pub fn new(rule: SquareRule, generation: u128, isa: Isa) -> Self {
+        let program = match rule.counts() {
+            Some(counts) if counts == (Rule::LIFE.birth, Rule::LIFE.survival) => Program::Conway,
+            Some((birth, survival)) => {
+                // A live cell counts itself in its total.
+                let outcomes = |total| [survival << 1, birth].map(|mask| u64::from(mask >> total & 1).wrapping_neg());
+                Program::Table(std::array::from_fn(outcomes))
+            }
+            None => {
+                let first = Arc::new(Circuit::new(rule.table(generation)));
+                let second = if rule.alternates() { Circuit::new(rule.table(generation ^ 1)).into() } else { first.clone() };
+                Program::Circuits([first, second])
+            }
+        };
+        Self { isa, program }
+    }
+
+    /// Must be told whenever the board has moved on, since a rule with B0 differs from one generation to the next.
+    pub fn pass_generations(&mut self, generations: u64) {
+        if let Program::Circuits(circuits) = &mut self.program {
+            circuits.rotate_left(generations as usize % 2);
+        }
+    }
+
+    pub fn alternates(&self) -> bool {
+        matches!(&self.program, Program::Circuits([first, second]) if !Arc::ptr_eq(first, second))
     }
 
     #[inline]
     pub fn run<K: RuleKernel>(&self, kernel: K) -> K::Output {
-        match &self.table {
-            None => self.isa.run(WithLogic(kernel, Conway)),
-            Some(table) => self.isa.run(WithLogic(kernel, Table(table))),
+        match &self.program {
+            Program::Conway => self.isa.run(WithLogic(kernel, Conway)),
+            Program::Table(table) => self.isa.run(WithLogic(kernel, Table(table))),
+            Program::Circuits([first, second]) => self.isa.run(WithLogic(kernel, Circuits(first, second))),
         }
     }
 }

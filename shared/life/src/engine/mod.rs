@@ -1,11 +1,14 @@
-//! Three ways to advance a board, and the choice between them. `docs/life-engines.md` explains each.
+//! Four ways to advance a board, and the choice between them. `docs/life-engines.md` explains each.
 
+mod bytes;
 #[cfg(test)]
 mod choice_tests;
+mod circuit;
 mod costs;
 mod counter;
 mod dense;
 pub(crate) mod error;
+mod feature;
 mod hashing;
 mod hashlife;
 mod jump;
@@ -13,7 +16,10 @@ mod leg;
 mod logic;
 pub(crate) mod polynomial;
 mod pool;
+mod positional;
 mod resources;
+#[cfg(test)]
+mod rule_tests;
 mod simd;
 mod small_tiles;
 mod stepper;
@@ -28,13 +34,11 @@ mod window;
 
 pub(crate) use counter::Counter;
 pub use error::EngineError;
-pub(crate) use jump::jump_cells;
-pub use jump::{Jump, jump};
+pub use jump::Jump;
 pub use resources::Options;
 pub(crate) use resources::Resources;
 pub use simd::Simd;
 pub(crate) use small_tiles::{PASS, Patch, SMALL_TILE_BYTES, SmallTiles};
-pub(crate) use stepper::Method;
+pub(crate) use stepper::{Method, Stepper};
 pub(crate) use surface::Surface;
 pub(crate) use tick::Tick;
-pub(crate) use tiles::Tiles;

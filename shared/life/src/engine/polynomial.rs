@@ -31,6 +31,13 @@ pub(super) const fn multiply(a: u64, b: u64) -> u64 {
     reduce(a as u128 * b as u128)
 }
 
+/// One number from one for each plane of a board with states. The live cells keep their own, and each digit has a
+/// factor of its own.
+pub(super) fn of_planes(hashes: impl IntoIterator<Item = u64>) -> u64 {
+    let factors = [1].into_iter().chain(ROW_WEIGHTS[56..].iter().map(|weight| weight >> 8));
+    reduce(hashes.into_iter().zip(factors).map(|(hash, factor)| u128::from(hash) * u128::from(factor)).sum())
+}
+
 /// The term of the cell (x, y).
 pub(super) fn weight(x: i128, y: i128) -> u64 {
     let exponent = |value: i128| value.rem_euclid((PRIME - 1).into()) as u64;

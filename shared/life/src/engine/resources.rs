@@ -1,15 +1,17 @@
 //! The threads, memory and cancel flag that an engine works with.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::ThreadPool;
-use rayon::prelude::*;
 
 use super::error::EngineError;
 use super::pool::shared_pool;
 use super::simd::Isa;
 use crate::limits::Limits;
+
+/// About a millisecond's worth.
+const MOST_YIELDS: usize = 2_000;
 
 /// What the engines may use. No result depends on it.
 #[derive(Debug, Clone)]
@@ -54,7 +56,8 @@ impl Resources {
         EngineError::Memory { limit_bytes: self.options.memory_bytes }
     }
 
-    /// Calls `work` with each chunk of `items` and its number, on several threads if there are several chunks.
+    /// Calls `work` with each chunk of `items` and its number, on several threads if there are several chunks. The
+    /// results are in any order.
     pub(super) fn for_chunks<T: Send, R: Send>(
         &self,
         items: &mut [T],
@@ -62,10 +65,31 @@ impl Resources {
         work: impl Fn((usize, &mut [T])) -> Result<R, EngineError> + Send + Sync,
     ) -> Result<Vec<R>, EngineError> {
         let pool = if items.len() > chunk_len { self.pool() } else { None };
-        match pool {
-            Some(pool) => pool.install(|| items.par_chunks_mut(chunk_len).enumerate().map(work).collect()),
-            None => items.chunks_mut(chunk_len).enumerate().map(work).collect(),
-        }
+        let Some(pool) = pool else { return items.chunks_mut(chunk_len).enumerate().map(work).collect() };
+        let helpers = pool.current_num_threads().min(items.len().div_ceil(chunk_len)) - 1;
+        let chunks = Mutex::new(items.chunks_mut(chunk_len).enumerate());
+        let outcomes = Mutex::new(Vec::new());
+        let take_chunks = || {
+            let next_chunk = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
+            let done = Vec::from_iter(std::iter::from_fn(next_chunk).map(&work));
+            outcomes.lock().unwrap_or_else(PoisonError::into_inner).extend(done);
+        };
+        // The caller works too, so that a pass does not begin by waiting for a thread to wake.
+        let busy_helpers = AtomicUsize::new(helpers);
+        pool.in_place_scope(|scope| {
+            for _ in 0..helpers {
+                scope.spawn(|_| {
+                    take_chunks();
+                    busy_helpers.fetch_sub(1, Ordering::Relaxed);
+                });
+            }
+            take_chunks();
+            // The last chunk is usually done sooner than this thread could sleep and wake.
+            for _ in (0..MOST_YIELDS).take_while(|_| busy_helpers.load(Ordering::Relaxed) > 0) {
+                std::thread::yield_now();
+            }
+        });
+        outcomes.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect()
     }
 
     /// Nothing if one thread is enough, or if the system will start no more.

@@ -1,7 +1,7 @@
 //! What lies beyond the edges of a grid. Coordinates here count from the grid's top left cell.
 
-use crate::cells::Cells;
 use crate::grid::Grid;
+use crate::universe::Universe;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Surface {
@@ -80,12 +80,17 @@ impl Surface {
     }
 }
 
-/// For how many generations no live cell can reach beyond an edge.
-pub(super) fn clearance(cells: &Cells, grid: Grid) -> u128 {
+/// For how many generations HashLife can run a board: until a live cell could reach beyond an edge, and never if its
+/// rule looks further than one cell or fills empty space.
+pub(super) fn clearance(board: &Universe) -> u128 {
+    if board.rule.range() > 1 || board.rule.fills_empty_space() {
+        return 0;
+    }
+    let grid = board.rule.grid();
     if grid == Grid::Unbounded {
         return u128::MAX;
     }
-    let Some(bounds) = cells.bounds() else { return u128::MAX };
+    let Some(bounds) = board.cells.bounds() else { return u128::MAX };
     let area = grid.area();
     let left = bounds.x.abs_diff(area.x);
     let top = bounds.y.abs_diff(area.y);

@@ -10,9 +10,8 @@ use proptest::test_runner::RngSeed;
 
 use super::hashlife::HashLife;
 use super::simd::Isa;
-use super::stepper::Stepper;
 use super::*;
-use crate::{Cells, Grid, Pattern, Rule};
+use crate::{Cells, Grid, Pattern, Rule, Universe, jump};
 
 pub type Live = BTreeSet<(i128, i128)>;
 
@@ -53,6 +52,10 @@ pub fn pattern(rule: &str, cells: impl IntoIterator<Item = (i128, i128)>) -> Pat
     Pattern { rule: rule.parse().unwrap(), generation: 0, cells: cells.into_iter().collect() }
 }
 
+pub fn general(pattern: &Pattern) -> Universe {
+    pattern.clone().into()
+}
+
 /// Flies south-east.
 pub const GLIDER: &str = ".o. ..o ooo";
 pub const R_PENTOMINO: &str = ".oo oo. .o.";
@@ -90,7 +93,7 @@ fn finite_sides() -> impl Strategy<Value = u64> + Clone {
     prop_oneof![1..10u64, 46..67u64, 95..99u64, 255..259u64, 446..483u64, 1..1100u64]
 }
 
-fn every_isa() -> impl Iterator<Item = Resources> {
+pub(super) fn every_isa() -> impl Iterator<Item = Resources> {
     Isa::available().map(|isa| Resources { isa, ..Resources::new(&Options::default()) })
 }
 
@@ -103,19 +106,19 @@ pub fn jumped(pattern: &Pattern, generations: u128) -> Cells {
 }
 
 pub(super) fn stepped(pattern: &Pattern, method: Method, mut generations: u64, resources: &Resources) -> Cells {
-    let mut stepper = Stepper::new(&pattern.cells, pattern.rule, method, resources).unwrap();
+    let mut stepper = Stepper::new(&general(pattern), method, resources).unwrap();
     while generations > 0 {
         generations -= stepper.pass(generations).unwrap();
     }
-    stepper.into_cells().unwrap()
+    stepper.into_cells().unwrap().live().clone()
 }
 
 fn hashed(pattern: &Pattern, mut generations: u128, resources: &Resources) -> Result<Cells, EngineError> {
-    let mut life = HashLife::new(&pattern.cells, pattern.rule, resources)?;
+    let mut life = HashLife::new(&general(pattern), resources)?;
     while generations > 0 {
         generations -= life.stride(generations, 1)?.unwrap_or(0);
     }
-    life.cells()
+    Ok(life.board()?.cells.live().clone())
 }
 
 /// Checks the cells and the counts, and that hashes tell boards apart in the same way on every instruction set.
@@ -130,11 +133,11 @@ fn check_stepper(method: Method, rule: Rule, live: Live, slices: &[u64]) {
     let mut hashes = BTreeMap::new();
     for resources in every_isa() {
         assert_eq!(stepped(&start, method, total, &resources), cells_at(total), "{:?}", resources.isa);
-        let mut stepper = Counter::new(&start.cells, rule, method, &resources).unwrap();
+        let mut stepper = Counter::new(&general(&start), method, &resources).unwrap();
         let mut ticks = Vec::new();
         for &slice in slices {
             stepper.count(slice, |tick| ticks.push(tick)).unwrap();
-            assert_eq!(stepper.cells().unwrap(), cells_at(ticks.len() as u64), "{:?}", resources.isa);
+            assert_eq!(*stepper.cells().unwrap().live(), cells_at(ticks.len() as u64), "{:?}", resources.isa);
         }
         assert_eq!(Vec::from_iter(ticks.iter().map(|tick| (tick.births.clone(), tick.population.clone()))), counts);
         for (board, tick) in boards[1..].iter().zip(ticks) {
@@ -176,10 +179,10 @@ proptest! {
     #[test]
     fn ticks_from_trees_are_those_of_tiles((rule, live) in boards(grids(prop_oneof![Just(0), 1..3000u64]))) {
         let resources = Resources::new(&Options::default());
-        let old = Cells::from_iter(live);
-        let mut tiles = Stepper::new(&old, rule, Method::Tiles, &resources).unwrap();
+        let old = general(&Pattern { rule, generation: 0, cells: Cells::from_iter(live) });
+        let mut tiles = Stepper::new(&old, Method::Tiles, &resources).unwrap();
         let tick = tiles.counted_pass(1).unwrap()[0].widened();
-        assert_eq!(tree_tick::between(&old, &tiles.cells().unwrap(), rule.grid, &resources), Ok(tick));
+        assert_eq!(tree_tick::between(&old.cells, &tiles.cells().unwrap(), rule.grid, &resources), Ok(tick));
     }
 
     /// Long enough for tiles to sleep, wake and be dropped, and for cycles to be skipped.
@@ -209,9 +212,9 @@ fn boards_of_several_blocks_and_batches_match_the_counting_kernel() {
         let size = "4700x4500".parse().unwrap();
         let start = Pattern::random(size, 0.3, 1, rule.parse().unwrap(), &crate::Limits::default()).unwrap();
         let resources = Resources::new(&Options::default());
-        let mut counter = Counter::new(&start.cells, start.rule, Method::Dense, &resources).unwrap();
+        let mut counter = Counter::new(&general(&start), Method::Dense, &resources).unwrap();
         counter.count(17, drop).unwrap();
-        let expected = counter.into_cells().unwrap();
+        let expected = counter.into_cells().unwrap().live().clone();
         assert_eq!(stepped(&start, Method::Dense, 17, &resources), expected);
         assert_eq!(stepped(&start, Method::Tiles, 17, &resources), expected);
     }

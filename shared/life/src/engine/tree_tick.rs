@@ -10,23 +10,26 @@ use super::tick::Tick;
 use crate::cells::Cells;
 use crate::grid::Grid;
 use crate::node::Node;
+use crate::states::CellStates;
 
 /// The tick that the tile engine would report for the generation from `old` to `new`.
 pub(super) fn between(
-    old: &Cells,
-    new: &Cells,
+    old: &CellStates,
+    new: &CellStates,
     grid: Grid,
     resources: &Resources,
 ) -> Result<Tick<BigUint>, EngineError> {
-    let level = old.level().max(new.level());
-    let (old_root, new_root) = (old.root_at(level), new.root_at(level));
+    let level = old.live().level().max(new.live().level());
+    let (old_root, new_root) = (old.live().root_at(level), new.live().root_at(level));
     let births = births(old_root.as_ref(), new_root.as_ref(), &mut HashMap::default(), resources)?;
-
-    let (left, top) = grid.corner();
-    let mut hasher = TreeHasher::new(new.level());
-    let hash_at_origin = new.root().map_or(0, |root| hasher.hash(root, new.level()));
-    let hash = polynomial::multiply(hash_at_origin, polynomial::weight(new.corner() - left, new.corner() - top));
+    let hash = polynomial::of_planes(new.planes().iter().map(|plane| hash_of(plane, grid)));
     Ok(Tick { births, population: new.population(), hash })
+}
+
+fn hash_of(cells: &Cells, grid: Grid) -> u64 {
+    let (left, top) = grid.corner();
+    let hash_at_origin = cells.root().map_or(0, |root| TreeHasher::new(cells.level()).hash(root, cells.level()));
+    polynomial::multiply(hash_at_origin, polynomial::weight(cells.corner() - left, cells.corner() - top))
 }
 
 /// The cells that are alive in `new` and not in `old`.

@@ -2,7 +2,8 @@
 //!
 //! Nothing outside is known, so each generation spoils one more cell along every edge.
 
-use super::logic::{Logic, RowSum};
+use super::logic::{Form, Logic, RowSum, Totalistic};
+use super::positional::{self, WithinLanes};
 use super::simd::{LaneArray, LaneWise, Lanes, prefetch};
 
 /// Row y is lane y / 8 of line y % 8, so that the rows above and below a line are simply the lines beside it.
@@ -52,6 +53,13 @@ impl Window {
 #[inline(always)]
 pub(super) fn step<V: Lanes>(lines: &[V; 8], logic: impl Logic) -> [V; 8] {
     let zero = V::splat(0);
+    let logic = match logic.form() {
+        Form::Totalistic(logic) => logic,
+        Form::Positional(circuit) => {
+            let rows = WithinLanes(lines[7].previous_lanes(zero), lines, lines[0].next_lanes(zero));
+            return positional::step(&rows, circuit);
+        }
+    };
     let (first, last) = (sum(lines[0]), sum(lines[7]));
     let before = RowSum { ones: last.ones.previous_lanes(zero), twos: last.twos.previous_lanes(zero) };
     let after = RowSum { ones: first.ones.next_lanes(zero), twos: first.twos.next_lanes(zero) };
@@ -63,7 +71,7 @@ pub(super) fn step<V: Lanes>(lines: &[V; 8], logic: impl Logic) -> [V; 8] {
 #[derive(Clone, Copy)]
 struct NextLines<L>(L);
 
-impl<L: Logic> LaneWise for NextLines<L> {
+impl<L: Totalistic> LaneWise for NextLines<L> {
     #[inline(always)]
     fn apply<R: Lanes>(self, lines: [R; 8], outer: [R; 8]) -> [R; 8] {
         let Self(logic) = self;

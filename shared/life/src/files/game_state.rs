@@ -11,11 +11,11 @@ use super::output::Output;
 use super::rows;
 use super::source::Source;
 use crate::canvas::Canvas;
-use crate::cells::Cells;
 use crate::error::Error;
 use crate::limits::Limits;
-use crate::pattern::Pattern;
 use crate::quote::quoted;
+use crate::states::CellStates;
+use crate::universe::Universe;
 use crate::viewport::Viewport;
 
 /// A board as the classic routes exchange it. Deserialising refuses a ragged grid and a wrong population.
@@ -99,8 +99,8 @@ impl TryFrom<Unchecked> for GameState {
 }
 
 impl GameState {
-    /// The state of a pattern's [frame](Pattern::frame): all of a bounded grid, or else the live cells' bounds.
-    pub fn of(pattern: &Pattern, limits: &Limits) -> Result<Self, Error> {
+    /// Of the board's [frame](Universe::frame).
+    pub(crate) fn of_universe(pattern: &Universe, limits: &Limits) -> Result<Self, Error> {
         let frame = pattern.frame();
         limits.check_file(frame.width.saturating_mul(frame.height).saturating_mul(CELL_TEXT.len() as u128))?;
         limits.check_memory((frame.width + size_of::<Vec<CellState>>() as u128).saturating_mul(frame.height))?;
@@ -108,13 +108,13 @@ impl GameState {
             .map_err(|_| Error::Limit("a game state's generation must be below 2^64".into()))?;
         let side = |cells| u32::try_from(cells).unwrap_or(u32::MAX);
         let view = Viewport { x: frame.x, y: frame.y, width: side(frame.width), height: side(frame.height), zoom: 0 };
-        let bitmap = view.render(&pattern.cells)?;
+        let bitmap = view.render(pattern.cells.live())?;
         let row = |y| (0..view.width).map(|x| CellState { alive: bitmap.get(x, y) }).collect();
         let grid: Vec<_> = (0..view.height).map(row).collect();
         Ok(Self { population: population_of(&grid), generation, grid })
     }
 
-    fn draw(&self, metadata: &mut Metadata) -> Result<Cells, Error> {
+    fn draw(&self, metadata: &mut Metadata) -> Result<CellStates, Error> {
         metadata.generation = self.generation.into();
         let mut canvas = Canvas::new(metadata.budget);
         for (y, row) in (0..).zip(&self.grid) {
@@ -122,7 +122,7 @@ impl GameState {
                 canvas.draw(x, y, cell.alive.into())?;
             }
         }
-        metadata.place(&canvas.finish()?, self.grid.first().map_or(0, Vec::len) as u128, self.grid.len() as u128)
+        metadata.place(&canvas.finish()?.into(), self.grid.first().map_or(0, Vec::len) as u128, self.grid.len() as u128)
     }
 }
 
@@ -148,7 +148,7 @@ impl<R: Read> Read for MemoryLimited<R> {
     }
 }
 
-pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<Cells, Error> {
+pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<CellStates, Error> {
     let (first_line, _) = source.position();
     let text = BufReader::new(MemoryLimited { text: source, limits: metadata.budget.limits, bytes: 0 });
     let unchecked: Unchecked = serde_json::from_reader(text).map_err(|error| {
@@ -163,8 +163,8 @@ pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<Cells
     GameState::try_from(unchecked).map_err(Error::Invalid)?.draw(metadata)
 }
 
-pub(super) fn write(pattern: &Pattern, limits: &Limits, out: &mut Output) -> Result<(), Error> {
-    let state = GameState::of(pattern, limits).map_err(rows::suggest_macrocell)?;
+pub(super) fn write(pattern: &Universe, limits: &Limits, out: &mut Output) -> Result<(), Error> {
+    let state = GameState::of_universe(pattern, limits).map_err(rows::suggest_macrocell)?;
     serde_json::to_writer(&mut *out, &state).map_err(io::Error::from)?;
     Ok(writeln!(out)?)
 }

@@ -2,18 +2,17 @@
 
 use std::io::{self, Write};
 
+use super::export::Export;
+use super::frames::Frames;
 use super::output::Output;
-use super::write_options::WriteOptions;
-use crate::cells::Cells;
-use crate::engine::jump;
 use crate::error::Error;
-use crate::grid::Grid;
-use crate::pattern::Pattern;
 use crate::rect::Rect;
+use crate::rules::{Automaton, Color};
+use crate::universe::Universe;
 use crate::viewport::{MAX_PIXELS, Viewport};
 
-/// Dead, then alive, as red, green and blue.
-const PALETTE: [u8; 6] = [0xfa, 0xfa, 0xf7, 0x1c, 0x24, 0x30];
+/// Dead, then alive, for a rule that has no colours of its own.
+const TWO_COLORS: [Color; 2] = [[0xfa, 0xfa, 0xf7], [0x1c, 0x24, 0x30]];
 
 /// Without a scale, cells grow until the picture is about this many pixels on its longer side, or they are
 /// [`LARGEST_CELL_PIXELS`] wide.
@@ -38,9 +37,14 @@ struct Layout {
 }
 
 impl Layout {
-    fn new(grid: Grid, bounds: Option<Rect>, scale: Option<u32>, longest_side: u32) -> Result<Self, Error> {
+    /// `bounds` are those of the live cells.
+    fn new(rule: &Automaton, bounds: Option<Rect>, export: &Export, longest_side: u32) -> Result<Self, Error> {
         let with_margin = |it: Rect| Rect { x: it.x - 1, y: it.y - 1, width: it.width + 2, height: it.height + 2 };
-        let frame = grid.frame(bounds.map(with_margin));
+        let frame = export.area.unwrap_or_else(|| rule.grid().frame(bounds.map(with_margin)));
+        if frame.width.min(frame.height) == 0 {
+            return Err(Error::Invalid("a picture must be at least one cell wide and high".into()));
+        }
+        let scale = export.options.scale;
         if let Some(scale) = scale {
             let [width, height] = [frame.width, frame.height].map(|side| side.saturating_mul(scale.into()));
             if scale == 0 {
@@ -60,15 +64,21 @@ impl Layout {
         Ok(Self { view, scale, width: view.width * scale, height: view.height * scale })
     }
 
-    /// Gives each row of the picture to `visit`, as a palette index for each pixel.
-    fn draw(&self, cells: &Cells, mut visit: impl FnMut(&[u8]) -> io::Result<()>) -> Result<(), Error> {
-        let bitmap = self.view.render(cells)?;
+    /// Gives each row of the picture, moved by `shift`, to `visit`, as a state for each pixel.
+    fn draw(&self, board: &Universe, shift: (i128, i128), mut visit: impl FnMut(&[u8]) -> io::Result<()>) -> Result<(), Error> {
+        let view = Viewport { x: self.view.x.saturating_add(shift.0), y: self.view.y.saturating_add(shift.1), ..self.view };
+        let bitmap = view.render(board.cells.live())?;
+        let states = board.cells.has_many_states().then(|| view.render_states(&board.cells)).transpose()?;
+        let state_at = |x: u32, y: u32| match &states {
+            Some(states) => states[y as usize * view.width as usize + x as usize],
+            None => bitmap.get(x, y).into(),
+        };
         let inked = self.scale - u32::from(self.scale >= GAP_SCALE);
         let blank = vec![0; self.width as usize];
         let mut row = blank.clone();
         for y in 0..self.view.height {
             for (x, cell) in (0..).zip(row.chunks_mut(self.scale as usize)) {
-                cell[..inked as usize].fill(bitmap.get(x, y).into());
+                cell[..inked as usize].fill(state_at(x, y));
             }
             (0..self.scale).try_for_each(|line| visit(if line < inked { &row } else { &blank }))?;
         }
@@ -76,75 +86,65 @@ impl Layout {
     }
 }
 
-pub(super) fn write_png(pattern: &Pattern, options: &WriteOptions, out: &mut Output) -> Result<(), Error> {
-    let layout = Layout::new(pattern.rule.grid, pattern.cells.bounds(), options.scale, PNG_SIDE_PIXELS)?;
+fn palette(rule: &Automaton) -> &[u8] {
+    rule.colors().unwrap_or(&TWO_COLORS).as_flattened()
+}
+
+pub(super) fn write_png(board: &Universe, export: &Export, out: &mut Output) -> Result<(), Error> {
+    let layout = Layout::new(&board.rule, board.cells.bounds(), export, PNG_SIDE_PIXELS)?;
+    let has_states = board.rule.states() > 2;
+    if has_states {
+        export.options.limits.check_memory(2 * u128::from(layout.width) * u128::from(layout.height))?;
+    }
     let mut packed = Vec::new();
-    layout.draw(&pattern.cells, |row| {
-        packed
-            .extend(row.chunks(8).map(|pixels| (0..).zip(pixels).fold(0, |byte, (x, pixel)| byte | pixel << (7 - x))));
+    layout.draw(board, (0, 0), |row| {
+        let eight_in_a_byte = |pixels: &[u8]| (0..).zip(pixels).fold(0, |byte, (x, pixel)| byte | pixel << (7 - x));
+        if has_states { packed.extend(row) } else { packed.extend(row.chunks(8).map(eight_in_a_byte)) }
         Ok(())
     })?;
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, layout.width, layout.height);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_depth(png::BitDepth::One);
-    encoder.set_palette(&PALETTE[..]);
+    encoder.set_depth(if has_states { png::BitDepth::Eight } else { png::BitDepth::One });
+    encoder.set_palette(palette(&board.rule));
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
     writer.write_image_data(&packed).map_err(io::Error::from)?;
     writer.finish().map_err(io::Error::from)?;
     Ok(out.write_all(&file)?)
 }
 
-/// The most frames in a GIF: half a minute at the usual pace. A longer animation leaves generations out evenly.
-const MAX_FRAMES: u128 = 300;
-
 /// As [`PNG_SIDE_PIXELS`], but lower, since it is paid for in every frame.
 const GIF_SIDE_PIXELS: u32 = 1024;
 
-pub(super) fn write_gif(pattern: &Pattern, options: &WriteOptions, out: &mut Output) -> Result<(), Error> {
+pub(super) fn write_gif(first: &Universe, export: &Export, out: &mut Output) -> Result<(), Error> {
+    let options = &export.options;
+    let frames = Frames::new(first, export)?;
     // Computing the frames twice costs less memory than keeping them until their extent is known.
     let mut bounds: Option<Rect> = None;
-    if matches!(pattern.rule.grid.size(), (0, _) | (_, 0)) {
-        for_each_frame(pattern, options, |cells| {
-            bounds = [bounds, cells.bounds()].into_iter().flatten().reduce(union);
+    if export.area.is_none() && matches!(first.rule.grid().size(), (0, _) | (_, 0)) {
+        frames.for_each(|board, (dx, dy)| {
+            let in_picture = board.cells.bounds().map(|it| Rect { x: it.x - dx, y: it.y - dy, ..it });
+            bounds = [bounds, in_picture].into_iter().flatten().reduce(union);
             Ok(())
         })?;
     }
-    let layout = Layout::new(pattern.rule.grid, bounds, options.scale, GIF_SIDE_PIXELS)?;
+    let layout = Layout::new(&first.rule, bounds, export, GIF_SIDE_PIXELS)?;
     let width = layout.width as u16;
     let height = layout.height as u16;
     options.limits.check_memory(u128::from(width) * u128::from(height))?;
     // In hundredths of a second. Browsers slow down anything under 2.
     let delay = (options.frame_interval.as_millis() / 10).clamp(2, u16::MAX.into()) as u16;
 
-    let mut encoder = gif::Encoder::new(out, width, height, &PALETTE).map_err(gif_error)?;
+    let mut encoder = gif::Encoder::new(out, width, height, palette(&first.rule)).map_err(gif_error)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
     let mut pixels = Vec::new();
-    for_each_frame(pattern, options, |cells| {
+    frames.for_each(|board, shift| {
         pixels.clear();
-        layout.draw(cells, |row| pixels.write_all(row))?;
+        layout.draw(board, shift, |row| pixels.write_all(row))?;
         let frame = gif::Frame { width, height, delay, buffer: pixels.as_slice().into(), ..Default::default() };
         encoder.write_frame(&frame).map_err(gif_error)
     })?;
     encoder.into_inner().map(drop).map_err(gif_error)
-}
-
-fn for_each_frame(
-    first: &Pattern,
-    options: &WriteOptions,
-    mut visit: impl FnMut(&Cells) -> Result<(), Error>,
-) -> Result<(), Error> {
-    // An odd stride keeps blinkers blinking.
-    let stride = options.generations.div_ceil(MAX_FRAMES - 1) | 1;
-    let mut pattern = first.clone();
-    let mut left = options.generations;
-    visit(&pattern.cells)?;
-    while left > 0 {
-        pattern = jump(&pattern, stride.min(left), &options.engine, &mut |_| ())?;
-        left = left.saturating_sub(stride);
-        visit(&pattern.cells)?;
-    }
-    Ok(())
 }
 
 fn union(a: Rect, b: Rect) -> Rect {

@@ -7,6 +7,7 @@ use flate2::read::MultiGzDecoder;
 use crate::budget::Budget;
 use crate::error::Error;
 
+pub(super) const ZIP_MAGIC: [u8; 4] = *b"PK\x03\x04";
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// Bytes that are enough to recognise a kind of file by.
@@ -46,7 +47,7 @@ impl<'a> Input<'a> {
 }
 
 /// The first bytes, and a reader that still starts with them.
-fn peek(mut reader: Reader<'_>) -> io::Result<(Vec<u8>, Reader<'_>)> {
+pub(super) fn peek(mut reader: Reader<'_>) -> io::Result<(Vec<u8>, Reader<'_>)> {
     let mut start = Vec::new();
     reader.by_ref().take(MAGIC_BYTES).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(reader))))
@@ -55,7 +56,7 @@ fn peek(mut reader: Reader<'_>) -> io::Result<(Vec<u8>, Reader<'_>)> {
 /// Names the files that people send by mistake.
 fn other_kind_of_file(start: &[u8]) -> Option<&'static str> {
     match start {
-        [b'P', b'K', 3, 4] => Some("a zip archive (unpack it first)"),
+        _ if start == ZIP_MAGIC => Some("a zip archive inside another archive (unpack it first)"),
         [0x89, b'P', b'N', b'G'] | [b'G', b'I', b'F', b'8'] | [0xff, 0xd8, 0xff, _] => Some("a picture"),
         [0xff, 0xfe, 0, 0] | [0, 0, 0xfe, 0xff] => Some("UTF-32 text (save it as UTF-8)"),
         _ => None,

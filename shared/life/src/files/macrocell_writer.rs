@@ -6,29 +6,32 @@ use std::io::{self, Write};
 use foldhash::HashMap;
 
 use super::macrocell_reader::BLOCK_LEVEL;
+use super::notes::{Notes, RLE_TAGS};
 use super::output::Output;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::limits::Limits;
 use crate::node::{Node, TILE_LEVEL, Tile};
-use crate::pattern::Pattern;
+use crate::states::{ByteTile, Planes, SquareKey, StateSquare};
 use crate::transform::RowShift;
+use crate::universe::Universe;
 
 /// The most squares smaller than a tile that the writer remembers, in about 15 MB. A large soup has millions, which
 /// seldom come twice. One that has been forgotten is simply written again.
 const MOST_PARTS: usize = 450_000;
 
-pub(super) fn write(pattern: &Pattern, budget: Budget, out: &mut Output) -> Result<(), Error> {
-    let cells = pattern.cells.shifted_one_row(RowShift::Up, budget)?;
+pub(super) fn write(pattern: &Universe, notes: &Notes, budget: Budget, out: &mut Output) -> Result<(), Error> {
+    let cells = pattern.cells.try_map(|plane| plane.shifted_one_row(RowShift::Up, budget))?;
     writeln!(out, "[M2] (warren)\n#R {}", pattern.rule)?;
     if pattern.generation != 0 {
         writeln!(out, "#G {}", pattern.generation)?;
     }
-    let (by_id, tiles, branches, parts) = Default::default();
-    let mut writer = Writer { out, limits: &budget.limits, lines: 0, by_id, tiles, branches, parts };
-    if let Some(root) = cells.root() {
-        writer.node(root, cells.level())?;
-    }
+    notes.write(RLE_TAGS, out)?;
+    let root = cells.root();
+    let has_states = pattern.rule.square().is_none();
+    let (by_key, tiles, branches, parts) = Default::default();
+    let mut writer = Writer { out, limits: &budget.limits, has_states, lines: 0, by_key, tiles, branches, parts };
+    writer.node(root.square(), cells.live().level())?;
     Ok(())
 }
 
@@ -45,39 +48,54 @@ const ENTRY_COST_BYTES: u128 = 64;
 struct Writer<'a, 'b> {
     out: &'a mut Output<'b>,
     limits: &'a Limits,
+    /// Golly has another form for the rules of its algorithms with many states: no blocks, but squares down to 2x2.
+    has_states: bool,
     lines: u32,
-    by_id: HashMap<usize, u32>,
-    tiles: HashMap<&'a Tile, u32>,
+    by_key: HashMap<SquareKey, u32>,
+    tiles: HashMap<Planes<Option<&'a Tile>>, u32>,
     /// Squares larger than a tile.
     branches: HashMap<Content, u32>,
     parts: HashMap<Content, u32>,
 }
 
 impl<'a> Writer<'a, '_> {
-    fn node(&mut self, node: &'a Node, level: u32) -> Result<u32, Error> {
-        if let Some(&known) = self.by_id.get(&node.id()) {
+    fn node(&mut self, square: StateSquare<'a>, level: u32) -> Result<u32, Error> {
+        if square.is_empty() {
+            return Ok(0);
+        }
+        if let Some(&known) = self.by_key.get(&square.key()) {
             return Ok(known);
         }
-        let number = match node.rows() {
-            Some(rows) => self.tile(rows)?,
-            None => self.branch(level, |writer, index| {
-                node.children()[index].as_ref().map_or(Ok(0), |child| writer.node(child, level - 1))
-            })?,
+        let number = match level {
+            TILE_LEVEL => self.tile(&square)?,
+            _ => self.branch(level, |writer, index| writer.node(square.quarter(index), level - 1))?,
         };
-        self.by_id.insert(node.id(), number);
+        self.by_key.insert(square.key(), number);
         Ok(number)
     }
 
-    fn tile(&mut self, rows: &'a Tile) -> Result<u32, Error> {
-        if let Some(&known) = self.tiles.get(rows) {
+    fn tile(&mut self, square: &StateSquare<'a>) -> Result<u32, Error> {
+        let planes = square.map(|node| node.and_then(Node::rows));
+        if let Some(&known) = self.tiles.get(&planes) {
             return Ok(known);
         }
         if self.parts.len() > MOST_PARTS {
             self.parts.clear();
         }
-        let number = self.part(rows, TILE_LEVEL, 0, 0)?;
-        self.tiles.insert(rows, number);
+        let number = match planes.live {
+            Some(rows) if !self.has_states => self.part(rows, TILE_LEVEL, 0, 0)?,
+            _ => self.part_with_states(&square.tile(), TILE_LEVEL, 0, 0)?,
+        };
+        self.tiles.insert(planes, number);
         Ok(number)
+    }
+
+    fn part_with_states(&mut self, tile: &ByteTile, level: u32, x: usize, y: usize) -> Result<u32, Error> {
+        if level == 0 {
+            return Ok(tile[y][x].into());
+        }
+        let half = 1 << (level - 1);
+        self.branch(level, |writer, index| writer.part_with_states(tile, level - 1, x + index % 2 * half, y + index / 2 * half))
     }
 
     fn part(&mut self, rows: &Tile, level: u32, x: usize, y: usize) -> Result<u32, Error> {

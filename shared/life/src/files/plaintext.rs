@@ -2,17 +2,18 @@
 
 use std::io::{self, Write};
 
-use super::line::{TextLine, split_tag};
+use crate::line::{TextLine, split_tag};
 use super::metadata::Metadata;
+use super::notes::{LIFE_106_TAGS, Notes, PLAINTEXT_TAGS};
 use super::output::Output;
 use super::rows;
 use super::source::Source;
 use crate::canvas::Canvas;
-use crate::cells::Cells;
 use crate::error::Error;
 use crate::limits::Limits;
-use crate::pattern::Pattern;
-use crate::rule::Rule;
+use crate::rules::Automaton;
+use crate::states::CellStates;
+use crate::universe::Universe;
 
 const DEAD: char = '.';
 const LIVE: [char; 4] = ['O', '*', 'o', 'X'];
@@ -34,15 +35,15 @@ pub(super) fn is_point(line: &[u8]) -> bool {
 }
 
 /// Takes the rule from a comment such as `!Rule: B36/S23`. Other words after `Rule:` are only a remark.
-pub(super) fn read_comment(line: &TextLine, metadata: &mut Metadata) -> Result<(), Error> {
+pub(super) fn read_comment(line: &TextLine, metadata: &mut Metadata) {
     let rule = line.text().strip_prefix('!').and_then(|text| text.trim_start().strip_prefix("Rule:")).map(str::trim);
     match rule {
         Some(rule) if !rule.contains(' ') => metadata.set_rule(line, rule),
-        _ => Ok(()),
+        _ => metadata.add_note(line.text()),
     }
 }
 
-pub(super) fn read(source: &mut Source, metadata: &mut Metadata, dialect: Dialect) -> Result<Cells, Error> {
+pub(super) fn read(source: &mut Source, metadata: &mut Metadata, dialect: Dialect) -> Result<CellStates, Error> {
     let mut canvas = Canvas::new(metadata.budget);
     let (mut left, mut y) = if let Dialect::Life105(corner) = dialect { corner } else { (0, 0) };
     let mut width = 0;
@@ -59,8 +60,8 @@ pub(super) fn read(source: &mut Source, metadata: &mut Metadata, dialect: Dialec
             ("#P", corner) if dialect != Dialect::Plaintext => {
                 (left, y) = if corner.is_empty() { (0, 0) } else { line.point(corner)? };
             }
-            ("#R", rule) if dialect != Dialect::Plaintext => metadata.set_rule(&line, rule)?,
-            _ if row.starts_with(['!', '#']) => read_comment(&line, metadata)?,
+            ("#R", rule) if dialect != Dialect::Plaintext => metadata.set_rule(&line, rule),
+            _ if row.starts_with(['!', '#']) => read_comment(&line, metadata),
             ("", _) => y = y.saturating_add((dialect == Dialect::Plaintext).into()),
             _ => {
                 if source.position().0 == 1 && row.len() > 1 {
@@ -79,7 +80,7 @@ pub(super) fn read(source: &mut Source, metadata: &mut Metadata, dialect: Dialec
             }
         }
     }
-    let cells = canvas.finish()?;
+    let cells = canvas.finish()?.into();
     if dialect == Dialect::Plaintext { metadata.place(&cells, width, height) } else { Ok(cells) }
 }
 
@@ -95,26 +96,28 @@ fn draw_row(line: &TextLine, canvas: &mut Canvas, left: i128, y: i128) -> Result
     Ok(())
 }
 
-pub(super) fn read_life_106(source: &mut Source, metadata: &mut Metadata) -> Result<Cells, Error> {
+pub(super) fn read_life_106(source: &mut Source, metadata: &mut Metadata) -> Result<CellStates, Error> {
     let mut canvas = Canvas::new(metadata.budget);
     while let Some(line) = source.next_line_after_blanks()? {
         match split_tag(line.text()) {
-            ("#R", rule) => metadata.set_rule(&line, rule)?,
-            (tag, _) if tag.is_empty() || tag.starts_with('#') => {}
+            ("#R", rule) => metadata.set_rule(&line, rule),
+            ("", _) => {}
+            (tag, _) if tag.starts_with('#') => metadata.add_note(line.text()),
             _ => {
                 let (x, y) = line.point(line.text())?;
                 canvas.draw(x, y, 1)?;
             }
         }
     }
-    canvas.finish()
+    Ok(canvas.finish()?.into())
 }
 
 /// Writes full rows. A bounded grid is written whole, so that the cells come back in their places.
-pub(super) fn write(pattern: &Pattern, limits: &Limits, out: &mut Output) -> Result<(), Error> {
+pub(super) fn write(pattern: &Universe, notes: &Notes, limits: &Limits, out: &mut Output) -> Result<(), Error> {
     let frame = pattern.frame();
     limits.check_file((frame.width + 1).saturating_mul(frame.height)).map_err(rows::suggest_macrocell)?;
-    rows::check_expansion(&pattern.cells, limits)?;
+    rows::check_expansion(pattern.cells.live(), limits)?;
+    notes.write(PLAINTEXT_TAGS, out)?;
     writeln!(out, "!Rule: {}", pattern.rule)?;
 
     let skip = |out: &mut Output, (mut x, y): (i128, i128), (to_x, to_y): (i128, i128)| {
@@ -126,7 +129,7 @@ pub(super) fn write(pattern: &Pattern, limits: &Limits, out: &mut Output) -> Res
         repeat(out, b'.', to_x.abs_diff(x))
     };
     let mut next = (frame.x, frame.y);
-    rows::for_each_run(&pattern.cells, limits, |x, y, length| {
+    rows::for_each_run(pattern.cells.live(), limits, |x, y, length| {
         skip(out, next, (x, y))?;
         next = (x + length as i128, y);
         repeat(out, b'O', length)
@@ -138,16 +141,17 @@ fn repeat(out: &mut Output, cell: u8, count: u128) -> io::Result<()> {
     (0..count).try_for_each(|_| out.write_all(&[cell]))
 }
 
-pub(super) fn write_life_106(pattern: &Pattern, limits: &Limits, out: &mut Output) -> Result<(), Error> {
+pub(super) fn write_life_106(pattern: &Universe, notes: &Notes, limits: &Limits, out: &mut Output) -> Result<(), Error> {
     let least_bytes = u128::try_from(pattern.cells.population() * "0 0\n".len()).unwrap_or(u128::MAX);
     limits.check_file(least_bytes).map_err(rows::suggest_macrocell)?;
-    rows::check_expansion(&pattern.cells, limits)?;
+    rows::check_expansion(pattern.cells.live(), limits)?;
     writeln!(out, "#Life 1.06")?;
+    notes.write(LIFE_106_TAGS, out)?;
     // Life 1.05's rule line is no part of 1.06, but without it the file would be run as Life.
-    if pattern.rule != Rule::LIFE {
+    if pattern.rule != Automaton::default() {
         writeln!(out, "#R {}", pattern.rule)?;
     }
-    rows::for_each_run(&pattern.cells, limits, |left, y, length| {
+    rows::for_each_run(pattern.cells.live(), limits, |left, y, length| {
         (left..left + length as i128).try_for_each(|x| writeln!(out, "{x} {y}"))
     })
 }

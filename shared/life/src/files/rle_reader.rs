@@ -1,87 +1,37 @@
-//! Reads run-length encoded patterns. Dense boards run to hundreds of megabytes, so the common case (short runs of two
+//! Reads the cells of RLE files. Dense boards run to hundreds of megabytes, so the common case (short runs of two
 //! states) is decoded eight bytes at a time without branches, and everything else a byte at a time.
 
-use super::line::TextLine;
 use super::metadata::Metadata;
+use super::rle_header::{read_header, read_trailer};
 use super::source::Source;
-use crate::canvas::Canvas;
-use crate::cells::Cells;
+use crate::budget::Budget;
 use crate::error::Error;
 use crate::quote::quoted;
-
-pub(super) fn is_header(line: &[u8]) -> bool {
-    matches!(line, [b'x' | b'X', rest @ ..] if rest.trim_ascii_start().starts_with(b"="))
-}
+use crate::states::{CellStates, StateCanvas};
 
 /// Whether a line looks like RLE without a header. This is strict, or prose would pass for a pattern.
 pub(super) fn is_body(line: &[u8]) -> bool {
     let data = line.split_inclusive(|&byte| byte == b'!').next().unwrap_or_default();
-    data.iter().all(|byte| b"0123456789bo.A$! \t".contains(byte))
+    // Headerless cells in many states are taken as such only if they have rows.
+    let has_states = data.contains(&b'$') && !data.contains(&b' ');
+    data.iter().all(|byte| b"0123456789bo.A$! \t".contains(byte) || (has_states && matches!(byte, b'B'..=b'X' | b'p'..=b'y')))
         && data.iter().any(|byte| b"boA$".contains(byte))
         && data.iter().any(|byte| b"123456789$!".contains(byte))
 }
 
-/// Reads the `Pos=x,y Gen=n` of a `#CXRLE` line.
-pub(super) fn read_extension(line: &TextLine, fields: &str, metadata: &mut Metadata) -> Result<(), Error> {
-    let mut rest = fields;
-    while let Some((key, after)) = rest.split_once('=') {
-        // A value runs up to the word before the next equals sign.
-        let next_key = after.split_once('=').and_then(|(before, _)| before.trim_end().rfind([' ', '\t']));
-        let (value, next) = after.split_at(next_key.unwrap_or(after.len()));
-        rest = next;
-        match &*key.trim().to_ascii_lowercase() {
-            "pos" => metadata.corner = Some(line.point(value)?),
-            "gen" => metadata.generation = line.parse("a generation", value)?,
-            _ => {}
-        }
-    }
-    Ok(())
-}
-
-pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<Cells, Error> {
-    let Some(header) = source.next_line()?.filter(|line| line.is_ended) else {
-        return Err(source.error("the RLE header must be on a line of its own, with the cells after it"));
-    };
-    let (width, height) = read_header(&header, metadata)?;
+pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<CellStates, Error> {
+    let (width, height) = read_header(source, metadata)?;
     read_body(source, metadata, metadata.corner_for(width, height))
 }
 
-pub(super) fn read_headerless(source: &mut Source, metadata: &Metadata) -> Result<Cells, Error> {
-    metadata.place_by_extent(&read_body(source, metadata, (0, 0))?)
+pub(super) fn read_headerless(source: &mut Source, metadata: &mut Metadata) -> Result<CellStates, Error> {
+    let cells = read_body(source, metadata, (0, 0))?;
+    metadata.place_by_extent(&cells)
 }
 
-/// Reads `x = W, y = H, rule = R`, and gives the size.
-fn read_header(line: &TextLine, metadata: &mut Metadata) -> Result<(u128, u128), Error> {
-    let mut rest = line.text();
-    let mut size = (0, 0);
-    while !rest.is_empty() {
-        let (key, after) =
-            rest.split_once('=').ok_or_else(|| line.expected("x, y or rule and an equals sign", rest))?;
-        let after = after.trim_start();
-        let (value, next) = after.split_at(after.find([',', ' ', '\t']).unwrap_or(after.len()));
-        match &*key.trim().to_ascii_lowercase() {
-            "x" => size.0 = line.parse("a width", value)?,
-            "y" => size.1 = line.parse("a height", value)?,
-            // A rule may hold commas, so it takes the rest of the line.
-            "rule" => {
-                metadata.set_rule(line, after.trim_end_matches(','))?;
-                break;
-            }
-            _ => return Err(line.expected("x, y or rule", key)),
-        }
-        rest = next.trim_start_matches([',', ' ', '\t']);
-    }
-    Ok(size)
-}
-
-fn read_body(source: &mut Source, metadata: &Metadata, corner: (i128, i128)) -> Result<Cells, Error> {
-    let mut body = BodyParser {
-        metadata,
-        painter: RunPainter::new(corner, metadata),
-        count: None,
-        state: State::LineStart,
-        is_empty: true,
-    };
+fn read_body(source: &mut Source, metadata: &mut Metadata, corner: (i128, i128)) -> Result<CellStates, Error> {
+    let painter = RunPainter::new(corner, metadata.budget);
+    let mut body = BodyParser { painter, count: None, state: State::LineStart, is_empty: true, seen: [false; 256], new_state: None };
     while body.state != State::Done {
         let text = source.peek()?;
         if text.is_empty() {
@@ -93,12 +43,20 @@ fn read_body(source: &mut Source, metadata: &Metadata, corner: (i128, i128)) -> 
             Err(Error::Invalid(cause)) => return Err(source.error(cause)),
             outcome => outcome?,
         }
-    }
-    if body.count.is_some() {
-        return Err(source.error("the cells end in a count with nothing to repeat; is the file cut short?"));
+        if let Some(state) = body.new_state.take() {
+            metadata.see_state(state, source.position());
+            source.consume(1);
+        }
     }
     if body.is_empty {
         return Err(source.error("no cells follow the RLE header; is the file cut short?"));
+    }
+    if body.state == State::Done {
+        source.consume(1);
+        read_trailer(source, metadata)?;
+    } else {
+        body.feed_byte(b"!")?;
+        metadata.warnings.push("the cells do not end in !, so the pattern may be cut off".into());
     }
     body.painter.flush()?;
     body.painter.canvas.finish()
@@ -115,22 +73,24 @@ enum State {
 }
 
 struct BodyParser<'a> {
-    metadata: &'a Metadata<'a>,
     painter: RunPainter<'a>,
     count: Option<u128>,
     state: State,
     is_empty: bool,
+    /// The states that cells have had, and one that the latest byte was the first to give.
+    seen: [bool; 256],
+    new_state: Option<u8>,
 }
 
 impl BodyParser<'_> {
-    /// Decodes text up to its end, the `!` or an error, and says how far that was.
+    /// Decodes text up to its end, the `!`, a new state or an error, and says how far that was.
     fn feed(&mut self, text: &[u8]) -> (usize, Result<(), Error>) {
         let mut used = 0;
         while used < text.len() {
             used += self.feed_short_runs(&text[used..]);
             for _ in 0..(text.len() - used).min(GROUP) {
                 let outcome = self.feed_byte(&text[used..]);
-                if outcome.is_err() || self.state == State::Done {
+                if outcome.is_err() || self.state == State::Done || self.new_state.is_some() {
                     return (used, outcome);
                 }
                 used += 1;
@@ -143,6 +103,10 @@ impl BodyParser<'_> {
     fn feed_byte(&mut self, text: &[u8]) -> Result<(), Error> {
         let byte = text[0];
         let before = self.state;
+        if matches!(before, State::AfterPrefix(_)) && !matches!(byte, b'A'..=b'X') {
+            let length = self.take_count();
+            self.painter.run(length, 1)?;
+        }
         self.state = match byte {
             b'\n' => State::LineStart,
             _ if before == State::Comment => before,
@@ -156,7 +120,7 @@ impl BodyParser<'_> {
             return Ok(());
         }
         self.is_empty = false;
-        let alive = match byte {
+        let state = match byte {
             b'0'..=b'9' => {
                 self.count = Some(self.count.unwrap_or(0).saturating_mul(10).saturating_add((byte - b'0').into()));
                 return Ok(());
@@ -169,19 +133,24 @@ impl BodyParser<'_> {
                 let rows = self.take_count();
                 return self.painter.skip_rows(rows);
             }
-            b'b' | b'.' => false,
-            b'o' | b'p'..=b'y' => true,
+            b'p'..=b'y' => return Ok(()),
+            b'b' | b'.' => 0,
+            b'o' => 1,
             b'A'..=b'X' => {
                 let prefix = if let State::AfterPrefix(prefix) = before { prefix.into() } else { 0u32 };
-                self.metadata.is_alive(24 * prefix + u32::from(byte - b'A') + 1).map_err(Error::Invalid)?
+                let state = 24 * prefix + u32::from(byte - b'A') + 1;
+                u8::try_from(state).map_err(|_| Error::Invalid(format!("a cell has state {state}, but the last is 255")))?
             }
             _ => {
                 let found = quoted(&String::from_iter(String::from_utf8_lossy(text).chars().next()));
                 return Err(Error::Invalid(format!("expected a count, b, o, $ or !, found {found}")));
             }
         };
+        if state > 1 && !std::mem::replace(&mut self.seen[usize::from(state)], true) {
+            self.new_state = Some(state);
+        }
         let length = self.take_count();
-        self.painter.run(length, alive)
+        self.painter.run(length, state)
     }
 
     /// Golly reads a count of 0 as 1.
@@ -277,7 +246,7 @@ const WINDOW_CELLS: usize = 1 << 16;
 
 /// Draws runs from left to right and rows from top to bottom.
 struct RunPainter<'a> {
-    canvas: Canvas<'a>,
+    canvas: StateCanvas<'a>,
     left: i128,
     y: i128,
     /// The cells from `window_x` on, of which `filled` have been decided. The last word takes what spills over.
@@ -287,8 +256,8 @@ struct RunPainter<'a> {
 }
 
 impl<'a> RunPainter<'a> {
-    fn new((left, y): (i128, i128), metadata: &Metadata<'a>) -> Self {
-        Self { canvas: Canvas::new(metadata.budget), left, y, window: Box::new([0; _]), window_x: left, filled: 0 }
+    fn new((left, y): (i128, i128), budget: Budget<'a>) -> Self {
+        Self { canvas: StateCanvas::new(budget), left, y, window: Box::new([0; _]), window_x: left, filled: 0 }
     }
 
     /// Adds under 64 cells, unless the window is full.
@@ -304,13 +273,17 @@ impl<'a> RunPainter<'a> {
         true
     }
 
-    fn run(&mut self, length: u128, alive: bool) -> Result<(), Error> {
+    fn run(&mut self, length: u128, state: u8) -> Result<(), Error> {
+        if state > 1 {
+            self.canvas.draw_digits(self.window_x.saturating_add(self.filled as i128), self.y, length, state)?;
+        }
+        let alive = state != 0;
         if length < 64 && self.short_runs((u64::from(alive) << length) - u64::from(alive), length as u8) {
             return Ok(());
         }
         self.flush()?;
         if alive {
-            self.canvas.draw_run(self.window_x, self.y, length)?;
+            self.canvas.live().draw_run(self.window_x, self.y, length)?;
         }
         self.window_x = self.window_x.saturating_add_unsigned(length);
         Ok(())
@@ -326,7 +299,7 @@ impl<'a> RunPainter<'a> {
     /// Empties the window onto the canvas, and moves it to the next cell.
     fn flush(&mut self) -> Result<(), Error> {
         for (index, word) in (0..).zip(&mut self.window[..self.filled.div_ceil(64)]) {
-            self.canvas.draw(self.window_x.saturating_add(64 * index), self.y, std::mem::take(word))?;
+            self.canvas.live().draw(self.window_x.saturating_add(64 * index), self.y, std::mem::take(word))?;
         }
         self.window_x = self.window_x.saturating_add(self.filled as i128);
         self.filled = 0;

@@ -1,41 +1,50 @@
-//! Writes run-length encoded patterns, with the rule, position and generation.
+//! Writes run-length encoded patterns, with the rule, position and generation. A rule's file follows the cells.
 
 use std::io::{self, Write};
 
+use super::notes::{Notes, RLE_TAGS};
 use super::output::Output;
 use super::rows;
 use crate::error::Error;
 use crate::limits::Limits;
-use crate::pattern::Pattern;
 use crate::rect::Rect;
+use crate::universe::Universe;
 
 /// The format's longest line, in characters.
 const LINE_LENGTH: usize = 70;
 
-pub(super) fn write(pattern: &Pattern, limits: &Limits, out: &mut Output) -> Result<(), Error> {
-    rows::check_expansion(&pattern.cells, limits)?;
+pub(super) fn write(pattern: &Universe, notes: &Notes, limits: &Limits, out: &mut Output) -> Result<(), Error> {
+    rows::check_expansion(pattern.cells.live(), limits)?;
     let Rect { x: left, y: top, width, height } =
         pattern.cells.bounds().unwrap_or(Rect { x: 0, y: 0, width: 0, height: 0 });
     writeln!(out, "#CXRLE Pos={left},{top} Gen={}", pattern.generation)?;
+    notes.write(RLE_TAGS, out)?;
     writeln!(out, "x = {width}, y = {height}, rule = {}", pattern.rule)?;
 
     let mut lines = LineWrapper { out, text: [0; _], length: 0 };
     let mut next_x = left;
     let mut next_y = top;
-    rows::for_each_run(&pattern.cells, limits, |x, y, length| {
+    let has_states = pattern.rule.states() > 2;
+    let dead = if has_states { b'.' } else { b'b' };
+    rows::for_each_run_of_states(&pattern.cells, limits, |x, y, length, state| {
         if y != next_y {
             lines.push(y.abs_diff(next_y), b'$')?;
             next_x = left;
         }
         if x != next_x {
-            lines.push(x.abs_diff(next_x), b'b')?;
+            lines.push(x.abs_diff(next_x), dead)?;
         }
         next_x = x + length as i128;
         next_y = y;
-        lines.push(length, b'o')
+        match (state - 1) / 24 {
+            _ if !has_states => lines.push(length, b'o'),
+            0 => lines.push(length, b'A' + (state - 1)),
+            prefix => lines.push_long(length, &[b'o' + prefix, b'A' + (state - 1) % 24]),
+        }
     })?;
     lines.push(1, b'!')?;
-    Ok(lines.end_line()?)
+    lines.end_line()?;
+    Ok(pattern.rule.file().map_or(Ok(()), |file| write!(out, "\n{file}"))?)
 }
 
 /// Fills lines with runs, never parting a count from its tag.
@@ -49,7 +58,7 @@ impl LineWrapper<'_, '_> {
     #[inline]
     fn push(&mut self, count: u128, tag: u8) -> io::Result<()> {
         if count >= 10 {
-            return self.push_long(count, tag);
+            return self.push_long(count, &[tag]);
         }
         if self.length + 2 > LINE_LENGTH {
             self.end_line()?;
@@ -62,15 +71,17 @@ impl LineWrapper<'_, '_> {
         Ok(())
     }
 
-    fn push_long(&mut self, count: u128, tag: u8) -> io::Result<()> {
-        let length = count.ilog10() as usize + 2;
-        if self.length + length > LINE_LENGTH {
+    fn push_long(&mut self, count: u128, tag: &[u8]) -> io::Result<()> {
+        let digits = if count > 1 { count.ilog10() as usize + 1 } else { 0 };
+        if self.length + digits + tag.len() > LINE_LENGTH {
             self.end_line()?;
         }
-        write!(&mut self.text[self.length..], "{count}")?;
-        self.length += length;
-        self.text[self.length - 1] = tag;
-        Ok(())
+        let mut room = &mut self.text[self.length..];
+        if count > 1 {
+            write!(room, "{count}")?;
+        }
+        self.length += digits + tag.len();
+        room.write_all(tag)
     }
 
     fn end_line(&mut self) -> io::Result<()> {

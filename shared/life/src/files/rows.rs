@@ -4,6 +4,7 @@ use crate::bits::set_bits;
 use crate::cells::Cells;
 use crate::error::Error;
 use crate::limits::Limits;
+use crate::states::{CellStates, unpack_row};
 
 /// Calls `visit(x, y, length)` for each longest run of live cells, from left to right and from top to bottom.
 /// A pattern that would be past the limit once its shared parts are expanded is refused first.
@@ -37,6 +38,34 @@ pub(super) fn for_each_run(
             if start != end {
                 visit(start, y, end.abs_diff(start))?;
             }
+        }
+    }
+    Ok(())
+}
+
+/// As [`for_each_run`], for runs of one state, which `visit` gets last.
+pub(super) fn for_each_run_of_states(
+    cells: &CellStates,
+    limits: &Limits,
+    mut visit: impl FnMut(i128, i128, u128, u8) -> std::io::Result<()>,
+) -> Result<(), Error> {
+    if !cells.has_many_states() {
+        return for_each_run(cells.live(), limits, |x, y, length| visit(x, y, length, 1));
+    }
+    check_expansion(cells.live(), limits)?;
+    let root = cells.root();
+    let mut tiles = Vec::from_iter(root.square().tiles(cells.live().level()));
+    tiles.sort_unstable_by_key(|&(x, y, _)| (y, x));
+    let mut runs: Vec<(i128, u128, u8)> = Vec::new();
+    for band in tiles.chunk_by(|a, b| a.1 == b.1) {
+        for row in 0..64 {
+            for (left, _, tile) in band {
+                unpack_row(tile.row(row), |x, state| match runs.last_mut() {
+                    Some((start, length, same)) if (*start + *length as i128, *same) == (left + x as i128, state) => *length += 1,
+                    _ => runs.push((left + x as i128, 1, state)),
+                });
+            }
+            runs.drain(..).try_for_each(|(x, length, state)| visit(x, band[0].1 + row as i128, length, state))?;
         }
     }
     Ok(())

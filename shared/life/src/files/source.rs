@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use super::decode::Decoder;
-use super::line::TextLine;
+use crate::line::TextLine;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::limits::Limits;
@@ -88,6 +88,31 @@ impl<'a> Source<'a> {
         Ok(Some(TextLine { number, text, is_ended }))
     }
 
+    /// The first `length` bytes of what [`Self::peek`] gave, which are all on one line.
+    pub fn start_of_line(&mut self, length: usize) -> TextLine {
+        let text = String::from_utf8_lossy(&self.text[self.start..][..length]).into_owned();
+        self.consume(length);
+        TextLine { number: self.line, text, is_ended: false }
+    }
+
+    /// All the text that is left, if there is little of it.
+    pub fn short_rest(&mut self) -> Result<Option<&str>, Error> {
+        self.peek()?;
+        Ok(if self.has_more { None } else { str::from_utf8(&self.text[self.start..]).ok() })
+    }
+
+    /// Reads all the text that is left, and puts what `change` makes of it in its place.
+    pub fn change_rest(&mut self, change: impl FnOnce(&str) -> String) -> Result<(), Error> {
+        while self.has_more {
+            self.has_more = self.decoder.append_to(&mut self.text)?;
+            // The change may hold a few copies.
+            self.limits.check_memory(4 * self.text.len() as u128)?;
+        }
+        self.text = change(&String::from_utf8_lossy(&self.text[self.start..])).into();
+        self.start = 0;
+        Ok(())
+    }
+
     /// The line and column that come next.
     pub fn position(&self) -> (u64, u64) {
         (self.line, self.column)
@@ -111,7 +136,7 @@ impl<'a> Source<'a> {
     }
 
     /// Reads a gzip stream to its end, where the checksum is.
-    pub fn finish(mut self) -> Result<(), Error> {
+    pub fn finish(&mut self) -> Result<(), Error> {
         while self.decoder.is_gzip() && self.has_more {
             self.text.clear();
             self.has_more = self.decoder.append_to(&mut self.text)?;

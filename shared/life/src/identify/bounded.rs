@@ -1,4 +1,4 @@
-//! Identifies a pattern on a bounded grid, by waiting for the whole board to repeat.
+//! Lists the objects of a board on a bounded grid, once the whole of it repeats.
 //!
 //! Its objects are named by what they would be on the open plane. One that needs the grid, because it leans on a dead
 //! edge or reaches right round a torus, has no such name.
@@ -7,57 +7,26 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
-use super::identity::{Identity, PatternKind};
+use super::identity::Identity;
 use super::unbounded::points;
-use crate::engine::{EngineError, Options, PASS, Surface, jump};
+use crate::engine::{Options, PASS, Surface};
 use crate::grid::MAX_SIDE;
 use crate::objects::{Catalog, Guard, INTERACTION_DISTANCE, NEEDS_THE_GRID, Stop, least_common_multiple};
-use crate::pattern::Pattern;
 use crate::point::Point;
-use crate::run::{Ending, Run};
+use crate::rules::SquareRule;
+use crate::universe::Universe;
 
-/// The most 64x64 tiles to compute for each generation of the budget. A larger board is followed less far.
-const TILES_PER_GENERATION: u64 = 512;
 /// The generations to trace. A short trail can break an oscillator in pieces, and a long one can join gliders whose
 /// paths cross on a torus. So the longest is used of those that leave the fewest cells without a name.
 const TRAIL_LENGTHS: [u64; 3] = [4, 32, 512];
 /// A group that is not back in its shape by then gets no name.
 const MAX_OBJECT_GENERATIONS: u64 = 4_096;
 
-/// The kind, period and lifespan, and the board at which the run ended.
-pub(super) fn run_to_cycle(
-    pattern: &Pattern,
-    generations: u64,
-    options: &Options,
-) -> Result<(Identity, Pattern), EngineError> {
-    let rule = pattern.rule;
-    let most_tiles = generations.max(Identity::DEFAULT_GENERATIONS) * TILES_PER_GENERATION;
-    let mut run = Run::new(Pattern { generation: 0, ..pattern.clone() }, generations.max(1), options)?;
-    let mut tiles = 0;
-    while run.ending().is_none() && tiles < most_tiles {
-        let stage = (run.stats().generations / 8).max(256);
-        tiles += stage.saturating_mul(run.pattern().cells.tile_count());
-        run.advance(stage)?;
-    }
-    let age = run.stats().generations;
-    let cycle =
-        |kind, period| Identity { period: Some(period), lifespan: Some(age - period), ..Identity::new(kind, rule) };
-    let identity = match run.ending() {
-        Some(Ending::Extinction) if pattern.cells.is_empty() => {
-            Identity { lifespan: Some(0), ..Identity::new(PatternKind::Extinction, rule) }
-        }
-        Some(Ending::Extinction) => Identity { lifespan: Some(age), ..Identity::new(PatternKind::Extinction, rule) },
-        Some(Ending::StillLife) => cycle(PatternKind::StillLife, 1),
-        Some(Ending::Oscillator { period }) => cycle(PatternKind::Oscillator, period),
-        _ => Identity::unknown(rule, format!("it had not repeated after {age} generations")),
-    };
-    Ok((identity, run.pattern().clone()))
-}
-
-/// Lists the objects of a board that repeats.
+/// `last` repeats, and is of an even generation.
 pub(super) fn add_objects(
     identity: Identity,
-    last: &Pattern,
+    last: &Universe,
+    square: SquareRule,
     options: &Options,
     guard: Guard,
 ) -> Result<Identity, Stop> {
@@ -66,19 +35,19 @@ pub(super) fn add_objects(
     if frame.width.max(frame.height) > MAX_SIDE.into() {
         return Err(Stop::TooLarge);
     }
-    let cells_of = |board: &Pattern| points(&board.cells, (frame.x, frame.y), guard);
+    let cells_of = |board: &Universe| points(board.cells.live(), (frame.x, frame.y), guard);
     let alive = BTreeSet::from_iter(cells_of(last)?);
-    let mut catalog = Catalog::new(last.rule);
+    let mut catalog = Catalog::new(square);
     let mut trail = HashSet::from_iter(alive.iter().copied());
     let mut board = last.clone();
     let mut attempts = Vec::new();
     for length in TRAIL_LENGTHS {
         while board.generation - last.generation < length.min(period).into() {
-            board = jump(&board, 1, options, &mut |_| ())?;
+            board = board.jump(1, options, &mut |_| ())?;
             trail.extend(cells_of(&board)?);
             guard.check_cells(trail.len() as u64)?;
         }
-        let groups = unwrapped_groups(&alive, trail.clone(), Surface::of(last.rule.grid));
+        let groups = unwrapped_groups(&alive, trail.clone(), Surface::of(last.rule.grid()));
         attempts.push(name_groups(groups, period, &mut catalog, guard)?);
         if length >= period {
             break;

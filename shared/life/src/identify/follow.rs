@@ -9,7 +9,7 @@ use super::world::{STAGE, WATCH_INTERVAL, World};
 use crate::engine::PASS;
 use crate::objects::{Catalog, Guard, Stop};
 use crate::point::Point;
-use crate::rule::Rule;
+use crate::rules::SquareRule;
 
 /// A pattern that has not come to rest is tested at this age, and then each time that its age has doubled.
 const FIRST_TEST: u64 = 4_096;
@@ -48,24 +48,26 @@ pub(crate) enum Fate {
 
 /// Keeps its memory and its catalog from one pattern to the next.
 pub(crate) struct Follower {
-    rule: Rule,
     catalog: Catalog,
     first_cells: Vec<Point>,
     world: World,
+    empty_world: World,
     snapshots: VecDeque<World>,
 }
 
 impl Follower {
-    pub fn new(rule: Rule) -> Self {
+    pub fn new(rule: SquareRule) -> Self {
+        let empty_world = World::new(rule);
         Self {
-            rule,
             catalog: Catalog::new(rule),
             first_cells: Vec::new(),
-            world: World::new(rule),
+            world: empty_world.clone(),
+            empty_world,
             snapshots: VecDeque::new(),
         }
     }
 
+    /// The cells are of an even generation.
     pub fn follow(&mut self, cells: Vec<Point>, budget: Budget, guard: Guard) -> Result<Fate, Stop> {
         self.world.load(&cells);
         self.first_cells = cells;
@@ -117,7 +119,7 @@ impl Follower {
     /// Of the pattern that has just settled into `ash`.
     pub fn lifespan(&mut self, ash: &Ash, guard: Guard) -> Result<u64, Stop> {
         let first = std::iter::once_with(|| {
-            let mut world = World::new(self.rule);
+            let mut world = self.empty_world.clone();
             world.load(&self.first_cells);
             world
         });

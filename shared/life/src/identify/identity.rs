@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 
 use crate::objects::{greatest_common_divisor, name_of};
 use crate::point::Point;
-use crate::rule::Rule;
+use crate::rules::Automaton;
 
 /// What a pattern is, or becomes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -75,7 +75,7 @@ impl Identity {
     /// A larger budget counts as this.
     pub const MAX_GENERATIONS: u64 = 1 << 24;
 
-    pub(super) fn new(kind: PatternKind, rule: Rule) -> Self {
+    pub(super) fn new(kind: PatternKind, rule: &Automaton) -> Self {
         Self {
             kind,
             rule: rule.to_string(),
@@ -91,7 +91,7 @@ impl Identity {
         }
     }
 
-    pub(super) fn unknown(rule: Rule, reason: String) -> Self {
+    pub(super) fn unknown(rule: &Automaton, reason: String) -> Self {
         Self { reason: Some(reason), ..Self::new(PatternKind::Unknown, rule) }
     }
 

@@ -42,7 +42,7 @@ fn bisect(
     }
     let mut cells = unsettled.cells(guard)?;
     for generation in unsettled.generation + 1..settled_by {
-        cells = catalog.next_generation(&cells);
+        cells = catalog.next_generation(&cells, generation - 1);
         if cells == ash.cells_at(generation) {
             return Ok(generation);
         }

@@ -5,9 +5,9 @@ use super::follow::{Budget, Fate, Follower};
 use super::identity::{Identity, PatternKind};
 use crate::cells::Cells;
 use crate::objects::{Guard, Stop, least_common_multiple};
-use crate::pattern::Pattern;
 use crate::point::Point;
-use crate::rule::Rule;
+use crate::rules::{Automaton, SquareRule};
+use crate::universe::Universe;
 
 /// The work allowed for each generation of the budget. It is enough for 1,024 small tiles that never rest.
 const WORK_PER_GENERATION: u64 = 256;
@@ -18,15 +18,15 @@ const MAX_SIDE: u128 = 1 << 28;
 /// One of the pattern's 64x64 tiles can be seen by this many small ones.
 const SMALL_TILES_IN_TILE: u64 = 16;
 
-pub(super) fn identify(pattern: &Pattern, generations: u64, guard: Guard) -> Result<Identity, Stop> {
-    let rule = pattern.rule;
+pub(super) fn identify(pattern: &Universe, square: SquareRule, generations: u64, guard: Guard) -> Result<Identity, Stop> {
+    let rule = &pattern.rule;
     if pattern.cells.bounds().is_some_and(|bounds| bounds.width.max(bounds.height) > MAX_SIDE) {
         return Ok(Identity::unknown(rule, format!("it is more than {MAX_SIDE} cells across")));
     }
     let corner = pattern.cells.bounds().map_or((0, 0), |bounds| (bounds.x, bounds.y));
-    let cells = points(&pattern.cells, corner, guard)?;
+    let cells = points(pattern.cells.live(), corner, guard)?;
     let budget = Budget { generations, work: (generations * WORK_PER_GENERATION).max(MIN_WORK) };
-    let mut follower = Follower::new(rule);
+    let mut follower = Follower::new(square);
     Ok(match follower.follow(cells, budget, guard)? {
         Fate::Settled(ash) => {
             let lifespan = Some(follower.lifespan(&ash, guard)?);
@@ -58,7 +58,7 @@ pub(super) fn points(cells: &Cells, (left, top): (i128, i128), guard: Guard) -> 
 }
 
 /// The kind, period and speed of the ash as a whole.
-fn motion_of(ash: &Ash, rule: Rule) -> Identity {
+fn motion_of(ash: &Ash, rule: &Automaton) -> Identity {
     let Some(first) = ash.groups.first() else { return Identity::new(PatternKind::Extinction, rule) };
     let moves_as_one = ash.groups.iter().all(|placed| placed.course().velocity() == first.course().velocity());
     let period = ash.groups.iter().map(|placed| placed.group.cycle.period()).fold(1, least_common_multiple);

@@ -7,7 +7,7 @@
 use crate::engine::{PASS, Patch, SmallTiles};
 use crate::objects::{Catalog, Course, Guard, INTERACTION_DISTANCE, Stop};
 use crate::point::{Area, Point};
-use crate::rule::Rule;
+use crate::rules::SquareRule;
 
 /// Generations between two looks for ships to set aside.
 pub(super) const STAGE: u64 = 64;
@@ -66,7 +66,7 @@ impl Ship {
 }
 
 impl World {
-    pub fn new(rule: Rule) -> Self {
+    pub fn new(rule: SquareRule) -> Self {
         Self { tiles: SmallTiles::new(rule), generation: 0, is_steady: false, escaped: Vec::new() }
     }
 
@@ -118,8 +118,8 @@ impl World {
         let mut world = self.clone();
         world.advance_to(generation - generation % PASS, catalog, guard)?;
         let mut cells = world.cells(guard)?;
-        for _ in 0..generation % PASS {
-            cells = catalog.next_generation(&cells);
+        for age in 0..generation % PASS {
+            cells = catalog.next_generation(&cells, age);
         }
         Ok(cells)
     }

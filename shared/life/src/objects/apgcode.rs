@@ -2,6 +2,7 @@
 
 use super::cycle::Cycle;
 use crate::point::{Area, Point};
+use crate::rules::Matrix;
 
 /// An object that needs more characters is oversized. Its name says only its kind and its size or period.
 const MAX_LENGTH: usize = 1_280;
@@ -10,14 +11,14 @@ const STRIP_HEIGHT: i32 = 5;
 /// The most empty columns that `y` and one more character stand for.
 const LONGEST_GAP: u32 = 39;
 
-/// The same for every phase and orientation: the shortest of their codes, and the first in order among those.
-pub(super) fn apgcode(object: &Cycle) -> String {
+/// The same for all `phases` and `symmetries`: the shortest of their codes, and the first in order among those.
+pub(super) fn apgcode<'a>(object: &Cycle, phases: impl Iterator<Item = &'a Vec<Point>>, symmetries: &[Matrix]) -> String {
     let kind = match object.period() {
         period if object.step != Point::ZERO => format!("q{period}"),
         1 => format!("s{}", object.phases[0].len()),
         period => format!("p{period}"),
     };
-    let codes = object.phases.iter().flat_map(|cells| (0..8).filter_map(|orientation| encode(cells, orientation)));
+    let codes = phases.flat_map(|cells| symmetries.iter().filter_map(|&symmetry| encode(cells, symmetry)));
     match codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))) {
         Some(code) => format!("x{kind}_{code}"),
         None => format!("ov_{kind}"),
@@ -25,11 +26,11 @@ pub(super) fn apgcode(object: &Cycle) -> String {
 }
 
 /// `None` if the code would be too long.
-fn encode(cells: &[Point], orientation: u8) -> Option<String> {
+fn encode(cells: &[Point], [a, b, c, d]: Matrix) -> Option<String> {
     if cells.len() > MAX_LENGTH * STRIP_HEIGHT as usize {
         return None;
     }
-    let turned = cells.iter().map(|&cell| turn(cell, orientation));
+    let turned = cells.iter().map(|&Point { x, y }| Point { x: a * x + b * y, y: c * x + d * y });
     let corner = Area::around(turned.clone()).low;
     let strip_column_and_row = |cell: Point| (cell.y / STRIP_HEIGHT, cell.x, cell.y % STRIP_HEIGHT);
     let mut places: Vec<_> = turned.map(|cell| strip_column_and_row(cell - corner)).collect();
@@ -50,13 +51,6 @@ fn encode(cells: &[Point], orientation: u8) -> Option<String> {
         next_x = x + 1;
     }
     (code.len() <= MAX_LENGTH).then_some(code)
-}
-
-/// The three bits of `orientation` mirror left to right, mirror top to bottom, and swap the axes.
-fn turn(cell: Point, orientation: u8) -> Point {
-    let x = if orientation & 1 == 0 { cell.x } else { -cell.x };
-    let y = if orientation & 2 == 0 { cell.y } else { -cell.y };
-    if orientation & 4 == 0 { Point { x, y } } else { Point { x: y, y: x } }
 }
 
 fn push_gap(code: &mut String, mut columns: u32) {

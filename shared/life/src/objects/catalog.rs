@@ -6,14 +6,13 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
-use super::apgcode::apgcode;
 use super::course::{Course, least_common_multiple};
 use super::cycle::Cycle;
 use super::guard::{Guard, Stop};
-use super::separate::separate;
+use super::naming::Naming;
 use crate::engine::{PASS, Patch, SmallTiles};
 use crate::point::{Area, Point, move_to_origin};
-use crate::rule::Rule;
+use crate::rules::SquareRule;
 
 // When it holds more than either of these, the catalog starts again.
 const MAX_REMEMBERED_CELLS: u64 = 1 << 16;
@@ -23,7 +22,7 @@ const MAX_REMEMBERED_PATCHES: usize = 1 << 11;
 pub(crate) struct Group {
     pub cycle: Cycle,
     area: Area,
-    rule: Rule,
+    naming: Arc<Naming>,
     /// Worked out on first use, since many groups belong to a board that turns out not to have settled.
     apgcodes: OnceLock<Vec<String>>,
 }
@@ -31,7 +30,7 @@ pub(crate) struct Group {
 impl Group {
     /// One for each of its objects.
     pub fn apgcodes(&self) -> &[String] {
-        self.apgcodes.get_or_init(|| separate(&self.cycle, self.rule).iter().map(apgcode).collect())
+        self.apgcodes.get_or_init(|| self.naming.apgcodes(&self.cycle))
     }
 }
 
@@ -50,7 +49,7 @@ impl Placed {
 }
 
 pub(crate) struct Catalog {
-    rule: Rule,
+    naming: Arc<Naming>,
     engine: SmallTiles,
     /// By their cells, with the first at the origin.
     groups: HashMap<Vec<Point>, Arc<Group>>,
@@ -60,9 +59,10 @@ pub(crate) struct Catalog {
 }
 
 impl Catalog {
-    pub fn new(rule: Rule) -> Self {
+    pub fn new(rule: SquareRule) -> Self {
         let engine = SmallTiles::new(rule);
-        Self { rule, engine, groups: HashMap::default(), remembered_cells: 0, patches: HashMap::default() }
+        let naming = Naming::new(rule).into();
+        Self { naming, engine, groups: HashMap::default(), remembered_cells: 0, patches: HashMap::default() }
     }
 
     /// What sorted cells are, if alone they come back after a number of whole passes within `generations`.
@@ -79,7 +79,7 @@ impl Catalog {
             self.remembered_cells = 0;
         }
         self.remembered_cells += cycle.total_cells();
-        let group = Arc::new(Group { area: cycle.area(), cycle, rule: self.rule, apgcodes: OnceLock::new() });
+        let group = Arc::new(Group { area: cycle.area(), cycle, naming: self.naming.clone(), apgcodes: OnceLock::new() });
         self.groups.insert(cells, group.clone());
         Ok(Some(Placed { group, anchor }))
     }
@@ -101,8 +101,8 @@ impl Catalog {
         Ok(step)
     }
 
-    /// The generation after sorted cells.
-    pub fn next_generation(&mut self, cells: &[Point]) -> Vec<Point> {
-        self.engine.next_generation(cells)
+    /// What follows the sorted cells of `generation`.
+    pub fn next_generation(&mut self, cells: &[Point], generation: u64) -> Vec<Point> {
+        self.engine.next_generation(cells, generation)
     }
 }

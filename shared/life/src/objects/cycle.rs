@@ -12,7 +12,7 @@ pub(crate) struct Cycle {
 }
 
 impl Cycle {
-    /// Runs sorted cells alone, to see whether they come back after a number of whole passes within `generations`.
+    /// Runs sorted cells of an even generation alone, to see whether they come back after a number of whole passes within `generations`.
     pub fn find(
         cells: &[Point],
         generations: u64,
@@ -25,8 +25,9 @@ impl Cycle {
         let mut phases = vec![cells.to_vec()];
         let mut total_cells = cells.len() as u64;
         loop {
-            let next = engine.next_generation(&phases[phases.len() - 1]);
-            if let Some(step) = step_between(cells, &next) {
+            let generation = phases.len() - 1;
+            let next = engine.next_generation(&phases[generation], generation as u64);
+            if let Some(step) = step_between(cells, &next).filter(|_| !engine.alternates() || generation % 2 == 1) {
                 return Ok(Some(Self { phases, step }));
             }
             total_cells += next.len() as u64;
@@ -36,9 +37,10 @@ impl Cycle {
         }
     }
 
-    /// From phases that come back moved by `step`, and may go through their period several times.
-    pub fn shortest(mut phases: Vec<Vec<Point>>, step: Point) -> Self {
-        let repeat = (1..phases.len()).find_map(|period| Some((period, step_between(&phases[0], &phases[period])?)));
+    /// From phases that come back moved by `step`, and may go through their period several times. A period is a
+    /// multiple of `unit`.
+    pub fn shortest(mut phases: Vec<Vec<Point>>, step: Point, unit: usize) -> Self {
+        let repeat = (unit..phases.len()).step_by(unit).find_map(|period| Some((period, step_between(&phases[0], &phases[period])?)));
         let (period, step) = repeat.unwrap_or((phases.len(), step));
         phases.truncate(period);
         Self { phases, step }

@@ -35,7 +35,7 @@ mod tests {
         for line in TABLE.lines() {
             let (apgcode, name) = line.split_once('\t').unwrap();
             let pattern = read(apgcode.as_bytes(), None, &Limits::default()).unwrap();
-            let found = identify(&pattern, Identity::DEFAULT_GENERATIONS, &Options::default()).unwrap();
+            let found = identify(&pattern.into(), Identity::DEFAULT_GENERATIONS, &Options::default()).unwrap();
             assert_eq!((found.apgcode.as_deref(), found.name.as_deref()), (Some(apgcode), Some(name)));
             assert_eq!(found.lifespan, Some(0), "{name}");
             assert!(names.insert(name), "{name} names two objects");

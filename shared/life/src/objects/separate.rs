@@ -1,6 +1,6 @@
 //! Parts a group into as many objects as evolve alone exactly as they do together.
 //!
-//! An island is cells that touch, in one generation or from one to the next. So a cell that lives has all its
+//! An island is cells that are neighbours under the rule, in one generation or from one to the next. So a cell that lives has all its
 //! neighbours and parents in its own island, and islands affect each other in one way only: together they crowd a dead
 //! cell in which one of them alone would give birth. The table under a block needs the block for that. The two blocks
 //! of a bi-block do not need each other.
@@ -10,17 +10,25 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::cycle::Cycle;
 use super::disjoint_sets::DisjointSets;
 use crate::point::Point;
-use crate::rule::Rule;
+use crate::rules::{SquareRule, bit_at};
 
 /// The search for the most parts looks at this many islands and shared cells, and then keeps the best that it has.
 const MAX_SEARCH_STEPS: usize = 1 << 20;
 
-/// The live neighbours of a dead cell that several islands share: each island, and how many of them it has.
-type SharedCell = Vec<(usize, u32)>;
+/// A dead cell that has live neighbours in several islands.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SharedCell {
+    /// Each island, and its cells in the square around this one.
+    islands: Vec<(usize, usize)>,
+    /// 1 in the odd generations of a rule that alternates, and otherwise 0.
+    phase: usize,
+}
 
-pub(super) fn separate(group: &Cycle, rule: Rule) -> Vec<Cycle> {
-    let (islands, island_count) = find_islands(group);
-    let shared_cells = shared_cells(group, &islands);
+/// `neighbours` are the steps from a cell to those that its next state depends on, itself included.
+pub(super) fn separate(group: &Cycle, rule: &SquareRule, neighbours: &[Point]) -> Vec<Cycle> {
+    let rule_period = 1 + usize::from(rule.alternates());
+    let (islands, island_count) = find_islands(group, neighbours);
+    let shared_cells = shared_cells(group, &islands, neighbours, rule_period);
     let choices_left = MAX_SEARCH_STEPS / (island_count + shared_cells.len());
     let mut search = Search { shared_cells, rule, choices_left, best: None };
     search.merge_until_stable(DisjointSets::new(island_count), island_count);
@@ -33,11 +41,11 @@ pub(super) fn separate(group: &Cycle, rule: Rule) -> Vec<Cycle> {
             parts[part_of_island[island as usize] as usize][phase].push(cell);
         }
     }
-    parts.into_iter().map(|phases| Cycle::shortest(phases, group.step)).collect()
+    parts.into_iter().map(|phases| Cycle::shortest(phases, group.step, rule_period)).collect()
 }
 
 /// The island of each cell of each phase, and how many islands there are.
-fn find_islands(group: &Cycle) -> (Vec<Vec<u32>>, usize) {
+fn find_islands(group: &Cycle, neighbours: &[Point]) -> (Vec<Vec<u32>>, usize) {
     let phases = &group.phases;
     // The cells of all phases are numbered in one sequence.
     let mut starts = vec![0];
@@ -49,7 +57,7 @@ fn find_islands(group: &Cycle) -> (Vec<Vec<u32>>, usize) {
         let next_phase = (phase + 1) % phases.len();
         let next_offset = if next_phase == 0 { group.step } else { Point::ZERO };
         for (index, cell) in cells.iter().enumerate() {
-            for near in cell.square(1) {
+            for near in neighbours.iter().map(|&step| *cell - step) {
                 if let Ok(neighbour) = cells.binary_search(&near) {
                     sets.merge(starts[phase] + index, starts[phase] + neighbour);
                 }
@@ -63,33 +71,34 @@ fn find_islands(group: &Cycle) -> (Vec<Vec<u32>>, usize) {
     (starts.windows(2).map(|range| islands[range[0]..range[1]].to_vec()).collect(), count)
 }
 
-fn shared_cells(group: &Cycle, islands: &[Vec<u32>]) -> Vec<SharedCell> {
+fn shared_cells(group: &Cycle, islands: &[Vec<u32>], neighbours: &[Point], rule_period: usize) -> Vec<SharedCell> {
     let mut shared = BTreeSet::new();
-    for (cells, islands) in group.phases.iter().zip(islands) {
-        let mut neighbours: Vec<(Point, u32)> = Vec::new();
-        for (cell, &island) in cells.iter().zip(islands) {
-            neighbours.extend(cell.square(1).map(|near| (near, island)));
+    for (phase, (cells, islands)) in group.phases.iter().zip(islands).enumerate() {
+        let mut seen: Vec<(Point, u32, usize)> = Vec::new();
+        for (&cell, &island) in cells.iter().zip(islands) {
+            seen.extend(neighbours.iter().map(|&step| (cell - step, island, bit_at(step.x, step.y))));
         }
-        neighbours.sort_unstable();
-        for around_cell in neighbours.chunk_by(|a, b| a.0 == b.0) {
-            let by_island = around_cell.chunk_by(|a, b| a == b).map(|same| (same[0].1 as usize, same.len() as u32));
+        seen.sort_unstable();
+        for around_cell in seen.chunk_by(|a, b| a.0 == b.0) {
+            let by_island = around_cell.chunk_by(|a, b| a.1 == b.1);
             if by_island.clone().count() > 1 {
-                shared.insert(by_island.collect());
+                let islands = by_island.map(|same| (same[0].1 as usize, same.iter().map(|cell| cell.2).sum())).collect();
+                shared.insert(SharedCell { islands, phase: phase % rule_period });
             }
         }
     }
     shared.into_iter().collect()
 }
 
-struct Search {
+struct Search<'a> {
     shared_cells: Vec<SharedCell>,
-    rule: Rule,
+    rule: &'a SquareRule,
     choices_left: usize,
     /// The part of each island, and how many parts there are.
     best: Option<(Vec<u32>, usize)>,
 }
 
-impl Search {
+impl Search<'_> {
     /// A part that would give birth alone must join another of those around that cell. Tries each.
     fn merge_until_stable(&mut self, mut parts: DisjointSets, mut part_count: usize) {
         let choice = loop {
@@ -128,7 +137,7 @@ impl Search {
 }
 
 /// For a group that is too large to search: always takes the first choice.
-fn first_stable_parts(shared_cells: &[SharedCell], island_count: usize, rule: Rule) -> (Vec<u32>, usize) {
+fn first_stable_parts(shared_cells: &[SharedCell], island_count: usize, rule: &SquareRule) -> (Vec<u32>, usize) {
     let mut parts = DisjointSets::new(island_count);
     loop {
         let mut is_stable = true;
@@ -145,11 +154,11 @@ fn first_stable_parts(shared_cells: &[SharedCell], island_count: usize, rule: Ru
 }
 
 /// A part that would give birth in the cell if it were alone, and the other parts around that cell.
-fn unstable_part(shared_cell: &SharedCell, parts: &mut DisjointSets, rule: Rule) -> Option<(usize, Vec<usize>)> {
-    let mut neighbours = BTreeMap::<usize, u32>::new();
-    for &(island, count) in shared_cell {
-        *neighbours.entry(parts.find(island)).or_default() += count;
+fn unstable_part(shared_cell: &SharedCell, parts: &mut DisjointSets, rule: &SquareRule) -> Option<(usize, Vec<usize>)> {
+    let mut neighbours = BTreeMap::<usize, usize>::new();
+    for &(island, cells) in &shared_cell.islands {
+        *neighbours.entry(parts.find(island)).or_default() |= cells;
     }
-    let (&part, _) = neighbours.iter().find(|&(_, count)| rule.birth >> count & 1 == 1)?;
+    let (&part, _) = neighbours.iter().find(|&(_, &cells)| rule.table(shared_cell.phase as u128).get(cells))?;
     Some((part, neighbours.into_keys().filter(|&other| other != part).collect()))
 }

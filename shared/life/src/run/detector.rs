@@ -10,10 +10,10 @@ use num_bigint::BigUint;
 use super::ending::Ending;
 use super::repeat::{History, RepeatCandidate};
 use super::tally::Tally;
-use crate::cells::Cells;
 use crate::engine::{Counter, EngineError, Method, Resources, Tick, polynomial};
 use crate::grid::Grid;
-use crate::pattern::Pattern;
+use crate::states::CellStates;
+use crate::universe::Universe;
 
 /// Fingerprints kept. More would shorten the lead, but they are saved with the run: these take 4 KiB.
 const MAX_FINGERPRINTS: u64 = 512;
@@ -23,7 +23,7 @@ const LARGE_BOARD_TILES: u64 = 1 << 14;
 
 pub(super) struct CycleDetector {
     /// The board at age 0, from which any other can be computed again.
-    pub origin: Pattern,
+    pub origin: Universe,
     pub age: u64,
     pub board: Board,
     pub tally: Tally,
@@ -38,14 +38,14 @@ pub(super) struct CycleDetector {
 
 /// The detector's own board, which is ahead of the run's.
 pub(super) enum Board {
-    Stored(Cells),
+    Stored(CellStates),
     Stepping(Counter),
     /// Given up to save memory, and computed again if it is needed.
     Dropped,
 }
 
 impl CycleDetector {
-    pub fn new(origin: &Pattern, tally: Tally) -> Self {
+    pub fn new(origin: &Universe, tally: Tally) -> Self {
         Self {
             origin: origin.clone(),
             age: 0,
@@ -54,12 +54,12 @@ impl CycleDetector {
             hash: 0,
             table: FingerprintTable::new(Vec::new()),
             candidates: Vec::new(),
-            found: if origin.cells.is_empty() { Some((0, Ending::Extinction)) } else { None },
+            found: (origin.cells.is_empty() && !origin.rule.fills_empty_space()).then_some((0, Ending::Extinction)),
         }
     }
 
-    pub fn age_of(&self, pattern: &Pattern) -> u64 {
-        (pattern.generation - self.origin.generation) as u64
+    pub fn age_of(&self, board: &Universe) -> u64 {
+        (board.generation - self.origin.generation) as u64
     }
 
     /// How far the detector must be ahead of the run. The first fingerprint of a moving pattern takes 2 generations.
@@ -71,10 +71,10 @@ impl CycleDetector {
     /// Returns the board and the tally at `target` if it passed through that age.
     pub fn search_up_to(
         &mut self,
-        current: &Pattern,
+        current: &Universe,
         target: u64,
         resources: &Resources,
-    ) -> Result<Option<(Cells, Tally)>, EngineError> {
+    ) -> Result<Option<(CellStates, Tally)>, EngineError> {
         let mut reached = None;
         while self.found.is_none() {
             let history = History { origin: &self.origin, current, resources };
@@ -105,7 +105,7 @@ impl CycleDetector {
     }
 
     /// Gives up the detector's engine if the run's board is large, so that another can take its memory.
-    pub fn make_room(&mut self, cells: &Cells) {
+    pub fn make_room(&mut self, cells: &CellStates) {
         if cells.tile_count() > LARGE_BOARD_TILES {
             self.board = Board::Dropped;
         }
@@ -118,16 +118,19 @@ impl CycleDetector {
         self.age += 1;
         let hash = tick.hash;
         self.tally.add(tick);
+        let rule = &self.origin.rule;
+        let counts_show_every_change = rule.states() == 2 && !rule.alternates();
         // These two need no fingerprint, and no other cycle can have come before them.
-        if self.tally.final_population == BigUint::ZERO {
+        if self.tally.final_population == BigUint::ZERO && !rule.fills_empty_space() {
             self.found = Some((self.age, Ending::Extinction));
-        } else if self.tally.last_births == BigUint::ZERO && self.tally.last_deaths == BigUint::ZERO {
+        } else if counts_show_every_change && self.tally.last_births == BigUint::ZERO && self.tally.last_deaths == BigUint::ZERO {
             self.found = Some((self.age, Ending::StillLife));
         }
         let previous = std::mem::replace(&mut self.hash, hash);
-        let may_move = self.origin.rule.grid == Grid::Unbounded;
+        let may_move = rule.grid() == Grid::Unbounded;
         let fingerprint = if may_move { polynomial::ratio(hash, previous) } else { hash };
-        self.compare_and_keep(fingerprint);
+        let phase = if rule.alternates() { self.age % 2 } else { 0 };
+        self.compare_and_keep(fingerprint ^ phase);
     }
 
     fn compare_and_keep(&mut self, fingerprint: u64) {
@@ -151,13 +154,14 @@ pub(super) fn spacing(age: u64) -> u64 {
 impl Board {
     /// The engine that holds the board at `age`, which is made or computed again if need be.
     fn counter(&mut self, history: &History, age: u64) -> Result<&mut Counter, EngineError> {
-        let Pattern { rule, cells: first, .. } = history.origin;
+        let origin = history.origin;
         loop {
             *self = match self {
                 Self::Stepping(counter) => return Ok(counter),
-                Self::Dropped => Self::Stored(history.board_at(age)?),
+                Self::Dropped => Self::Stored(history.board_at(age)?.cells),
                 Self::Stored(cells) => {
-                    Self::Stepping(Counter::new(cells, *rule, Method::suiting(first, rule.grid), history.resources)?)
+                    let board = origin.later(age.into(), cells.clone());
+                    Self::Stepping(Counter::new(&board, Method::suiting(origin), history.resources)?)
                 }
             };
         }

@@ -18,19 +18,19 @@ use detector::CycleDetector;
 pub use ending::Ending;
 use num_bigint::BigUint;
 pub use tally::Stats;
-use tally::{Tally, saturated};
+use tally::Tally;
 
-use crate::cells::Cells;
 use crate::engine::{Counter, EngineError, Method, Options, Resources};
 use crate::grid::Grid;
-use crate::pattern::Pattern;
+use crate::states::CellStates;
+use crate::universe::Universe;
 
 /// Generations between the points that a cancelled run falls back to. Each costs a copy of the board.
 const MIN_STAGE: u64 = 256;
 
-/// A pattern on its way through the generations, with its statistics.
-pub struct Run {
-    pattern: Pattern,
+/// A board on its way through the generations, with its statistics.
+pub struct UniverseRun {
+    universe: Universe,
     tally: Tally,
     limit: u64,
     /// The count of generations run that the limit counts from.
@@ -41,13 +41,13 @@ pub struct Run {
     resources: Resources,
 }
 
-impl Run {
+impl UniverseRun {
     /// A run that ends after `limit` generations at the latest, or has no limit if that is 0.
-    pub fn new(pattern: Pattern, limit: u64, options: &Options) -> Result<Self, EngineError> {
+    pub fn new(universe: Universe, limit: u64, options: &Options) -> Self {
         let resources = Resources::new(options);
-        let tally = Tally::starting(pattern.cells.population());
-        let detector = Some(CycleDetector::new(&pattern, tally.clone()));
-        Ok(Self { pattern, tally, limit, limit_from: 0, ending: None, detector, resources })
+        let tally = Tally::starting(universe.cells.population());
+        let detector = Some(CycleDetector::new(&universe, tally.clone()));
+        Self { universe, tally, limit, limit_from: 0, ending: None, detector, resources }
     }
 
     /// If `endless`, the new run looks for no dead end, and only its limit ends it.
@@ -57,7 +57,7 @@ impl Run {
 
     /// Changes whether the run looks for a dead end, from now. A run that had reached one can go on.
     pub fn set_endless(&mut self, endless: bool) {
-        self.detector = (!endless).then(|| CycleDetector::new(&self.pattern, self.tally.clone()));
+        self.detector = (!endless).then(|| CycleDetector::new(&self.universe, self.tally.clone()));
         self.ending = self.ending.filter(|&ending| ending == Ending::Limit);
     }
 
@@ -81,16 +81,16 @@ impl Run {
 
     /// Advances by up to `wanted` generations. After an error, the board and the tally are as they were.
     fn advance_stage(&mut self, wanted: u64) -> Result<(), EngineError> {
-        let may_settle = self.limit == 0 && self.pattern.rule.grid == Grid::Unbounded;
+        let may_settle = self.limit == 0 && self.universe.rule.grid() == Grid::Unbounded;
         let mut length = wanted.min(MIN_STAGE);
         let mut reached = None;
         let mut ending = None;
         let mut test_due = false;
         if let Some(detector) = &mut self.detector {
-            let age = detector.age_of(&self.pattern);
+            let age = detector.age_of(&self.universe);
             let until_test = if may_settle { settled::next_test(age) - age } else { u64::MAX };
             length = wanted.min(MIN_STAGE.max(8 * detector.lead())).min(until_test);
-            reached = detector.search_up_to(&self.pattern, age + length, &self.resources)?;
+            reached = detector.search_up_to(&self.universe, age + length, &self.resources)?;
             if let Some((at, found)) = detector.found.filter(|&(at, _)| at <= age + length) {
                 length = at - age;
                 reached = None;
@@ -99,48 +99,46 @@ impl Run {
             test_due = length == until_test && detector.found.is_none();
         }
 
-        let generation = self.pattern.generation.checked_add(length.into()).ok_or(EngineError::OutOfRange)?;
+        self.universe.generation.checked_add(length.into()).ok_or(EngineError::OutOfRange)?;
         let (cells, tally) = match reached {
             Some(reached) => reached,
             None => self.step_and_count(length)?,
         };
-        let pattern = Pattern { rule: self.pattern.rule, generation, cells };
+        let universe = self.universe.later(length.into(), cells);
         if test_due && let Some(detector) = &mut self.detector {
-            detector.make_room(&pattern.cells);
-            let settled_since = settled::since(&detector.origin, &pattern, &self.resources)?;
+            detector.make_room(&universe.cells);
+            let settled_since = settled::since(&detector.origin, &universe, &self.resources)?;
             ending = settled_since.map(|since| Ending::Settled { since });
         }
-        self.pattern = pattern;
+        self.universe = universe;
         self.tally = tally;
         self.ending = ending;
         Ok(())
     }
 
     /// Computes the board and the tally `generations` ahead, when the detector cannot supply them.
-    fn step_and_count(&self, generations: u64) -> Result<(Cells, Tally), EngineError> {
-        let Pattern { rule, cells, .. } = &self.pattern;
+    fn step_and_count(&self, generations: u64) -> Result<(CellStates, Tally), EngineError> {
         let mut tally = self.tally.clone();
         if generations == 0 {
-            return Ok((cells.clone(), tally));
+            return Ok((self.universe.cells.clone(), tally));
         }
-        let mut counter = Counter::new(cells, *rule, Method::suiting(cells, rule.grid), &self.resources)?;
+        let mut counter = Counter::new(&self.universe, Method::suiting(&self.universe), &self.resources)?;
         counter.count(generations, |tick| tally.add(tick))?;
         Ok((counter.into_cells()?, tally))
     }
 
     /// Carries on from other cells, another rule or another generation. Statistics carry on too, detection starts
     /// afresh, and any ending is cleared. A limit that was used up is granted again.
-    pub fn edit(&mut self, pattern: Pattern) -> Result<(), EngineError> {
-        self.tally.replace_population(pattern.cells.population());
+    pub fn edit(&mut self, universe: Universe) {
+        self.tally.replace_population(universe.cells.population());
         if self.limit != 0 && self.tally.generations - self.limit_from >= self.limit {
             self.limit_from = self.tally.generations;
         }
         if self.detector.is_some() {
-            self.detector = Some(CycleDetector::new(&pattern, self.tally.clone()));
+            self.detector = Some(CycleDetector::new(&universe, self.tally.clone()));
         }
-        self.pattern = pattern;
+        self.universe = universe;
         self.ending = None;
-        Ok(())
     }
 
     /// Sets how many generations to run, counting all those run so far, or 0 for no limit. A run that had ended at
@@ -153,17 +151,12 @@ impl Run {
         }
     }
 
-    pub fn pattern(&self) -> &Pattern {
-        &self.pattern
+    pub fn universe(&self) -> &Universe {
+        &self.universe
     }
 
     pub fn generation(&self) -> u128 {
-        self.pattern.generation
-    }
-
-    /// At most `u64::MAX`. The [`pattern`](Self::pattern)'s cells have the population in full.
-    pub fn population(&self) -> u64 {
-        saturated(&self.tally.final_population)
+        self.universe.generation
     }
 
     pub fn stats(&self) -> Stats {
@@ -174,13 +167,8 @@ impl Run {
         &self.tally
     }
 
-    /// The births and deaths of the latest generation run, each at most `u64::MAX`.
-    pub fn last_tick(&self) -> (u64, u64) {
-        (saturated(&self.tally.last_births), saturated(&self.tally.last_deaths))
-    }
-
-    /// As [`Self::last_tick`], however large they are.
-    pub fn exact_last_tick(&self) -> (BigUint, BigUint) {
+    /// The births and deaths of the latest generation run.
+    pub fn last_tick(&self) -> (BigUint, BigUint) {
         (self.tally.last_births.clone(), self.tally.last_deaths.clone())
     }
 

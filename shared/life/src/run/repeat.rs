@@ -1,10 +1,9 @@
 //! Checks equal fingerprints by comparing the boards themselves, and finds where the cycle began.
 
 use super::ending::Ending;
-use crate::cells::Cells;
-use crate::engine::{EngineError, Resources, jump_cells};
+use crate::engine::{EngineError, Resources};
 use crate::grid::Grid;
-use crate::pattern::Pattern;
+use crate::universe::Universe;
 
 /// Two ages with one fingerprint.
 #[derive(Debug, Clone, Copy)]
@@ -15,8 +14,8 @@ pub(super) struct RepeatCandidate {
 
 /// The boards from which any generation of a run can be computed. No board up to `current` repeats an earlier one.
 pub(super) struct History<'a> {
-    pub origin: &'a Pattern,
-    pub current: &'a Pattern,
+    pub origin: &'a Universe,
+    pub current: &'a Universe,
     pub resources: &'a Resources,
 }
 
@@ -25,15 +24,13 @@ impl History<'_> {
         (self.current.generation - self.origin.generation) as u64
     }
 
-    pub fn board_at(&self, age: u64) -> Result<Cells, EngineError> {
+    pub fn board_at(&self, age: u64) -> Result<Universe, EngineError> {
+        // Of a generation, only whether it is odd matters here. Keeping no more leaves room to look past the last.
+        let from = |board: &Universe| Universe { generation: board.generation % 2, ..board.clone() };
         match age.checked_sub(self.current_age()) {
-            Some(ahead) => self.after(&self.current.cells, ahead),
-            None => self.after(&self.origin.cells, age),
+            Some(ahead) => from(self.current).after(ahead, self.resources),
+            None => from(self.origin).after(age, self.resources),
         }
-    }
-
-    fn after(&self, cells: &Cells, generations: u64) -> Result<Cells, EngineError> {
-        jump_cells(cells, self.origin.rule, generations, self.resources)
     }
 
     /// The first repeat and its age, or `None` if the fingerprints were equal by chance. Every earlier candidate must
@@ -57,12 +54,16 @@ impl History<'_> {
 
     /// How the board at `age` comes back after `period` generations, if it does.
     fn recurrence(&self, age: u64, period: u64) -> Result<Option<Ending>, EngineError> {
-        let cells = self.board_at(age)?;
-        let later = self.after(&cells, period)?;
+        if self.origin.rule.alternates() && period % 2 == 1 {
+            return Ok(None);
+        }
+        let board = self.board_at(age)?;
+        let later = board.after(period, self.resources)?.cells;
+        let cells = board.cells;
         if later == cells {
             return Ok(Some(if period == 1 { Ending::StillLife } else { Ending::Oscillator { period } }));
         }
-        let (Grid::Unbounded, Some(from), Some(to)) = (self.origin.rule.grid, cells.bounds(), later.bounds()) else {
+        let (Grid::Unbounded, Some(from), Some(to)) = (self.origin.rule.grid(), cells.bounds(), later.bounds()) else {
             return Ok(None);
         };
         let (dx, dy) = (to.x - from.x, to.y - from.y);

@@ -7,10 +7,10 @@ use super::detector::{Board, CycleDetector, FingerprintTable, spacing};
 use super::ending::Ending;
 use super::repeat::RepeatCandidate;
 use super::tally::Tally;
-use super::{Run, varint};
-use crate::cells::Cells;
+use super::{UniverseRun, varint};
 use crate::engine::{EngineError, Options, Resources};
-use crate::pattern::Pattern;
+use crate::states::CellStates;
+use crate::universe::Universe;
 
 /// Covers the engines' hashes and the choice between them too, since the saved fingerprints are made of those.
 const VERSION: u8 = 1;
@@ -78,11 +78,11 @@ enum SavedEnding {
     Settled { since: u128 },
 }
 
-impl Run {
+impl UniverseRun {
     /// All that [`Self::restore`] needs: up to three boards and about 4 KiB, however old the run is.
     pub fn save(&self) -> Vec<u8> {
         let saved = Saved {
-            pattern: self.pattern.to_bytes(),
+            pattern: self.universe.to_bytes(),
             tally: self.tally.clone(),
             limit: self.limit,
             limit_from: self.limit_from,
@@ -100,7 +100,7 @@ impl Run {
             None => return Err(unreadable("it is empty")),
         };
         let run = Self {
-            pattern: read_pattern(&saved.pattern)?,
+            universe: read_board(&saved.pattern)?,
             tally: saved.tally,
             limit: saved.limit,
             limit_from: saved.limit_from,
@@ -112,19 +112,19 @@ impl Run {
     }
 
     fn is_consistent(&self) -> bool {
-        let counts = |cells: &Cells, tally: &Tally| {
+        let counts = |cells: &CellStates, tally: &Tally| {
             tally.generations < MAX_GENERATIONS && cells.population() == tally.final_population
         };
         let detector_agrees = |detector: &CycleDetector| {
-            let Some(age) = self.pattern.generation.checked_sub(detector.origin.generation) else { return false };
-            detector.origin.rule == self.pattern.rule
+            let Some(age) = self.universe.generation.checked_sub(detector.origin.generation) else { return false };
+            detector.origin.rule == self.universe.rule
                 && (age..MAX_GENERATIONS.into()).contains(&detector.age.into())
                 && detector.table.fingerprints.len() as u64 == detector.age / spacing(detector.age)
                 && detector.candidates.iter().all(|it| it.earlier < it.later && it.later <= detector.age)
                 && detector.found.is_none_or(|(at, _)| age <= at.into())
                 && if let Board::Stored(cells) = &detector.board { counts(cells, &detector.tally) } else { true }
         };
-        counts(&self.pattern.cells, &self.tally)
+        counts(&self.universe.cells, &self.tally)
             && self.limit_from <= self.tally.generations
             && self.detector.as_ref().is_none_or(detector_agrees)
     }
@@ -139,7 +139,7 @@ fn save_detector(detector: &CycleDetector) -> SavedDetector {
     SavedDetector {
         origin: detector.origin.to_bytes(),
         age: detector.age,
-        board: cells.map(|cells| Pattern { rule: detector.origin.rule, generation: 0, cells }.to_bytes()),
+        board: cells.map(|cells| Universe { rule: detector.origin.rule.clone(), generation: 0, cells }.to_bytes()),
         tally: detector.tally.clone(),
         hash: detector.hash,
         table: detector.table.fingerprints.iter().map(|kept| kept.to_le_bytes()).collect(),
@@ -149,8 +149,8 @@ fn save_detector(detector: &CycleDetector) -> SavedDetector {
 }
 
 fn restore_detector(saved: SavedDetector) -> Result<CycleDetector, EngineError> {
-    let origin = read_pattern(&saved.origin)?;
-    let board = match saved.board.as_deref().map(read_pattern).transpose()? {
+    let origin = read_board(&saved.origin)?;
+    let board = match saved.board.as_deref().map(read_board).transpose()? {
         Some(board) if board.rule != origin.rule => return Err(unreadable("its boards have different rules")),
         Some(board) => Board::Stored(board.cells),
         None => Board::Dropped,
@@ -167,8 +167,8 @@ fn restore_detector(saved: SavedDetector) -> Result<CycleDetector, EngineError> 
     })
 }
 
-fn read_pattern(bytes: &[u8]) -> Result<Pattern, EngineError> {
-    Pattern::from_bytes(bytes).map_err(unreadable)
+fn read_board(bytes: &[u8]) -> Result<Universe, EngineError> {
+    Universe::from_bytes(bytes).map_err(unreadable)
 }
 
 fn unreadable(cause: impl ToString) -> EngineError {

@@ -75,6 +75,6 @@ impl Tally {
     }
 }
 
-pub(super) fn saturated(count: &BigUint) -> u64 {
+fn saturated(count: &BigUint) -> u64 {
     u64::try_from(count).unwrap_or(u64::MAX)
 }

@@ -7,8 +7,8 @@ use proptest::prelude::*;
 
 use super::repeat::RepeatCandidate;
 use super::*;
-use crate::engine::tests::{ACORN, GLIDER, Live, R_PENTOMINO, drawn, grids, pattern, reference_step, rules, seeded};
-use crate::{Rule, jump};
+use crate::engine::tests::{ACORN, GLIDER, Live, R_PENTOMINO, drawn, general, grids, pattern, reference_step, rules, seeded};
+use crate::{Cells, Pattern, Rule, jump};
 
 const BLOCK: &str = "oo oo";
 const BLINKER: &str = "ooo";
@@ -45,24 +45,24 @@ fn reference_run(mut live: Live, rule: Rule, limit: u64) -> (Ending, Stats, Cell
     (ending, stats, live.into_iter().collect())
 }
 
-fn new_run(pattern: Pattern, limit: u64) -> Run {
-    Run::new(pattern, limit, &Options::default()).unwrap()
+fn new_run(pattern: Pattern, limit: u64) -> UniverseRun {
+    UniverseRun::new(pattern.into(), limit, &Options::default())
 }
 
 /// Runs to the end in the given slices, over and over, with a save and a restore after each.
-fn finish_in_slices(mut run: Run, slices: &[u64]) -> (Ending, Stats, Cells) {
+fn finish_in_slices(mut run: UniverseRun, slices: &[u64]) -> (Ending, Stats, Cells) {
     for &slice in slices.iter().cycle() {
         let before = run.stats().generations;
         if let Some(ending) = run.advance(slice).unwrap() {
-            return (ending, run.stats(), run.pattern.cells);
+            return (ending, run.stats(), run.universe.cells.live().clone());
         }
         assert_eq!(run.stats().generations, before + slice);
-        run = Run::restore(&run.save(), &Options::default()).unwrap();
+        run = UniverseRun::restore(&run.save(), &Options::default()).unwrap();
     }
     unreachable!("there is a slice")
 }
 
-fn finish(run: Run) -> (Ending, Stats, Cells) {
+fn finish(run: UniverseRun) -> (Ending, Stats, Cells) {
     finish_in_slices(run, &[u64::MAX])
 }
 
@@ -170,7 +170,7 @@ fn a_distant_collision_holds_settling_back_and_a_miss_does_not() {
 
 #[test]
 fn a_whole_board_that_will_repeat_is_not_called_settled() {
-    let since = |start: Pattern| settled::since(&start, &start, &Resources::new(&Options::default()));
+    let since = |start: Pattern| settled::since(&general(&start), &general(&start), &Resources::new(&Options::default()));
     let oscillators = || drawn(PENTADECATHLON, 0, 0).chain(drawn(BLINKER, 40, 0));
     assert_eq!(since(pattern("B3/S23", oscillators())), Ok(None));
     assert_eq!(since(pattern("B3/S23", oscillators().chain(drawn(GLIDER, 0, 40)))), Ok(Some(0)));
@@ -179,7 +179,7 @@ fn a_whole_board_that_will_repeat_is_not_called_settled() {
 #[test]
 fn a_cancelled_run_is_whole_and_goes_on() {
     let (start, options) = (pattern("B3/S23", drawn(ACORN, 0, 0)), Options::default());
-    let mut run = Run::new(start.clone(), 0, &options).unwrap();
+    let mut run = UniverseRun::new(general(&start), 0, &options);
     run.advance(100).unwrap();
     options.cancel.store(true, Ordering::Relaxed);
     assert_eq!(run.advance(100), Err(EngineError::Cancelled));
@@ -191,17 +191,17 @@ fn a_cancelled_run_is_whole_and_goes_on() {
 #[test]
 fn a_run_that_outgrows_its_memory_is_whole() {
     let start = pattern("B23/S23", drawn(R_PENTOMINO, 0, 0));
-    let mut run = Run::new(start.clone(), 0, &Options { memory_bytes: 200_000, ..Options::default() }).unwrap();
+    let mut run = UniverseRun::new(general(&start), 0, &Options { memory_bytes: 200_000, ..Options::default() });
     assert_eq!(run.advance(u64::MAX), Err(EngineError::Memory { limit_bytes: 200_000 }));
-    assert_eq!(Ok(run.pattern().clone()), jump(&start, run.generation(), &Options::default(), &mut |_| ()));
+    assert_eq!(Ok(run.universe().clone()), general(&start).jump(run.generation(), &Options::default(), &mut |_| ()));
 }
 
 #[test]
 fn an_edit_keeps_the_statistics_and_restarts_detection() {
     let mut run = new_run(pattern("B3/S23", drawn(BLINKER, 0, 0)), 0);
     assert_eq!(run.advance(10), Ok(Some(Ending::Oscillator { period: 2 })));
-    run.edit(Pattern { generation: 2, ..pattern("B3/S23", drawn(GLIDER, 0, 0)) }).unwrap();
-    assert_eq!((run.ending(), run.population()), (None, 5));
+    run.edit(Pattern { generation: 2, ..pattern("B3/S23", drawn(GLIDER, 0, 0)) }.into());
+    assert_eq!((run.ending(), run.stats().final_population), (None, 5));
     assert_eq!(run.advance(10), Ok(Some(Ending::Spaceship { period: 4, dx: 1, dy: 1 })));
     let expected = Stats {
         generations: 6,
@@ -212,14 +212,14 @@ fn an_edit_keeps_the_statistics_and_restarts_detection() {
         deaths: 12,
         survivals: 14,
     };
-    assert_eq!((run.generation(), run.stats(), run.last_tick()), (6, expected, (2, 2)));
+    assert_eq!((run.generation(), run.stats(), run.last_tick()), (6, expected, (2u8.into(), 2u8.into())));
 }
 
 #[test]
 fn a_run_at_its_limit_can_go_on() {
     let mut run = new_run(pattern("B3/S23", drawn(ACORN, 0, 0)), 10);
     assert_eq!((run.advance(100), run.generation()), (Ok(Some(Ending::Limit)), 10));
-    run.edit(run.pattern().clone()).unwrap();
+    run.edit(run.universe().clone());
     assert_eq!((run.advance(100), run.generation()), (Ok(Some(Ending::Limit)), 20));
     run.set_limit(25);
     assert_eq!((run.advance(100), run.generation()), (Ok(Some(Ending::Limit)), 25));
@@ -230,7 +230,7 @@ fn a_run_at_its_limit_can_go_on() {
 #[test]
 fn an_endless_run_passes_dead_ends() {
     let mut run = new_run(pattern("B3/S23:T10,10", [(0, 0)]), 600).endless(true);
-    run.edit(pattern("B3/S23:T10,10", drawn(BLOCK, 0, 0))).unwrap();
+    run.edit(pattern("B3/S23:T10,10", drawn(BLOCK, 0, 0)).into());
     let (ending, stats, _) = finish_in_slices(run, &[1, 300]);
     assert_eq!((ending, stats.generations, stats.survivals), (Ending::Limit, 600, 2400));
 }
@@ -239,9 +239,9 @@ fn an_endless_run_passes_dead_ends() {
 fn an_old_run_saves_small() {
     // This rule is chaotic for good.
     let mut run = new_run(pattern("B34/S34:P160,90", soup(0x1234_5678_9abc_def1, 8, Grid::Unbounded)), 0);
-    run.edit(jump(run.pattern(), 5000, &Options::default(), &mut |_| ()).unwrap()).unwrap();
+    run.edit(run.universe().jump(5000, &Options::default(), &mut |_| ()).unwrap());
     assert_eq!(run.advance(262_000), Ok(None));
-    assert!(run.population() > 4000 && run.save().len() < 16_000, "{} bytes", run.save().len());
+    assert!(run.stats().final_population > 4000 && run.save().len() < 16_000, "{} bytes", run.save().len());
 }
 
 #[test]
@@ -249,7 +249,7 @@ fn damaged_saves_are_refused() {
     let mut run = new_run(pattern("B3/S23", drawn(ACORN, 0, 0)), 0);
     run.advance(10).unwrap();
     let bytes = run.save();
-    let is_refused = |bytes: &[u8]| matches!(Run::restore(bytes, &Options::default()), Err(EngineError::Unreadable(_)));
+    let is_refused = |bytes: &[u8]| matches!(UniverseRun::restore(bytes, &Options::default()), Err(EngineError::Unreadable(_)));
     assert!((0..bytes.len()).all(|length| is_refused(&bytes[..length])));
     assert!(is_refused(&[&[2], &bytes[1..]].concat()));
     run.tally.replace_population(1u8.into());

@@ -3,7 +3,7 @@
 use super::*;
 use crate::engine::tests::{GLIDER, drawn, jumped, with_memory};
 use crate::node::Node;
-use crate::{Limits, Outcome, Rule, jump, read};
+use crate::{Cells, Limits, Outcome, Pattern, Rule, Run, jump, read};
 
 fn gun_at(generation: u128, rule: &str) -> Pattern {
     let gun = read(GOSPER_GUN.as_bytes(), Some(rule.parse().unwrap()), &Limits::default()).unwrap();
@@ -53,9 +53,9 @@ fn counts_stay_exact_past_128_bits() {
 
     let blinkers = BigUint::from(1u8) << 188;
     let times = |factor: u8| -> BigUint { &blinkers * factor };
-    assert_eq!(run.exact_last_tick(), (times(2), times(2)));
     let stats = Outcome::of_run(&run).stats.unwrap();
     assert_eq!((stats.births, stats.average_population), (times(4).to_string(), times(3).to_string()));
+    assert_eq!((stats.last_births, stats.last_deaths), (times(2).to_string(), times(2).to_string()));
     assert_eq!(stats.survival_rate, "0.333333");
     assert_eq!((run.population(), run.stats().births), (u64::MAX, u128::MAX));
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
-use warren_life::{Cells, Census, CensusTally, EngineError, Options, PatternKind, Rule, Soups, Symmetry, jump};
+use warren_life::{Cells, Census, CensusTally, EngineError, Options, PatternKind, Rule, Soups, Symmetry};
 
 use crate::{identity_of, objects_of, pattern};
 
@@ -35,7 +35,7 @@ fn soups_are_those_of_apgsearch_in_every_symmetry() {
     for [text, symmetry, cells] in &cases {
         let (seed, index) = text.split_at(text.find(|char: char| char.is_ascii_digit()).unwrap());
         let soup = soups(seed, "B3/S23", symmetry).soup(index.parse().unwrap());
-        assert_eq!(from_top_left(&soup.cells), from_top_left(&pattern(cells, "B3/S23").cells), "{text} {symmetry}");
+        assert_eq!(from_top_left(soup.cells.live()), from_top_left(pattern(cells, "B3/S23").cells.live()), "{text} {symmetry}");
     }
     assert_eq!(BTreeSet::from_iter(cases.iter().map(|case| case[1])).len(), Symmetry::ALL.len());
 }
@@ -86,7 +86,7 @@ fn a_soup_is_its_ash_from_its_lifespan_on_and_no_sooner() {
             let soup = soups("ash", rule, symmetry).soup(index);
             let found = identity_of(&soup);
             let after = |generations: u64| {
-                identity_of(&jump(&soup, generations.into(), &Options::default(), &mut |_| ()).unwrap())
+                identity_of(&soup.jump(generations.into(), &Options::default(), &mut |_| ()).unwrap())
             };
             let lifespan = found.lifespan.unwrap();
             assert_eq!(after(lifespan - 1).lifespan, Some(1), "{rule} {symmetry} {index}");
@@ -112,7 +112,7 @@ fn bad_settings_are_refused_by_name_and_a_census_can_be_cancelled() {
     assert!("C3".parse::<Symmetry>().unwrap_err().to_string().contains("choose from C1, C2_1"));
     assert_eq!("d4_ 2".parse::<Symmetry>().unwrap().to_string(), "D4_+2");
 
-    let mut census = Census::new(Soups::new("a", Rule::LIFE, Symmetry::default()).unwrap());
+    let mut census = Census::new(Soups::new("a", Rule::LIFE.into(), Symmetry::default()).unwrap());
     assert_eq!(
         census.add(0..u64::MAX, &mut CensusTally::default(), &AtomicBool::new(true)),
         Err(EngineError::Cancelled)

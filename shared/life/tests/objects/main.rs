@@ -3,18 +3,18 @@
 mod census;
 mod identify;
 
-use warren_life::{Identity, Limits, Options, Pattern};
+use warren_life::{Identity, Limits, Options, Universe};
 
 /// From a built-in name, or from the cells of an RLE file.
-fn pattern(text: &str, rule: &str) -> Pattern {
+fn pattern(text: &str, rule: &str) -> Universe {
     let rule = Some(rule.parse().unwrap());
     match warren_life::BuiltIn::find(text) {
-        Some(built_in) => built_in.pattern(rule).unwrap(),
-        None => warren_life::read(text.as_bytes(), rule, &Limits::default()).unwrap(),
+        Some(built_in) => built_in.pattern(rule).unwrap().into(),
+        None => warren_life::read(text.as_bytes(), rule, &Limits::default()).unwrap().into(),
     }
 }
 
-fn identity_of(pattern: &Pattern) -> Identity {
+fn identity_of(pattern: &Universe) -> Identity {
     warren_life::identify(pattern, 1 << 15, &Options::default()).unwrap()
 }
 

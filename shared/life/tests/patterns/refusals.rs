@@ -24,11 +24,10 @@ fn errors_give_line_column_and_cause() {
     check("x = three, y = 3\no!", r#"line 1, column 5: expected a width, found "three""#);
     check("x = 1, y = 1, rlue = B2/S\no!", "line 1, column 15: expected x, y or rule");
     check("#CXRLE Pos=1,2 Gen=-4\no!", "line 1, column 20: expected a generation");
-    check("x = 3, y = 3\nbo$2", "line 2, column 5: the cells end in a count");
     check("x = 3, y = 3\n", "no cells follow the RLE header");
     check("x = 2, y = 1\nAB!", "line 2, column 2: a cell has state 2");
     check("x = 2, y = 1\npA!", "a cell has state 25");
-    check("x = 2, y = 1, rule = LifeHistory\nAF!", "boundary cells");
+    check("x = 2, y = 1, rule = B36/S23History\nAF!", "boundary cells");
     check("!c\n.O.\n.é.\n", "line 3, column 2: expected . for a dead cell");
     check(" O\n  O\nOOO\n", "line 2, column 3: this row is not indented like the first");
     check("#Life 1.06\n1 2\n3 x\n", "line 3, column 3: expected a y coordinate");
@@ -67,7 +66,7 @@ fn damaged_gzip_is_noticed_even_after_the_last_cell() {
 }
 
 #[test]
-fn rules_and_grids_that_we_do_not_run_are_named() {
+fn rules_and_grids_that_a_pattern_cannot_hold_are_named() {
     for (rule, name) in [
         ("345/2/4", "Generations"),
         ("B2/S/C3", "Generations"),
@@ -78,7 +77,7 @@ fn rules_and_grids_that_we_do_not_run_are_named() {
         ("B2/S013V", "von Neumann"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("W110", "Wolfram"),
-        ("WireWorld", r#""WireWorld" is not supported"#),
+        ("WireWorld", "is no B/S rule"),
         ("B9/S23", "malformed"),
         ("B3/S23:K40*,20", "Klein bottle"),
         ("LifeHistory:S30", "sphere"),

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use super::bitmap::Bitmap;
 use crate::engine::error::EngineError;
-use crate::engine::logic::{Logic, RowSum, RuleKernel};
+use crate::engine::logic::{Form, Logic, RowSum, RuleKernel, Totalistic};
+use crate::engine::positional::{self, Row};
 use crate::engine::resources::Resources;
 use crate::engine::simd::{LaneArray, Lanes};
 use crate::engine::tick::Tick;
@@ -75,12 +76,14 @@ impl RuleKernel for Band<'_> {
             let may_live = if surface.wraps { V::splat(!0) } else { columns };
             let inside = columns & V::load(&INSIDE);
 
+            let mut logic = logic;
             for (stale_rows, tick) in (1..=generations).zip(&mut ticks) {
                 let rows = rows_with_life.start.max(stale_rows)..rows_with_life.end.min(block.len() - stale_rows);
                 let mut sweep = Sweep::starting(block, rows.start, may_live);
                 sweep.rows(block, rows.start..own.start, logic);
                 let [births, population, hashes] = sweep.counted_rows(block, own.clone(), inside, logic);
                 sweep.rows(block, own.end..rows.end, logic);
+                logic = logic.following();
                 tick.births += births.0.iter().sum::<u64>();
                 tick.population += population.0.iter().sum::<u64>();
                 let place = scramble((top * board.row_words + first_word) as u64);
@@ -129,6 +132,7 @@ fn fill<V: Lanes>(block: &mut [LaneArray], board: &Bitmap, first_word: usize, to
 struct Sweep<V> {
     above: RowSum<V>,
     own: RowSum<V>,
+    cells_above: V,
     cells: V,
     may_live: V,
 }
@@ -137,7 +141,8 @@ impl<V: Lanes> Sweep<V> {
     #[inline(always)]
     fn starting(block: &[LaneArray], y: usize, may_live: V) -> Self {
         let cells = V::load(&block[y].0);
-        Self { above: sum(V::load(&block[y - 1].0)), own: sum(cells), cells, may_live }
+        let cells_above = V::load(&block[y - 1].0);
+        Self { above: sum(cells_above), own: sum(cells), cells_above, cells, may_live }
     }
 
     /// Advances row `y`, and returns it as it was and as it is.
@@ -146,10 +151,17 @@ impl<V: Lanes> Sweep<V> {
         let old = self.cells;
         let cells_below = V::load(&block[y + 1].0);
         let below = sum(cells_below);
-        let new = logic.next(old, [self.above, self.own, below]) & self.may_live;
+        let new = match logic.form() {
+            Form::Totalistic(logic) => logic.next(old, [self.above, self.own, below]),
+            Form::Positional(circuit) => {
+                positional::step::<V, 1>(&[across(self.cells_above), across(old), across(cells_below)], circuit)[0]
+            }
+        };
+        let new = new & self.may_live;
         new.store(&mut block[y].0);
         self.above = self.own;
         self.own = below;
+        self.cells_above = old;
         self.cells = cells_below;
         (old, new)
     }
@@ -182,9 +194,17 @@ impl<V: Lanes> Sweep<V> {
     }
 }
 
-/// The sums of a row that runs through all eight lanes.
+/// A row that runs through all eight lanes.
 #[inline(always)]
-fn sum<V: Lanes>(row: V) -> RowSum<V> {
+fn across<V: Lanes>(cells: V) -> Row<V> {
     let zero = V::splat(0);
-    RowSum::of(row.shl(1) | row.previous_lanes(zero).shr(63), row, row.shr(1) | row.next_lanes(zero).shl(63))
+    let west = cells.shl(1) | cells.previous_lanes(zero).shr(63);
+    let east = cells.shr(1) | cells.next_lanes(zero).shl(63);
+    Row { west, cells, east }
+}
+
+#[inline(always)]
+fn sum<V: Lanes>(cells: V) -> RowSum<V> {
+    let Row { west, cells, east } = across(cells);
+    RowSum::of(west, cells, east)
 }

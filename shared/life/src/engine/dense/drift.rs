@@ -8,8 +8,10 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::bitmap::Bitmap;
+use crate::engine::circuit::Circuit;
 use crate::engine::error::EngineError;
-use crate::engine::logic::{Logic, RowSum, RuleKernel};
+use crate::engine::logic::{Form, Logic, RowSum, RuleKernel, Totalistic};
+use crate::engine::positional::{self, Row, Rows};
 use crate::engine::resources::Resources;
 use crate::engine::simd::{LaneArray, Lanes};
 
@@ -44,12 +46,14 @@ impl RuleKernel for DriftingBand<'_> {
                 fill(&mut row, board, first_word, generations, (top + y) as i64 - generations as i64);
                 block.set_row(y, &row);
             }
+            let mut logic = logic;
             for margin in (0..generations).rev() {
                 let mut rows = 0..own_rows + 2 * margin;
                 if !surface.wraps {
                     rows = margin.saturating_sub(top)..rows.end.min(surface.height as usize + margin - top);
                 }
                 block.advance(rows.clone(), logic);
+                logic = logic.following();
                 if !surface.wraps {
                     let left = first_word as i64 * 64 - margin as i64;
                     block.clear_past_edges(rows, [-1 - left, surface.width as i64 - left]);
@@ -143,14 +147,17 @@ impl<R: Lanes> Block<R> {
         }
         for column in 0..self.columns {
             let (own, east) = words[column * self.column_words..].split_at_mut(self.column_words);
-            sweep::<R>(&mut own[..length], &east[..length], logic);
+            match logic.form() {
+                Form::Totalistic(logic) => sweep::<R>(&mut own[..length], &east[..length], logic),
+                Form::Positional(circuit) => sweep_by_circuit::<R>(&mut own[..length], &east[..length], circuit),
+            }
         }
     }
 }
 
 /// Advances one column. Two rows go at a time, since both need the sum of the same two.
 #[inline(always)]
-fn sweep<R: Lanes>(own: &mut [u64], east: &[u64], logic: impl Logic) {
+fn sweep<R: Lanes>(own: &mut [u64], east: &[u64], logic: impl Totalistic) {
     let (_, mut above) = read::<R>(own, east);
     let (mut upper_cells, mut upper) = read::<R>(&own[R::COUNT..], &east[R::COUNT..]);
     let (mut previous_pair, rest) = own.split_at_mut(2 * R::COUNT);
@@ -164,11 +171,44 @@ fn sweep<R: Lanes>(own: &mut [u64], east: &[u64], logic: impl Logic) {
     }
 }
 
-/// The cells from the second of each word of `own` on, and their sums with the cells beside them.
+/// As [`sweep`]. A circuit is quickest on eight rows at a time.
 #[inline(always)]
-fn read<R: Lanes>(own: &[u64], east: &[u64]) -> (R, RowSum<R>) {
+fn sweep_by_circuit<R: Lanes>(own: &mut [u64], east: &[u64], circuit: &Circuit) {
+    let last_row = own.len() / R::COUNT - 1;
+    for top in (0..last_row - 1).step_by(8) {
+        let next = positional::step::<R, 8>(&RowsFrom { own, east, top, last_row }, circuit);
+        for (y, new) in (top..last_row - 1).zip(next) {
+            new.store(&mut own[y * R::COUNT..]);
+        }
+    }
+}
+
+/// A column's rows from `top` on. Past its end, the last is repeated.
+struct RowsFrom<'a> {
+    own: &'a [u64],
+    east: &'a [u64],
+    top: usize,
+    last_row: usize,
+}
+
+impl<R: Lanes> Rows<R> for RowsFrom<'_> {
+    #[inline(always)]
+    fn row(&self, y: usize) -> Row<R> {
+        let start = (self.top + y).min(self.last_row) * R::COUNT;
+        read_row(&self.own[start..], &self.east[start..])
+    }
+}
+
+/// The cells from the second of each word of `own` on, and the cells beside them.
+#[inline(always)]
+fn read_row<R: Lanes>(own: &[u64], east: &[u64]) -> Row<R> {
     let west = R::load(own);
     let further = R::load(east);
-    let cells = west.shr(1) | further.shl(63);
-    (cells, RowSum::of(west, cells, west.shr(2) | further.shl(62)))
+    Row { west, cells: west.shr(1) | further.shl(63), east: west.shr(2) | further.shl(62) }
+}
+
+#[inline(always)]
+fn read<R: Lanes>(own: &[u64], east: &[u64]) -> (R, RowSum<R>) {
+    let Row { west, cells, east } = read_row(own, east);
+    (cells, RowSum::of(west, cells, east))
 }

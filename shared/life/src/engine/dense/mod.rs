@@ -14,7 +14,7 @@ use super::resources::Resources;
 use super::surface::Surface;
 use super::tick::Tick;
 use crate::cells::Cells;
-use crate::rule::Rule;
+use crate::grid::Grid;
 
 pub(crate) struct Dense {
     board: Bitmap,
@@ -27,13 +27,13 @@ pub(crate) struct Dense {
 }
 
 impl Dense {
-    /// Both sides of the rule's grid must be finite.
-    pub fn new(cells: &Cells, rule: Rule, resources: &Resources) -> Result<Self, EngineError> {
-        let (width, height) = rule.grid.size();
+    /// Both sides of the grid must be finite.
+    pub(super) fn new(cells: &Cells, grid: Grid, machine: Machine, resources: &Resources) -> Result<Self, EngineError> {
+        let (width, height) = grid.size();
         resources.check_memory(2 * 8 * u128::from(width.div_ceil(64)) * u128::from(height))?;
         let row_words = width.div_ceil(64) as usize;
         let mut words = vec![0; row_words * height as usize];
-        let (left, top) = rule.grid.corner();
+        let (left, top) = grid.corner();
         for (tile_x, tile_y, rows) in cells.tiles() {
             resources.check_cancel()?;
             let x = (tile_x * 64 - left) as i64;
@@ -48,10 +48,10 @@ impl Dense {
         }
         Ok(Self {
             spare: vec![0; words.len()],
-            board: Bitmap { words, row_words, surface: Surface::of(rule.grid) },
+            board: Bitmap { words, row_words, surface: Surface::of(grid) },
             corner: (left as i64, top as i64),
             ticks: [Tick::default(); MAX_PASS],
-            machine: Machine::new(rule, resources.isa),
+            machine,
             resources: resources.clone(),
         })
     }
@@ -69,6 +69,7 @@ impl Dense {
             machine.run(DriftingBand { board, top: index * BAND_ROWS, generations, output, resources })
         })?;
         std::mem::swap(&mut board.words, spare);
+        machine.pass_generations(generations as u64);
         Ok(generations as u64)
     }
 
@@ -90,6 +91,7 @@ impl Dense {
             }
         }
         std::mem::swap(&mut self.board.words, &mut self.spare);
+        self.machine.pass_generations(generations as u64);
         Ok(&self.ticks[..generations])
     }
 

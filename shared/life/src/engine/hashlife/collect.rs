@@ -139,5 +139,5 @@ fn move_node(nodes: Nodes, id: Id, level: u32, marks: &Marks, new: &Chunks) {
     let moved = |below| marks.new_id(below, level - 1, new);
     let result = nodes.any_result(id).filter(|&(result, _)| marks.is_live(result, level - 1));
     nodes.set_key(new_id, branch_key(nodes.children(id).map(moved)));
-    nodes.set_result(new_id, result.map(|(result, step)| (moved(result), step)));
+    nodes.set_result(new_id, result.map(|(result, label)| (moved(result), label)));
 }

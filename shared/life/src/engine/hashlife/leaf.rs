@@ -31,6 +31,9 @@ static KNOWN: [Window; 9] = {
     windows
 };
 
+/// When to look whether a window is only ash. A look costs a third of a generation.
+const CHECKED_GENERATIONS: [usize; 2] = [2, 8];
+
 pub(super) fn leaves_of(tile: &Tile) -> [Leaf; 4] {
     let row = |quarter: usize, y: usize| (tile[quarter / 2 * 32 + y] >> (quarter % 2 * 32)) as u32;
     from_fn(|quarter| cast::<Rows, _>(from_fn(|line| from_fn(|entry| row(quarter, entry * 8 + line)))))
@@ -52,7 +55,7 @@ impl RuleKernel for Centre<'_> {
     type Output = Leaf;
 
     #[inline(always)]
-    fn run<V: Lanes>(self, logic: impl Logic) -> Leaf {
+    fn run<V: Lanes>(self, mut logic: impl Logic) -> Leaf {
         let [north_west, north_east, south_west, south_east]: &[Rows; 4] = cast_ref(self.quarters);
         let mut window = Window::EMPTY;
         for (i, line) in window.0.iter_mut().enumerate() {
@@ -65,12 +68,15 @@ impl RuleKernel for Centre<'_> {
         let mut before = lines;
         for generation in 1..=self.generations as usize {
             lines = window::step(&lines, logic);
+            logic = logic.following();
             if generation % 2 == 0 {
                 // Once all that is still known has period 2, so has the centre. Most of space is such ash.
-                if same_within(&lines, &before, &KNOWN[generation / 2]) {
+                if CHECKED_GENERATIONS.contains(&generation) && same_within(&lines, &before, &KNOWN[generation / 2]) {
                     break;
                 }
-                before = lines;
+                if CHECKED_GENERATIONS.contains(&(generation + 2)) {
+                    before = lines;
+                }
             }
         }
         window.store(&lines);

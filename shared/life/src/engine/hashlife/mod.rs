@@ -2,10 +2,12 @@
 //!
 //! A node of level k is 2^k cells square. Its result is its centre, of level k - 1, up to 2^(k-2) generations later.
 
+mod byte_leaf;
 mod chunks;
 mod collect;
 mod convert;
 mod leaf;
+mod leaf_rule;
 mod lookups;
 mod memory;
 mod nodes;
@@ -24,16 +26,17 @@ use chunks::Stop;
 use collect::Results;
 use convert::{Export, Import};
 use foldhash::HashMap;
+use leaf_rule::{LeafRule, Leaves};
 use nodes::{EMPTY, Id, branch_key};
 use solver::{Goal, Solver};
 use store::Store;
 
 use super::error::EngineError;
-use super::logic::Machine;
 use super::resources::Resources;
-use crate::cells::Cells;
 use crate::node::{MAX_LEVEL, TILE_LEVEL};
-use crate::rule::Rule;
+use crate::rules::Automaton;
+use crate::states::CellStates;
+use crate::universe::Universe;
 
 /// The first stride is at least 2^this generations: the most that the leaves' kernel does at once.
 const FIRST_STEP: u32 = TILE_LEVEL - 2;
@@ -56,6 +59,9 @@ const LARGE_STRIDE: usize = 12;
 const LEAST_WORK_BETWEEN_PAUSES: u64 = 4096;
 
 pub(super) struct HashLife {
+    rule: Automaton,
+    generation: u128,
+    leaves: Leaves,
     store: Store,
     /// Centred on the origin.
     root: Id,
@@ -76,22 +82,29 @@ pub(super) struct HashLife {
 }
 
 impl HashLife {
-    pub fn new(cells: &Cells, rule: Rule, resources: &Resources) -> Result<Self, EngineError> {
+    /// The rule's range must be 1, and its grid is not looked at.
+    pub fn new(start: &Universe, resources: &Resources) -> Result<Self, EngineError> {
+        let rule = LeafRule::new(start, resources);
+        let leaves = rule.leaves();
+        let level = leaves.level(start.cells.live().level());
         let mut store = Store::new(resources).map_err(|stop| error(stop, resources))?;
-        let mut import = Import::new(&mut store);
-        let root = import.node(cells.root(), cells.level()).map_err(|stop| error(stop, resources))?;
+        let mut import = Import::new(&mut store, leaves);
+        let root = import.node(start.cells.root().square(), level).map_err(|stop| error(stop, resources))?;
         let next_step = (FIRST_STEP + import.nodes_per_tile().ilog2()).min(LONGEST_FIRST_STEP);
         Ok(Self {
+            rule: start.rule.clone(),
+            generation: start.generation,
+            leaves,
             store,
             root,
-            level: cells.level(),
+            level,
             step: 0,
             next_step,
             work: 0,
             is_paused: false,
             percent_full_before: 0,
             is_last_try: false,
-            solver: Solver::new(Machine::new(rule, resources.isa)),
+            solver: Solver::new(rule),
             resources: resources.clone(),
         })
     }
@@ -117,6 +130,10 @@ impl HashLife {
                     let was_small = self.store.percent_full() - self.percent_full_before < LARGE_STRIDE;
                     self.next_step = if was_small { self.next_step.max(self.step + 1) } else { self.step };
                     self.is_last_try = false;
+                    self.generation = self.generation.wrapping_add(1 << self.step);
+                    if self.step == 0 {
+                        self.solver.rule.pass_generation();
+                    }
                     return Ok(Some(1 << self.step));
                 }
                 Err(Stop::Paused) => {
@@ -163,7 +180,8 @@ impl HashLife {
         self.store.check_cancel()?;
         // With all life in the middle quarter of the width, none can leave the result in an eighth of it.
         let (mut id, mut level) = (self.root, self.level);
-        for _ in 0..(self.step + 3).saturating_sub(level).max(2) {
+        let step = self.leaves.level(self.step);
+        for _ in 0..(step + 3).saturating_sub(level).max(2) {
             let children = self.store.nodes().children(id);
             let quarter = |i: usize| branch_key(array::from_fn(|j| if i + j == 3 { children[i] } else { EMPTY }));
             let quarters = self.store.add(level, array::from_fn(quarter))?;
@@ -172,7 +190,7 @@ impl HashLife {
         }
         // The last try is made alone, so that running out of memory does not depend on the threads.
         let threads = (!self.is_last_try).then_some(&self.resources);
-        let goal = Goal { id, level, step: self.step };
+        let goal = Goal { id, level, step };
         let result = self.solver.result(&mut self.store, goal, threads, &mut self.work, pause_at)?;
         (self.root, self.level) = self.trimmed(result, level - 1)?;
         Ok(())
@@ -180,7 +198,7 @@ impl HashLife {
 
     /// Takes empty space off a root.
     fn trimmed(&mut self, mut id: Id, mut level: u32) -> Result<(Id, u32), Stop> {
-        while level > TILE_LEVEL + 1 {
+        while level > self.leaves.level(TILE_LEVEL + 1) {
             let nodes = self.store.nodes();
             let quads = nodes.children(id).map(|child| nodes.children(child));
             if (0..4).any(|i| (0..4).any(|j| i + j != 3 && quads[i][j] != EMPTY)) {
@@ -192,17 +210,19 @@ impl HashLife {
         Ok((id, level))
     }
 
-    pub fn cells(&self) -> Result<Cells, EngineError> {
-        if self.level > MAX_LEVEL {
+    pub fn board(&self) -> Result<Universe, EngineError> {
+        let level = self.level - self.leaves.level(0);
+        if level > MAX_LEVEL {
             return Err(EngineError::OutOfRange);
         }
-        let root = Export::new(self.store.nodes(), &self.resources).node(self.root, self.level)?;
-        Ok(Cells::from_root(root, self.level))
+        let root = Export::new(self.store.nodes(), self.leaves, &self.resources).node(self.root, self.level)?;
+        Ok(Universe { rule: self.rule.clone(), generation: self.generation, cells: CellStates::from_root(&root, level) })
     }
 
-    /// As [`Cells::tile_count`], without building the cells.
+    /// As [`CellStates::tile_count`], without building the cells.
     pub fn tile_count(&self) -> u64 {
-        convert::tile_count(self.store.nodes(), self.root, self.level, &mut HashMap::default())
+        let depth = self.level - self.leaves.level(TILE_LEVEL);
+        convert::tile_count(self.store.nodes(), self.root, depth, &mut HashMap::default())
     }
 }
 

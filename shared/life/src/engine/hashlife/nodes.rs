@@ -12,11 +12,11 @@ pub(super) type Id = u32;
 /// Empty space, at every level. Its words are all zeros.
 pub(super) const EMPTY: Id = 0;
 
-/// Leaves are 32x32.
+/// Leaves are 32x32 bits, or 8x8 bytes that count as that large.
 pub(super) const LEAF_LEVEL: u32 = 5;
 
-/// More than the level of any root: 2^128 generations from the edge of space, with two levels of padding.
-pub(super) const LEVELS: usize = 136;
+/// More than the level of any root: 2^128 generations from the edge of space, with two levels of padding, in bytes.
+pub(super) const LEVELS: usize = 138;
 
 pub(super) const LEAF_WORDS: usize = 16;
 pub(super) const BRANCH_KEY_WORDS: usize = 2;
@@ -25,7 +25,7 @@ pub(super) const BRANCH_WORDS: usize = BRANCH_KEY_WORDS + 1;
 /// North-west, north-east, south-west, south-east.
 pub(super) type Quad = [Id; 4];
 
-/// A result word is 0, or a result with its step plus 1 in the high half, or this bit with the number of a [`Claim`].
+/// A result word is 0, or a result with its label plus 1 in the high half, or this bit with the number of a [`Claim`].
 const CLAIMED: u64 = 1 << 63;
 
 /// Marks the branches that some thread has begun on. A new number makes all earlier marks void.
@@ -90,15 +90,15 @@ impl Nodes<'_> {
         &self.0[id as usize + BRANCH_KEY_WORDS]
     }
 
-    /// The branch's centre after 2^`step` generations, and whether that is known. If not, the id means nothing.
+    /// The branch's result with this label, and whether that is known. If not, the id means nothing.
     /// An `Option` would cost a branch that the processor cannot predict.
     #[inline(always)]
-    pub fn result(self, id: Id, step: u32) -> (Id, bool) {
+    pub fn result(self, id: Id, label: u32) -> (Id, bool) {
         let word = self.result_word(id).load(Ordering::Acquire);
-        (word as Id, (word >> 32 == u64::from(step + 1)) | (id == EMPTY))
+        (word as Id, (word >> 32 == u64::from(label + 1)) | (id == EMPTY))
     }
 
-    /// The result that the branch remembers, with its step.
+    /// The result that the branch remembers, with its label.
     pub fn any_result(self, id: Id) -> Option<(Id, u32)> {
         let word = self.result_word(id).load(Ordering::Acquire);
         (word != 0 && word & CLAIMED == 0).then(|| (word as Id, (word >> 32) as u32 - 1))
@@ -106,17 +106,17 @@ impl Nodes<'_> {
 
     #[inline(always)]
     pub fn set_result(self, id: Id, result: Option<(Id, u32)>) {
-        let word = result.map_or(0, |(result, step)| u64::from(step + 1) << 32 | u64::from(result));
+        let word = result.map_or(0, |(result, label)| u64::from(label + 1) << 32 | u64::from(result));
         self.result_word(id).store(word, Ordering::Release);
     }
 
-    /// Marks the branch as begun on, unless it already is or has its result for `step`.
+    /// Marks the branch as begun on, unless it already is or has its result for `label`.
     #[inline(always)]
-    pub fn try_claim(self, id: Id, step: u32, claim: Claim) -> bool {
+    pub fn try_claim(self, id: Id, label: u32, claim: Claim) -> bool {
         let claimed = CLAIMED | u64::from(claim.0);
         let word = self.result_word(id).load(Ordering::Relaxed);
         word != claimed
-            && word >> 32 != u64::from(step + 1)
+            && word >> 32 != u64::from(label + 1)
             && self.result_word(id).compare_exchange(word, claimed, Ordering::Relaxed, Ordering::Relaxed).is_ok()
     }
 }

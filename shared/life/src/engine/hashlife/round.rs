@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use rayon::ThreadPool;
 
 use super::chunks::Stop;
+use super::leaf_rule::LeafRule;
 use super::nodes::{Claim, LEVELS};
 use super::store::Store;
-use crate::engine::logic::Machine;
 
 /// Handing over less than about this many results costs more than it saves.
 const LEAST_WORK_TO_SHARE: u64 = 64;
@@ -78,7 +78,7 @@ impl Progress {
 
 pub(super) struct Round<'a> {
     pub store: &'a Store,
-    pub machine: &'a Machine,
+    pub rule: &'a LeafRule,
     /// The stride is 2^`step` generations.
     pub step: u32,
     pub claim: Claim,

@@ -6,11 +6,11 @@
 use rayon::ThreadPool;
 
 use super::chunks::Stop;
+use super::leaf_rule::LeafRule;
 use super::nodes::{Claim, Id, LEVELS};
 use super::round::{Counts, Progress, Round, Tally, Team};
 use super::store::Store;
 use super::worker::Worker;
-use crate::engine::logic::Machine;
 use crate::engine::resources::Resources;
 
 /// The work of a stride's first round, about 2 ms. A stride that ends within it starts and wakes no thread.
@@ -28,7 +28,7 @@ pub(super) struct Goal {
 }
 
 pub(super) struct Solver {
-    machine: Machine,
+    pub rule: LeafRule,
     claim: Claim,
     tallies: Vec<Tally>,
     /// The results that have been computed since the stride began.
@@ -38,9 +38,9 @@ pub(super) struct Solver {
 }
 
 impl Solver {
-    pub fn new(machine: Machine) -> Self {
+    pub fn new(rule: LeafRule) -> Self {
         let tallies = vec![Tally::default()];
-        Self { machine, claim: Claim(0), tallies, stride_work: 0, least_to_share: [u16::MAX; LEVELS] }
+        Self { rule, claim: Claim(0), tallies, stride_work: 0, least_to_share: [u16::MAX; LEVELS] }
     }
 
     pub fn begin_stride(&mut self) {
@@ -90,7 +90,7 @@ impl Solver {
             self.claim.0 = self.claim.0.wrapping_add(1);
             let round = Round {
                 store,
-                machine: &self.machine,
+                rule: &self.rule,
                 step: goal.step,
                 claim: self.claim,
                 team: pool.map(|pool| Team { pool, least_to_share: &self.least_to_share }),

@@ -11,9 +11,9 @@ use super::leaf::Leaf;
 use super::nodes::{Id, LEAF_LEVEL};
 use super::store::Store;
 use super::table::hash;
-use crate::engine::tests::{ACORN, GLIDER, drawn, pattern};
+use crate::engine::tests::{ACORN, GLIDER, drawn, general, pattern};
 use crate::engine::{EngineError, Method, Options, Resources, Stepper};
-use crate::{Cells, Pattern};
+use crate::{CellStates, Pattern};
 
 fn resources(threads: usize, memory_bytes: u64) -> Resources {
     let pool = (threads > 1).then(|| Arc::new(rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()));
@@ -26,8 +26,8 @@ fn orchard(rule: &str) -> Pattern {
     pattern(rule, (0..144).flat_map(acorn))
 }
 
-fn by_tiles(start: &Pattern, mut generations: u64) -> Cells {
-    let mut stepper = Stepper::new(&start.cells, start.rule, Method::Tiles, &resources(1, 1 << 30)).unwrap();
+fn by_tiles(start: &Pattern, mut generations: u64) -> CellStates {
+    let mut stepper = Stepper::new(&general(start), Method::Tiles, &resources(1, 1 << 30)).unwrap();
     while generations > 0 {
         generations -= stepper.pass(generations).unwrap();
     }
@@ -35,7 +35,7 @@ fn by_tiles(start: &Pattern, mut generations: u64) -> Cells {
 }
 
 fn hashed(start: &Pattern, mut generations: u128, most_work: u64, with: &Resources) -> Result<HashLife, EngineError> {
-    let mut life = HashLife::new(&start.cells, start.rule, with)?;
+    let mut life = HashLife::new(&general(start), with)?;
     while generations > 0 {
         generations -= life.stride(generations, most_work)?.unwrap_or(0);
     }
@@ -110,7 +110,7 @@ fn threads_pauses_and_collections_change_nothing() {
         for (threads, memory_bytes, most_work) in [(1, SCARCE, 1), (2, AMPLE, u64::MAX), (7, AMPLE, 1), (5, SCARCE, 1)]
         {
             let life = hashed(&start, generations.into(), most_work, &resources(threads, memory_bytes)).unwrap();
-            assert_eq!(life.cells().unwrap(), expected, "{rule}, {threads} threads, {memory_bytes} bytes");
+            assert_eq!(life.board().unwrap().cells, expected, "{rule}, {threads} threads, {memory_bytes} bytes");
             // So the runs with scarce memory had to collect.
             let used_bytes = (life.store.chunks().end * CHUNK_WORDS * 8) as u64;
             assert_eq!(used_bytes > SCARCE, memory_bytes == AMPLE, "{used_bytes} bytes");
@@ -139,7 +139,7 @@ fn threads_run_out_of_memory_as_one_does() {
 fn threads_stop_in_mid_stride_when_cancelled() {
     let start = orchard("B23/S23");
     let resources = resources(4, 1 << 30);
-    let mut life = HashLife::new(&start.cells, start.rule, &resources).unwrap();
+    let mut life = HashLife::new(&general(&start), &resources).unwrap();
     // This stride would fill the memory, and then be shortened, long before it could end.
     life.next_step = 20;
     assert_eq!(life.stride(1 << 20, 20_000), Ok(None));

@@ -6,7 +6,6 @@
 use std::hint::select_unpredictable;
 
 use super::chunks::Stop;
-use super::leaf::Centre;
 use super::lookups::{BATCH, BATCH_SQUARES, BranchLookups, LeafLookups, Lookups};
 use super::nodes::{EMPTY, Id, LEAF_LEVEL, Nodes, Quad, branch_key};
 use super::round::Round;
@@ -19,13 +18,14 @@ pub(super) struct Worker<'a> {
     thread: usize,
     branches: Box<BranchLookups>,
     leaves: Box<LeafLookups>,
+    scratch: Vec<u32>,
 }
 
 impl<'a> Worker<'a> {
     #[inline(never)]
     pub fn new(round: &'a Round<'a>) -> Self {
         let (nodes, thread) = (round.store.nodes(), round.thread());
-        Self { round, nodes, thread, branches: Lookups::new(), leaves: Lookups::new() }
+        Self { round, nodes, thread, branches: Lookups::new(), leaves: Lookups::new(), scratch: Vec::new() }
     }
 
     /// A node of `level` goes 2^this generations.
@@ -33,17 +33,22 @@ impl<'a> Worker<'a> {
         self.round.step.min(level - 2)
     }
 
+    /// What the results of `level` are filed under: their step, and which of an alternating rule's two it began with.
+    fn label(&self, level: u32) -> u32 {
+        2 * self.step(level) + self.round.rule.phase()
+    }
+
     /// Replaces each node by its result. There are at most [`BATCH_SQUARES`].
     pub fn advance(&mut self, ids: &mut [Id], level: u32) -> Result<(), Stop> {
-        let step = self.step(level);
+        let label = self.label(level);
         let mut places = [0; BATCH_SQUARES];
-        let mut unknown = take_results(self.nodes, step, ids, (0..ids.len()).map(|place| place as u8), &mut places);
+        let mut unknown = take_results(self.nodes, label, ids, (0..ids.len()).map(|place| place as u8), &mut places);
         if unknown > 0 {
             self.compute_unclaimed(ids, &places[..unknown], level)?;
         }
         while unknown > 0 {
             let wanted = places;
-            unknown = take_results(self.nodes, step, ids, wanted[..unknown].iter().copied(), &mut places);
+            unknown = take_results(self.nodes, label, ids, wanted[..unknown].iter().copied(), &mut places);
             if unknown > 0 {
                 self.compute_claimed(ids, &places[..unknown], level)?;
             }
@@ -61,7 +66,7 @@ impl<'a> Worker<'a> {
     }
 
     fn compute_unclaimed(&mut self, ids: &[Id], mut places: &[u8], level: u32) -> Result<(), Stop> {
-        let (nodes, step) = (self.nodes, self.step(level));
+        let (nodes, label) = (self.nodes, self.label(level));
         while !places.is_empty() {
             if self.round.should_share(places.len(), level) {
                 return self.share(ids, places, level);
@@ -72,7 +77,7 @@ impl<'a> Worker<'a> {
                 && let Some(&place) = places.split_off_first()
             {
                 let id = ids[usize::from(place)];
-                if nodes.try_claim(id, step, self.round.claim) {
+                if nodes.try_claim(id, label, self.round.claim) {
                     nodes.children(id).into_iter().for_each(|child| nodes.prefetch(child, level - 1));
                     batch[len] = id;
                     len += 1;
@@ -104,18 +109,17 @@ impl<'a> Worker<'a> {
     /// Gives each node of the batch its result.
     fn compute(&mut self, batch: &[Id], level: u32) -> Result<(), Stop> {
         self.round.poll()?;
-        let step = self.step(level);
         let mut results = [EMPTY; BATCH];
         if level == LEAF_LEVEL + 1 {
             for (place, &id) in batch.iter().enumerate() {
-                self.ask_for_leaf(place, self.nodes.children(id), 1 << step);
+                self.ask_for_leaf(place, self.nodes.children(id), 1 << self.step(level));
             }
         } else {
             self.ask_for_results(batch, level)?;
         }
         self.finish_lookups(level - 1, &mut results)?;
         for (&id, result) in batch.iter().zip(results) {
-            self.nodes.set_result(id, Some((result, step)));
+            self.nodes.set_result(id, Some((result, self.label(level))));
         }
         self.round.count(self.thread, level, batch.len() as u64);
         Ok(())
@@ -161,7 +165,7 @@ impl<'a> Worker<'a> {
 
     fn ask_for_leaf(&mut self, place: usize, [nw, ne, sw, se]: Quad, generations: u32) {
         let quarters = &[self.nodes.key(nw), self.nodes.key(ne), self.nodes.key(sw), self.nodes.key(se)];
-        self.leaves.push(place, self.round.machine.run(Centre { quarters, generations }));
+        self.leaves.push(place, self.round.rule.centre(quarters, generations, &mut self.scratch));
     }
 
     #[inline(always)]
@@ -177,7 +181,7 @@ impl<'a> Worker<'a> {
 #[inline(never)]
 fn take_results(
     nodes: Nodes,
-    step: u32,
+    label: u32,
     ids: &mut [Id],
     places: impl Iterator<Item = u8>,
     unknown: &mut [u8; BATCH_SQUARES],
@@ -185,7 +189,7 @@ fn take_results(
     let mut count = 0;
     for place in places {
         let id = &mut ids[usize::from(place)];
-        let (result, is_known) = nodes.result(*id, step);
+        let (result, is_known) = nodes.result(*id, label);
         *id = select_unpredictable(is_known, result, *id);
         unknown[count] = place;
         count += usize::from(!is_known);

@@ -35,8 +35,10 @@ impl<const TRACE: bool> RuleKernel for Pass<'_, TRACE> {
         for (&id, computed) in map.awake.iter().zip(&mut *computed) {
             let mut lines = gather::<V::Half>(map, id);
             let mut trail = lines;
+            let mut logic = logic;
             for _ in 0..generations {
                 lines = square::step(lines, logic);
+                logic = logic.following();
                 trail = square::union(trail, lines);
             }
             if TRACE {

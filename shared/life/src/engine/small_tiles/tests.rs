@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::Grid;
 use crate::engine::tests::{Live, reference_step, rules, seeded};
+use crate::{Automaton, Grid};
 
 fn points(live: &Live) -> Vec<Point> {
     let mut points: Vec<Point> = live.iter().map(|&(x, y)| Point { x: x as i32, y: y as i32 }).collect();
@@ -26,8 +26,8 @@ proptest! {
             boards.push(reference_step(&boards[generation], rule));
         }
         for isa in Isa::available() {
-            let mut tiles = SmallTiles::with_isa(rule, isa);
-            prop_assert_eq!(tiles.next_generation(&points(&boards[0])), points(&boards[1]));
+            let mut tiles = SmallTiles::with_isa(Automaton::from(rule).square().unwrap(), isa);
+            prop_assert_eq!(tiles.next_generation(&points(&boards[0]), 0), points(&boards[1]));
 
             tiles.load(&points(&boards[0]));
             let growth: i64 = (0..4).map(|_| tiles.counted_pass()).sum();

@@ -65,6 +65,7 @@ impl<const COUNT: bool> RuleKernel for Advance<'_, COUNT> {
             let next = self.tiles.get(index + 1).copied().unwrap_or(id) as usize;
             self.map.windows[next].prefetch();
             result.window.prefetch();
+            let mut logic = logic;
             let next_neighbours = &self.map.locations[next].neighbours;
             for (tile_counts, &neighbour) in
                 result.generation_counts[..self.generations].iter_mut().zip(next_neighbours)
@@ -72,6 +73,7 @@ impl<const COUNT: bool> RuleKernel for Advance<'_, COUNT> {
                 self.map.windows[neighbour as usize].prefetch();
                 let old = lines;
                 lines = masked(window::step(&lines, logic), dead_edge);
+                logic = logic.following();
                 if COUNT {
                     *tile_counts = count(&old, &without_margins(masked(lines, edge)));
                 }
@@ -100,7 +102,7 @@ impl RuleKernel for Trace<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Lanes>(self, logic: impl Logic) {
+    fn run<V: Lanes>(self, mut logic: impl Logic) {
         let mut lines = gather::<V>(self.map, self.tile);
         let mut trail = self.trail.load::<V>();
         for _ in 0..=self.generations {
@@ -108,6 +110,7 @@ impl RuleKernel for Trace<'_> {
                 *trail = *trail | line;
             }
             lines = window::step(&lines, logic);
+            logic = logic.following();
         }
         self.trail.store(&without_margins(trail));
     }

@@ -37,7 +37,7 @@ pub(super) struct TileLocation {
 }
 
 pub(super) struct TileMap {
-    /// Boxed, so that a pass can swap in a tile's new cells without copying them.
+    #[allow(clippy::vec_box, reason = "a pass swaps in a tile's new cells without copying them")]
     pub windows: Vec<Box<Window>>,
     pub locations: Vec<TileLocation>,
     pub surface: Surface,

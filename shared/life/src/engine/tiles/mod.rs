@@ -22,7 +22,7 @@ use super::tick::{Tick, UNCOUNTED};
 use super::window::Window;
 use crate::bits::set_bits;
 use crate::cells::Cells;
-use crate::rule::Rule;
+use crate::grid::Grid;
 
 /// The most that a tile takes: its old and its new cells, and its entries in the map and the work lists.
 const TILE_BYTES: usize = size_of::<(Window, Window, TileLocation, TileState)>() + 192;
@@ -57,10 +57,10 @@ impl Tiles {
         resources.check_memory(u128::from(cells.tile_count()) * TILE_BYTES as u128)
     }
 
-    pub fn new(cells: &Cells, rule: Rule, resources: &Resources) -> Result<Self, EngineError> {
+    pub(super) fn new(cells: &Cells, grid: Grid, machine: Machine, resources: &Resources) -> Result<Self, EngineError> {
         Self::check_size(cells, resources)?;
         let mut tiles = Self {
-            map: TileMap::new(Surface::of(rule.grid)),
+            map: TileMap::new(Surface::of(grid)),
             states: vec![TileState::default()],
             changes: Vec::new(),
             awake: Vec::new(),
@@ -70,8 +70,8 @@ impl Tiles {
             sums: Default::default(),
             ticks: Default::default(),
             prune_at: MIN_TILES_TO_PRUNE,
-            corner: rule.grid.corner(),
-            machine: Machine::new(rule, resources.isa),
+            corner: grid.corner(),
+            machine,
             resources: resources.clone(),
         };
         for (x, y, rows) in cells.tiles() {

@@ -41,6 +41,11 @@ impl Tiles {
         }
         awake.clear();
         self.awake = awake;
+        self.machine.pass_generations(generations as u64);
+        if generations % 2 == 1 && self.machine.alternates() {
+            // The next pass starts with the other rule, so no tile may sleep through it.
+            self.last_pass = None;
+        }
         if COUNT {
             self.ticks = self.sums.map(TotalCounts::tick);
         }

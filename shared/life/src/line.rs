@@ -1,4 +1,4 @@
-//! A line of a pattern file, and errors that point into it.
+//! A line of a pattern file or a rule file, and errors that point into it.
 
 use std::str::FromStr;
 
@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::quote::quoted;
 
 /// One line, without its end.
-pub(super) struct TextLine {
+pub(crate) struct TextLine {
     pub number: u64,
     pub text: String,
     /// False for a last line that has no line end.
@@ -24,11 +24,16 @@ impl TextLine {
         self.text.trim_end()
     }
 
+    /// The line and the column of `part`, which is a slice of this line.
+    pub fn position(&self, part: &str) -> (u64, u64) {
+        let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        (self.number, self.text.get(..offset).map_or(0, |before| before.chars().count()) as u64 + 1)
+    }
+
     /// An error at `part`, which is a slice of this line.
     pub fn error(&self, part: &str, cause: impl ToString) -> Error {
-        let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
-        let column = self.text.get(..offset).map_or(0, |before| before.chars().count()) as u64 + 1;
-        Error::File { line: self.number, column, cause: cause.to_string() }
+        let (line, column) = self.position(part);
+        Error::File { line, column, cause: cause.to_string() }
     }
 
     /// An error that says what should stand where `part` does.
@@ -51,7 +56,7 @@ impl TextLine {
 }
 
 /// A line's first word, and the rest.
-pub(super) fn split_tag(text: &str) -> (&str, &str) {
+pub(crate) fn split_tag(text: &str) -> (&str, &str) {
     let (tag, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
     (tag, rest.trim_start())
 }
