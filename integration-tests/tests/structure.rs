@@ -312,7 +312,9 @@ fn every_source_file_is_compiled() {
             let path = entry.unwrap().path();
             if path.is_dir() {
                 folders.push(path);
-            } else if path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("tests.rs") {
+            } else if path.extension().is_some_and(|extension| extension == "rs")
+                && !path.to_string_lossy().ends_with("tests.rs")
+            {
                 assert!(compiled.contains(&path.display().to_string()), "no `mod` names {}", path.display());
             }
         }

@@ -5,7 +5,11 @@ use warren_integration_tests::{Api, Warren, on_both_buses};
 
 use crate::GLIDER;
 
-on_both_buses!(a_game_that_was_built_in_moves_with_its_undos, a_step_size_can_change_while_the_game_runs);
+on_both_buses!(
+    a_game_moves_with_its_rule_file_and_notes,
+    a_game_that_was_built_in_moves_with_its_undos,
+    a_step_size_can_change_while_the_game_runs
+);
 
 async fn a_game_that_was_built_in_moves_with_its_undos(warren: Warren) {
     let api = &warren.api;
@@ -55,4 +59,26 @@ async fn a_step_size_can_change_while_the_game_runs(warren: Warren) {
     }
     assert_eq!(api.get("/api/v1/count?text=2^40").await.json(), json!({"count": "1099511627776"}));
     api.get("/api/v1/count?text=soon").await.refused(400, "not a whole number");
+}
+
+async fn a_game_moves_with_its_rule_file_and_notes(warren: Warren) {
+    let api = &warren.api;
+    let file = "#O Somebody\nx = 1, y = 1, rule = Ageing:K9*,9\nA!\n\
+                @RULE Ageing\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,2\n";
+    let game = api.upload("/api/v1/life?wait=60", file).await.json();
+    assert_eq!([&game["settings"]["grid"]["kind"], &game["result"]["ending"]["kind"]], ["kleinBottle", "still-life"]);
+    let path = |route: &str| Api::path_of(&game, "life", route);
+
+    let other = Warren::single(&[]).await;
+    let export = api.get(&Api::path_of(&game, "games", "/export")).await.text();
+    assert_eq!(other.api.upload("/api/v1/games/import", export).await.json()["replayed"], true);
+    let board = other.api.get(&path("/board")).await.text();
+    assert!(board.contains("#O Somebody\n") && board.contains("\nB!\n"), "{board}");
+    assert_eq!(other.api.post(&path("/reset"), Value::Null).await.json()["settings"]["states"], 3);
+    other.api.verified(&game).await;
+
+    for named in api.get("/api/v1/rules").await.json().as_array().unwrap() {
+        let preview = api.post("/api/v1/preview", json!({"pattern": "block", "rule": named["name"]})).await.json();
+        assert_eq!(preview["rule"], named["rule"]);
+    }
 }

@@ -56,7 +56,8 @@ impl Board {
     pub fn restore(&mut self, bytes: &[u8], is_run: bool) -> Result<(), GameError> {
         let allowance = &self.allowance;
         self.stage = if is_run {
-            let run = UniverseRun::restore(bytes, &allowance.engine_options()).map_err(|error| allowance.explain(error))?;
+            let run =
+                UniverseRun::restore(bytes, &allowance.engine_options()).map_err(|error| allowance.explain(error))?;
             Stage::Running(run.into())
         } else {
             Stage::Fresh(Universe::from_bytes(bytes).map_err(|error| allowance.explain(error))?)

@@ -10,7 +10,7 @@ use warren_events::{BlobId, Payload, Problem};
 use warren_game::study::{StudyCheckpoint, StudyGame};
 use warren_game::{Answer, Context};
 use warren_host::{MIB, Reservation};
-use warren_life::{Census, CensusTally, Automaton, Soups};
+use warren_life::{Automaton, Census, CensusTally, Soups};
 use warren_study::{Cancelled, Plays, Study};
 
 use crate::error::problem;
@@ -29,7 +29,9 @@ impl CensusStudy {
     pub fn new(wanted: &NewCensus, random: u64) -> Result<Self, Problem> {
         let rule = wanted.rule.as_deref().map_or(Ok(Automaton::default()), str::parse).map_err(problem)?;
         if rule.file().is_some() {
-            return Err(Problem::bad_input(format!("a census takes a two-state rule in notation, and {rule} is a table")));
+            return Err(Problem::bad_input(format!(
+                "a census takes a two-state rule in notation, and {rule} is a table"
+            )));
         }
         Self::from_settings(CensusSettings {
             soups: wanted.soups.map_or(CensusSettings::DEFAULT_SOUPS, |soups| soups.0),

@@ -151,7 +151,8 @@ impl Commands<'_> {
         let state = &self.game.state;
         let rule = game_rule::requested(changes.rule.as_deref(), &self.life.rule_folders, self.context).await?;
         // A new file may have the name of the old.
-        let rule = rule.filter(|rule| rule.to_string() != state.rule || RuleDetails::of(rule) != self.game.checkpoint.rule);
+        let rule =
+            rule.filter(|rule| rule.to_string() != state.rule || RuleDetails::of(rule) != self.game.checkpoint.rule);
         let rule_file = rule.as_ref().map_or(Ok(None), game_rule::file_to_record)?;
         let rule = rule.map(|rule| rule.to_string());
         let interval_ms = changes.interval_ms.map(|interval| check_interval(interval, self.context)).transpose()?;

@@ -116,7 +116,8 @@ impl Source {
     fn read(&self, rule: Option<Automaton>, life: &Life, allowance: &Allowance) -> Result<PatternFile, GameError> {
         match self {
             Self::Soup(soup) => {
-                let pattern = soup::pattern(soup, &rule.unwrap_or_default(), &allowance.limits, allowance.cancel_flag());
+                let pattern =
+                    soup::pattern(soup, &rule.unwrap_or_default(), &allowance.limits, allowance.cancel_flag());
                 pattern.map(PatternFile::from).map_err(|error| allowance.explain(error))
             }
             Self::File(file) => pattern_file::read(file, rule, &life.rule_folders, allowance),

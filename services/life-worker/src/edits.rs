@@ -61,8 +61,7 @@ fn soup(area: Rect, density: f64, seed: u64, allowance: &Allowance) -> Result<Ce
     let [width, height] = [area.width, area.height].map(|side| side.try_into().unwrap_or(u64::MAX));
     let limits = &allowance.limits;
     let cancel = allowance.cancel_flag();
-    let soup =
-        Universe::random(BoardSize { width, height }, density, seed, &Automaton::default(), limits, cancel)?;
+    let soup = Universe::random(BoardSize { width, height }, density, seed, &Automaton::default(), limits, cancel)?;
     let (left, top) = soup.rule.grid().corner();
     soup.cells.moved_by(area.x.saturating_sub(left), area.y.saturating_sub(top), limits, cancel)
 }

@@ -54,7 +54,11 @@ impl RuleDetails {
 }
 
 /// The rule that a request names, if it names one. Compiling a table takes a thread.
-pub async fn requested(text: Option<&str>, folders: &RuleFolders, context: &Context) -> Result<Option<Automaton>, Problem> {
+pub async fn requested(
+    text: Option<&str>,
+    folders: &RuleFolders,
+    context: &Context,
+) -> Result<Option<Automaton>, Problem> {
     let Some(text) = text else { return Ok(None) };
     context.compute(|| Automaton::parse(text, folders)).await.map(Some).map_err(problem)
 }
@@ -73,7 +77,9 @@ pub fn file_to_record(rule: &Automaton) -> Result<Option<String>, Problem> {
     let file = rule.file().map(|_| rule.definition());
     if file.as_ref().is_some_and(|file| file.len() > MOST_RECORDED_BYTES) {
         let most = MOST_RECORDED_BYTES >> 20;
-        return Err(Problem::past_limit(format!("the file of {rule} is over {most} MiB, so it must come with a pattern")));
+        return Err(Problem::past_limit(format!(
+            "the file of {rule} is over {most} MiB, so it must come with a pattern"
+        )));
     }
     Ok(file)
 }

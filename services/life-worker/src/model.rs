@@ -24,7 +24,12 @@ pub struct Life {
 impl Life {
     /// With the default settings, for playing or verifying a game with no service running.
     pub fn offline() -> Self {
-        Self { limits: Limits::default(), rule_folders: RuleFolders::default(), threads: 0, unwatched_seconds: u32::MAX }
+        Self {
+            limits: Limits::default(),
+            rule_folders: RuleFolders::default(),
+            threads: 0,
+            unwatched_seconds: u32::MAX,
+        }
     }
 }
 
@@ -34,7 +39,8 @@ impl Model for Life {
     type Checkpoint = Checkpoint;
 
     const PROGRESS_EVENT: Option<&'static str> = Some(GENERATION);
-    const LATER_SETTINGS: &'static [&'static str] = &["endless", "stepSize", "canUndo", "canRedo", "states", "colors", "warnings"];
+    const LATER_SETTINGS: &'static [&'static str] =
+        &["endless", "stepSize", "canUndo", "canRedo", "states", "colors", "warnings"];
 
     fn begin(first: &LifeEvent) -> Result<(State, Status), Problem> {
         match first {

@@ -3,7 +3,7 @@
 use warren_api::life::{MOST_PASTED_BYTES, Paste, Pasted, Preview, PreviewPattern};
 use warren_events::{Payload, Problem};
 use warren_game::{Answer, AnswerWriter, Context, GameError};
-use warren_life::{Error, Limits, Orientation, PatternFile, Universe, Automaton};
+use warren_life::{Automaton, Error, Limits, Orientation, PatternFile, Universe};
 
 use crate::allowance::{Allowance, Room};
 use crate::model::Life;
@@ -44,7 +44,8 @@ async fn read(
     let file = context.unpack(&file).await?;
     let allowance = Allowance::reserve(life, pattern_file::board_bytes(&file), Room::Modest, context).await?;
     let read_and_turn = || {
-        let PatternFile { universe: as_read, notes, .. } = pattern_file::read(&file, rule, &life.rule_folders, &allowance)?;
+        let PatternFile { universe: as_read, notes, .. } =
+            pattern_file::read(&file, rule, &life.rule_folders, &allowance)?;
         let turned = Universe { cells: as_read.cells.oriented(orientation.unwrap_or_default()), ..as_read.clone() };
         let rle = short_rle(&turned, &allowance)?;
         Ok(Preview::new(&as_read, &turned, rle, pattern_file::title(&notes)))

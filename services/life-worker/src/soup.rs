@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use warren_api::Decimal;
 use warren_api::life::Soup;
 use warren_host::Random;
-use warren_life::{BoardSize, Error, Grid, Limits, Universe, Automaton, Topology};
+use warren_life::{Automaton, BoardSize, Error, Grid, Limits, Topology, Universe};
 
 /// Fills in the density and the seed if they were left out, so that the event holds every input.
 pub fn describe(size: BoardSize, density: Option<f64>, seed: Option<Decimal<u64>>, random: &Random) -> Soup {

@@ -45,7 +45,9 @@ impl StoredBoard {
     pub async fn of_opening(life: &Life, opening: &Opening, room: Room, context: &Context) -> Result<Self, Problem> {
         let source = match &opening.origin {
             Origin::File { board } => Source::Pattern(context.load(board).await?),
-            Origin::Random(soup) => Source::Soup { soup: soup.clone(), rule: opening.rule.clone(), rule_file: opening.rule_file.clone() },
+            Origin::Random(soup) => {
+                Source::Soup { soup: soup.clone(), rule: opening.rule.clone(), rule_file: opening.rule_file.clone() }
+            }
         };
         Self::new(life, source, opening.generations.0, opening.endless, room, context).await
     }
@@ -71,7 +73,9 @@ impl StoredBoard {
                 run_forward(&mut board, generation)?;
             }
             Source::Pattern(bytes) => board.restore(&bytes, false)?,
-            Source::Soup { soup, rule, rule_file } => board.set_soup(&soup, &game_rule::recorded(&rule, rule_file.as_deref())?)?,
+            Source::Soup { soup, rule, rule_file } => {
+                board.set_soup(&soup, &game_rule::recorded(&rule, rule_file.as_deref())?)?
+            }
         }
         Ok(board)
     }

@@ -31,8 +31,8 @@ fn paste(pattern: &str, settings: Value) -> Value {
 async fn board(game: &Game, generation: Option<u32>) -> String {
     let file = game.query(json!({"board": {"generation": generation}})).await.unwrap();
     let file = String::from_utf8(file).unwrap();
-    let corner = file.split(['=', ' ']).nth(2).unwrap();
-    format!("{corner} {}", file.lines().skip(2).collect::<String>())
+    let corner = file.split_once("Pos=").unwrap().1.split_whitespace().next().unwrap();
+    format!("{corner} {}", file.lines().skip_while(|line| line.starts_with('#')).skip(1).collect::<String>())
 }
 
 async fn jump(game: &mut Game, generations: u32) {

@@ -32,7 +32,7 @@ pub struct ServeArgs {
 pub fn run(args: &ServeArgs) -> anyhow::Result<()> {
     if args.process.profile == Profile::Local {
         let game = &args.life.default_game;
-        return crate::life::watch_endlessly(game.pattern(Profile::Local)?, game.interval(Profile::Local));
+        return crate::life::watch_endlessly(game.pattern(Profile::Local)?.into(), game.interval(Profile::Local));
     }
     let amqp_url = args.amqp_url.as_deref().filter(|url| !url.is_empty());
     run_process("warren", &args.process, amqp_url, async |context| services(context, args).await)

@@ -141,8 +141,9 @@ fn decode(bytes: &[u8]) -> Option<Universe> {
         Some(_) => return None,
     };
     let grid = rule.grid();
-    let on_grid =
-        |it: Rect| grid.contains(it.x, it.y) && grid.contains(it.x + it.width as i128 - 1, it.y + it.height as i128 - 1);
+    let on_grid = |it: Rect| {
+        grid.contains(it.x, it.y) && grid.contains(it.x + it.width as i128 - 1, it.y + it.height as i128 - 1)
+    };
     cells.bounds().is_none_or(on_grid).then_some(Universe { rule, generation, cells })
 }
 

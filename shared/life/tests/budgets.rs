@@ -66,8 +66,7 @@ fn endless_gzip_can_be_cancelled() {
 fn a_soup_can_be_cancelled_even_if_it_is_empty() {
     let size = BoardSize { width: 60_000, height: 60_000 };
     for density in [0.0, 0.5] {
-        let soup =
-            Universe::random(size, density, 1, &Rule::LIFE.into(), &Limits::default(), &AtomicBool::new(true));
+        let soup = Universe::random(size, density, 1, &Rule::LIFE.into(), &Limits::default(), &AtomicBool::new(true));
         assert!(matches!(soup, Err(Error::Cancelled)));
     }
 }

@@ -7,9 +7,10 @@ use axum::extract::State;
 use axum::response::Response;
 use utoipa_axum::routes;
 use warren_api::classic::GameState;
-use warren_api::life::{NamedRule, 
-    BoardRequest, BuiltIn, CellChanges, Fill, Jump, LifeApi, LifeCommand, LifeQuery, LifeSetup, Paste, Populations,
-    PopulationsQuery, Preview, PreviewPattern, Randomize, Rewind, SettingChanges, ViewportBitmap, ViewportQuery,
+use warren_api::life::{
+    BoardRequest, BuiltIn, CellChanges, Fill, Jump, LifeApi, LifeCommand, LifeQuery, LifeSetup, NamedRule, Paste,
+    Populations, PopulationsQuery, Preview, PreviewPattern, Randomize, Rewind, SettingChanges, ViewportBitmap,
+    ViewportQuery,
 };
 use warren_protocol::GameId;
 
@@ -85,7 +86,7 @@ async fn list_patterns(State(gateway): GatewayState) -> Result<Response, Failure
 
 /// The rules that are known by name
 #[utoipa::path(get, path = "/api/v1/rules", tag = "life", responses(
-    (status = 200, description = "A new game takes a `name` as its `rule`", body = Vec<NamedRule>),
+    (status = 200, description = "Wherever a `rule` is taken, a `name` will do", body = Vec<NamedRule>),
 ))]
 async fn list_rules(State(gateway): GatewayState) -> Result<Response, Failure> {
     Ok(queries::ask::<LifeApi>(&gateway, None, LifeQuery::Rules).await?)

@@ -45,7 +45,8 @@ impl DefaultGameArgs {
     /// A newly seeded board.
     pub fn pattern(&self, profile: Profile) -> Result<Pattern, Problem> {
         let soup = soup::describe(self.default_board, None, self.seed(profile), &Random::unseeded());
-        Pattern::random(self.default_board, soup.density.0, soup.seed.0, self.rule(), &Limits::default()).map_err(problem)
+        Pattern::random(self.default_board, soup.density.0, soup.seed.0, self.rule(), &Limits::default())
+            .map_err(problem)
     }
 
     pub(crate) fn check(&self, profile: Profile) -> anyhow::Result<()> {

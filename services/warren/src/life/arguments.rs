@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Context, bail};
 use clap::Args;
-use warren_life::{BoardSize, Format, Limits, Options, Rule};
+use warren_life::{BoardSize, Format, Limits, Options, Rect};
 use warren_text::parse_count;
 
+use super::rule_args::RuleArgs;
 use crate::flags::count_in;
 use crate::server::ServerArgs;
 
@@ -17,14 +18,15 @@ Examples:
   warren life run gosper-gun --watch               Animate it: Space pauses, and q quits
   warren life run pattern.rle --generations 1000 --out later.rle
   warren life run --random 160x90 --seed 7 --rule B36/S23:T160,90
-  warren life run pulsar --out pulsar.gif
+  warren life run --random 80x40 --rule \"Brian's Brain\" --watch
+  warren life run pulsar --out pulsar.gif          One period, which loops
   warren life run acorn --server http://127.0.0.1:8080";
 
 pub const JUMP_EXAMPLES: &str = "\
 Examples:
   warren life jump gosper-gun 2^40                 The population after a trillion generations
   warren life jump r-pentomino 1103 --out ash.png
-  warren life jump pattern.mc.gz 0 --format rle    Convert a file";
+  warren life jump acorn 500 --from 300 --step 2 --area=-60,-40,120,80 --out acorn.gif";
 
 #[derive(Args)]
 pub struct RunArgs {
@@ -79,9 +81,8 @@ pub struct PatternsArgs {
 
 #[derive(Args)]
 pub struct CommonArgs {
-    /// The rule and grid, in place of the file's: B36/S23, B3/S23:T160,90 (a torus), B3/S23:P160,90 (dead edges)
-    #[arg(long, value_name = "R")]
-    pub rule: Option<Rule>,
+    #[command(flatten)]
+    pub rule: RuleArgs,
     /// Write the last board to a file (.rle, .cells, .lif, .mc, .json or .png; .gif animates the way there; a further
     /// .gz compresses), or to standard output with `-`
     #[arg(long, value_name = "FILE")]
@@ -92,6 +93,15 @@ pub struct CommonArgs {
     /// Pixels along a cell's side in a picture [default: to fit]
     #[arg(long, value_name = "PIXELS", value_parser = count_in(1..=u32::MAX))]
     pub scale: Option<u32>,
+    /// Write only this rectangle of cells; a picture shows exactly it [default: the whole pattern]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_area, allow_hyphen_values = true)]
+    pub area: Option<Rect>,
+    /// Begin a GIF this many generations after the first board
+    #[arg(long, value_name = "N", value_parser = parse_count::<u128>)]
+    pub from: Option<u128>,
+    /// Generations from one frame of a GIF to the next [default: as few as keep it to 300 frames]
+    #[arg(long, value_name = "N", value_parser = parse_count::<u128>)]
+    pub step: Option<u128>,
     /// Milliseconds from one frame of an animation to the next
     #[arg(long, value_name = "MS", default_value_t = 100, value_parser = parse_count::<u32>, allow_negative_numbers = true)]
     interval_ms: u32,
@@ -131,6 +141,17 @@ impl ResourceArgs {
     pub fn engine_options(&self) -> Options {
         Options { threads: self.threads, memory_bytes: self.limits().memory_bytes, ..Options::default() }
     }
+}
+
+fn parse_area(text: &str) -> anyhow::Result<Rect> {
+    const EXPECTED: &str = "expected the top left cell and a size, such as -10,-10,40,30";
+    let [x, y, width, height] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else { bail!(EXPECTED) };
+    Ok(Rect {
+        x: x.parse().context(EXPECTED)?,
+        y: y.parse().context(EXPECTED)?,
+        width: parse_count(width).ok().context(EXPECTED)?,
+        height: parse_count(height).ok().context(EXPECTED)?,
+    })
 }
 
 /// A size in bytes, from a number of MiB or GiB.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use warren_life::{Identity, ObjectCount, Options, Outcome, OutcomeEnding, Pattern};
+use warren_life::{Identity, ObjectCount, Options, Outcome, OutcomeEnding, Universe};
 
 use crate::progress::Progress;
 use crate::terminal::grouped;
@@ -16,7 +16,7 @@ const ADVICE: &str = "`warren life identify` on the last board";
 /// Such as `8 block, 6 glider`, for a run that has come to rest with something alive. `last_board` is called only then.
 pub fn describe(
     outcome: &Outcome,
-    last_board: impl FnOnce() -> anyhow::Result<Pattern>,
+    last_board: impl FnOnce() -> anyhow::Result<Universe>,
     options: &Options,
 ) -> Option<String> {
     if matches!(outcome.ending, None | Some(OutcomeEnding::Limit | OutcomeEnding::Extinction)) {

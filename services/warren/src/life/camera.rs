@@ -1,6 +1,7 @@
 //! Renders part of a board as lines of characters, scaled to fit a screen.
 
-use warren_life::{Bitmap, Cells, Error, Rect, Viewport};
+use anstyle::{RgbColor, Style};
+use warren_life::{Bitmap, Error, Rect, Universe, Viewport};
 
 /// In characters.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,8 +41,18 @@ impl Camera {
         self.view.zoom
     }
 
-    pub fn lines(&self, cells: &Cells) -> Result<Vec<String>, Error> {
-        Ok(self.glyphs.lines(&self.view.render(cells)?))
+    /// With `has_colors`, a rule that has colours is shown in them.
+    pub fn lines(&self, board: &Universe, has_colors: bool) -> Result<Vec<String>, Error> {
+        let bitmap = self.view.render(board.cells.live())?;
+        let Some(colors) = board.rule.colors().filter(|_| has_colors) else {
+            return Ok(self.glyphs.lines(&bitmap, |x, y| self.glyphs.character_at(&bitmap, x, y).to_string()));
+        };
+        let states = self.view.render_states(&board.cells)?;
+        let color_at = |x: u32, y: u32| {
+            let [red, green, blue] = colors[usize::from(states[(y * bitmap.width + x) as usize])];
+            RgbColor(red, green, blue)
+        };
+        Ok(self.glyphs.lines(&bitmap, |x, y| self.glyphs.colored_at(&bitmap, x, y, color_at)))
     }
 
     /// Whether all of `area` is in the picture.
@@ -81,14 +92,31 @@ impl Glyphs {
         }
     }
 
-    fn lines(self, bitmap: &Bitmap) -> Vec<String> {
+    fn lines(self, bitmap: &Bitmap, text_at: impl Fn(u32, u32) -> String) -> Vec<String> {
         let mut lines = Vec::new();
         for y in (0..bitmap.height).step_by(self.pixels_down() as usize) {
             let columns = (0..bitmap.width).step_by(self.pixels_across() as usize);
-            let line: String = columns.map(|x| self.character_at(bitmap, x, y)).collect();
+            let line: String = columns.map(|x| text_at(x, y)).collect();
             lines.push(line.trim_end().to_owned());
         }
         lines
+    }
+
+    /// As [`Self::character_at`], on the colour of state 0. A Braille character has one colour for all its dots.
+    fn colored_at(self, bitmap: &Bitmap, x: u32, y: u32, color_at: impl Fn(u32, u32) -> RgbColor) -> String {
+        let (character, front, back) = match self {
+            Self::HalfBlocks => ('▀', color_at(x, y), color_at(x, y + 1)),
+            Self::Braille => {
+                let dots = DOT_POSITIONS.map(|(column, row)| (x + column, y + row));
+                let color_of_first = |is_live| {
+                    let (x, y) = dots.into_iter().find(|&(x, y)| bitmap.get(x, y) == is_live).unwrap_or((x, y));
+                    color_at(x, y)
+                };
+                (self.character_at(bitmap, x, y), color_of_first(true), color_of_first(false))
+            }
+        };
+        let style = Style::new().fg_color(Some(front.into())).bg_color(Some(back.into()));
+        format!("{style}{character}{style:#}")
     }
 
     /// The character whose top left pixel is at `x`, `y`.

@@ -7,7 +7,7 @@ use clap::Args;
 use warren_api::Decimal;
 use warren_api::census::{CensusApi, CensusSettings, NewCensus};
 use warren_api::study::StudyApi;
-use warren_life::{Format, Rule, Soups, Symmetry, WriteOptions};
+use warren_life::{Automaton, Export, Format, Soups, Symmetry, WriteOptions};
 use warren_life_worker::CensusStudy;
 use warren_text::parse_count;
 
@@ -74,7 +74,7 @@ pub struct SoupArgs {
 struct SoupKindArgs {
     /// A two-state rule, on the unbounded plane
     #[arg(long, value_name = "R", default_value_t)]
-    rule: Rule,
+    rule: Automaton,
     /// The soups' symmetry, by apgsearch's name for it, such as C2_4, D2_x or D8_1
     #[arg(long, value_name = "S", default_value_t)]
     symmetry: Symmetry,
@@ -115,12 +115,12 @@ pub fn take_census(args: &CensusArgs) -> anyhow::Result<ExitCode> {
 }
 
 pub fn print_soup(args: &SoupArgs) -> anyhow::Result<()> {
-    let SoupKindArgs { rule, symmetry } = args.kind;
+    let SoupKindArgs { ref rule, symmetry } = args.kind;
     // Made even when a server will do the work, so that bad flags are refused in the same words.
-    let soups = Soups::new(&args.seed, rule, symmetry)?;
+    let soups = Soups::new(&args.seed, rule.clone(), symmetry)?;
     let out = &mut io::stdout().lock();
     match args.server.named()? {
-        None => write_board(&soups.soup(args.index), Format::Rle, &WriteOptions::default(), out)?,
+        None => write_board(&soups.soup(args.index), &Export::new(Format::Rle, WriteOptions::default()), out)?,
         Some(server) => {
             let query = [
                 ("seed", args.seed.clone()),

@@ -3,16 +3,18 @@
 use std::fs::File;
 use std::io::{self, BufRead, ErrorKind, IsTerminal, Read};
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, anyhow, bail};
-use warren_life::{BoardSize, BuiltIn, Error, Grid, Limits, Pattern, Rule};
+use warren_life::{BoardSize, BuiltIn, Error, Grid, Limits, PatternFile, ReadOptions, Universe};
 
 use super::arguments::RunArgs;
+use super::rule_args::RuleArgs;
 use crate::progress::Progress;
 use crate::terminal;
 
 pub struct FirstBoard {
-    pub pattern: Pattern,
+    pub file: PatternFile,
     /// How the board was made, if it is random.
     pub random: Option<RandomSettings>,
 }
@@ -26,14 +28,15 @@ pub struct RandomSettings {
 
 pub fn for_run(args: &RunArgs) -> anyhow::Result<FirstBoard> {
     let wants_random = args.random.is_some() || args.density.is_some() || args.seed.is_some();
-    let from_file = |path| open(path, args.common.rule, &args.common.resources.limits());
+    let from_file = |path| open(path, &args.common.rule, &args.common.resources.limits());
     let mut board = match &args.file {
-        Some(file) => FirstBoard { pattern: from_file(file.as_path())?, random: None },
-        None if !wants_random && has_piped_input()? => FirstBoard { pattern: from_file(Path::new("-"))?, random: None },
+        Some(file) => FirstBoard { file: from_file(file.as_path())?, random: None },
+        None if !wants_random && has_piped_input()? => FirstBoard { file: from_file(Path::new("-"))?, random: None },
         None => random_board(args)?,
     };
     if args.unbounded {
-        board.pattern.rule.grid = Grid::Unbounded;
+        let rule = &mut board.file.universe.rule;
+        *rule = rule.on(Grid::Unbounded)?;
     }
     Ok(board)
 }
@@ -49,29 +52,41 @@ fn has_piped_input() -> anyhow::Result<bool> {
 }
 
 fn random_board(args: &RunArgs) -> anyhow::Result<FirstBoard> {
-    let rule = args.common.rule.unwrap_or_default();
-    let size = args.random.unwrap_or(BoardSize::usual_for(rule.grid));
+    let rule = args.common.rule.rule(&args.common.rule.folders(None))?.unwrap_or_default();
+    let size = args.random.unwrap_or(BoardSize::usual_for(rule.grid()));
     let seed = args.seed.unwrap_or_else(rand::random);
-    let density = args.density.unwrap_or(Pattern::DEFAULT_DENSITY);
+    let density = args.density.unwrap_or(Universe::DEFAULT_DENSITY);
     let pattern =
-        Pattern::random(size, density, seed, rule, &args.common.resources.limits()).map_err(with_memory_advice)?;
+        Universe::random(size, density, seed, &rule, &args.common.resources.limits(), &AtomicBool::new(false))
+            .map_err(with_memory_advice)?;
     if args.seed.is_none() {
         terminal::note(format_args!("A random board of {size}, with seed {seed}."));
     }
-    Ok(FirstBoard { pattern, random: Some(RandomSettings { size, density, seed }) })
+    Ok(FirstBoard { file: pattern.into(), random: Some(RandomSettings { size, density, seed }) })
 }
 
 /// Reads the pattern that an argument names. A file wins over a built-in pattern of the same name, so that adding a
 /// built-in pattern never changes what an existing command does.
-pub fn open(path: &Path, rule: Option<Rule>, limits: &Limits) -> anyhow::Result<Pattern> {
-    let read = |input: &mut dyn Read| warren_life::read(input, rule, limits).map_err(with_memory_advice);
+pub fn open(path: &Path, rule_args: &RuleArgs, limits: &Limits) -> anyhow::Result<PatternFile> {
+    let mut options = ReadOptions::new(*limits);
+    options.folders = rule_args.folders(Some(path));
+    options.rule = rule_args.rule(&options.folders)?;
+    let file = read_named(path, options)?;
+    for warning in &file.warnings {
+        terminal::note(format_args!("warning: {}: {}", terminal::input_name(path), terminal::printable(warning)));
+    }
+    Ok(file)
+}
+
+fn read_named(path: &Path, options: ReadOptions) -> anyhow::Result<PatternFile> {
+    let read = |input: &mut dyn Read| PatternFile::read(input, &options).map_err(with_memory_advice);
     if path == Path::new("-") {
         return read(&mut io::stdin().lock()).context("standard input");
     }
     let name = path.to_string_lossy();
     let is_file = path.exists() && !path.is_dir();
     if !is_file && let Some(built_in) = BuiltIn::find(&name) {
-        return Ok(built_in.pattern(rule)?);
+        return Ok(built_in.open(options.rule)?);
     }
     let printable_name = terminal::input_name(path);
     match File::open(path) {
@@ -98,7 +113,8 @@ fn is_apgcode(name: &str) -> bool {
 
 fn with_memory_advice(error: Error) -> anyhow::Error {
     match error {
-        Error::Limit(cause) => anyhow!("{cause} (--memory raises the limits on size)"),
+        // The limits on a rule are fixed.
+        Error::Limit(cause) if !cause.contains("rule") => anyhow!("{cause} (--memory raises the limits on size)"),
         error => error.into(),
     }
 }

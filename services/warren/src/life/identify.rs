@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use warren_life::{Identity, PatternKind, Rule};
+use warren_life::{Identity, PatternKind};
 
 use super::arguments::ResourceArgs;
+use super::rule_args::RuleArgs;
 use super::{first_board, remote};
 use crate::flags::count_in;
 use crate::progress::Progress;
@@ -22,9 +23,8 @@ Examples:
 pub struct IdentifyArgs {
     /// A pattern file, a built-in pattern's name, an apgcode, or `-` for standard input
     file: PathBuf,
-    /// The rule and grid, in place of the file's
-    #[arg(long, value_name = "R")]
-    rule: Option<Rule>,
+    #[command(flatten)]
+    rule: RuleArgs,
     /// Give up after this many generations
     #[arg(long, value_name = "N", default_value_t = Identity::DEFAULT_GENERATIONS, allow_negative_numbers = true)]
     #[arg(value_parser = count_in(1..=Identity::MAX_GENERATIONS))]
@@ -41,10 +41,10 @@ pub struct IdentifyArgs {
 pub fn run(args: &IdentifyArgs) -> anyhow::Result<()> {
     let server = args.server.named()?;
     let limits = args.resources.limits();
-    let pattern = first_board::open(&args.file, args.rule, &limits)?;
+    let pattern = first_board::open(&args.file, &args.rule, &limits)?;
     let progress = Progress::saying("Identifying".into());
     let identity = match server {
-        None => warren_life::identify(&pattern, args.generations, &args.resources.engine_options())?,
+        None => warren_life::identify(&pattern.universe, args.generations, &args.resources.engine_options())?,
         Some(server) => {
             let request = server.post(&format!("/identify?body=file&generations={}", args.generations));
             server.json(request.body(remote::as_upload(&pattern, limits)?))?

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use warren_life::{Grid, Identity, Options, Outcome, OutcomeEnding, Pattern};
+use warren_life::{Grid, Identity, Options, Outcome, OutcomeEnding, Universe};
 
 use crate::progress::Progress;
 use crate::terminal::grouped;
@@ -11,13 +11,13 @@ use crate::terminal::grouped;
 const MAX_POPULATION: u32 = 1_000;
 
 /// A copy of the first board, if its lifespan may be wanted. On a bounded grid, a run finds the end by itself.
-pub fn board_to_keep(first_board: &Pattern, limit: u64) -> Option<Pattern> {
+pub fn board_to_keep(first_board: &Universe, limit: u64) -> Option<Universe> {
     let is_small = first_board.cells.population() <= MAX_POPULATION.into();
-    (limit > 0 && first_board.rule.grid == Grid::Unbounded && is_small).then(|| first_board.clone())
+    (limit > 0 && first_board.rule.grid() == Grid::Unbounded && is_small).then(|| first_board.clone())
 }
 
 /// `None` unless the run reached its limit, and the pattern had settled by then.
-pub fn within_limit(first_board: &Pattern, outcome: &Outcome, options: &Options) -> Option<String> {
+pub fn within_limit(first_board: &Universe, outcome: &Outcome, options: &Options) -> Option<String> {
     if outcome.ending != Some(OutcomeEnding::Limit) {
         return None;
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use warren_life::{EngineError, Options, Outcome, Pattern, Run};
+use warren_life::{EngineError, Options, Outcome, Universe, UniverseRun};
 
 use super::source::{Frame, LifeSource, ProgressUpdate, SteppedSource};
 use crate::terminal::grouped;
@@ -14,7 +14,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 /// A run's slices start at this many generations, and double until one takes [`PROGRESS_INTERVAL`].
 const FIRST_SLICE_GENERATIONS: u64 = 16;
 
-pub struct LocalRun(pub Run);
+pub struct LocalRun(pub UniverseRun);
 
 impl LifeSource for LocalRun {
     fn play_to_end(&mut self, on_progress: Option<&dyn Fn(ProgressUpdate)>) -> anyhow::Result<()> {
@@ -23,7 +23,7 @@ impl LifeSource for LocalRun {
         loop {
             if let Some(on_progress) = on_progress {
                 let generation = run.generation().to_string();
-                let population = run.population().to_string();
+                let population = run.universe().cells.population().to_string();
                 on_progress(ProgressUpdate::Reached { generation, population });
             }
             let started_at = Instant::now();
@@ -44,11 +44,11 @@ impl LifeSource for LocalRun {
     }
 
     fn outcome(&self) -> Outcome {
-        Outcome::of_run(&self.0)
+        self.0.outcome()
     }
 
-    fn board(&self) -> anyhow::Result<Pattern> {
-        Ok(self.0.pattern().clone())
+    fn board(&self) -> anyhow::Result<Universe> {
+        Ok(self.0.universe().clone())
     }
 }
 
@@ -60,20 +60,20 @@ impl SteppedSource for LocalRun {
 
     fn frame(&self) -> Frame<'_> {
         let (births, deaths) = self.0.last_tick();
-        Frame { pattern: self.0.pattern(), births, deaths }
+        Frame { pattern: self.0.universe(), births: births.to_string(), deaths: deaths.to_string() }
     }
 }
 
 pub struct LocalJump {
     /// The first board until the jump is finished, and then the last.
-    pattern: Pattern,
+    pattern: Universe,
     generations: u128,
     options: Options,
     is_finished: bool,
 }
 
 impl LocalJump {
-    pub fn new(pattern: Pattern, generations: u128, options: Options) -> Self {
+    pub fn new(pattern: Universe, generations: u128, options: Options) -> Self {
         Self { pattern, generations, options, is_finished: false }
     }
 }
@@ -90,7 +90,7 @@ impl LifeSource for LocalJump {
                 reported_at = Some(Instant::now());
             }
         };
-        self.pattern = warren_life::jump(&self.pattern, total, &self.options, &mut report)?;
+        self.pattern = self.pattern.jump(total, &self.options, &mut report)?;
         self.is_finished = true;
         Ok(())
     }
@@ -100,10 +100,10 @@ impl LifeSource for LocalJump {
     }
 
     fn outcome(&self) -> Outcome {
-        Outcome::of(&self.pattern)
+        self.pattern.outcome()
     }
 
-    fn board(&self) -> anyhow::Result<Pattern> {
+    fn board(&self) -> anyhow::Result<Universe> {
         Ok(self.pattern.clone())
     }
 }

@@ -6,6 +6,7 @@ mod ash;
 mod camera;
 mod census;
 mod census_report;
+mod convert;
 mod destination;
 mod first_board;
 mod identify;
@@ -16,6 +17,7 @@ mod patterns;
 mod presenter;
 mod remote;
 mod report;
+mod rule_args;
 mod screen;
 mod source;
 
@@ -26,7 +28,7 @@ use anyhow::anyhow;
 use clap::Subcommand;
 use warren_api::Decimal;
 use warren_api::life::LifeSetup;
-use warren_life::{EngineError, Options, Pattern, Run};
+use warren_life::{EngineError, Options, Universe, UniverseRun};
 
 use animation::Animation;
 use arguments::{JumpArgs, PatternsArgs, RunArgs};
@@ -57,6 +59,11 @@ pub enum Command {
     /// Print one soup of a census, as RLE
     #[command(after_help = census::SOUP_EXAMPLES)]
     Soup(census::SoupArgs),
+    /// Write pattern files, or whole folders of them, in another format
+    #[command(after_help = convert::EXAMPLES)]
+    Convert(convert::ConvertArgs),
+    /// List the rules that are known by name
+    Rules(PatternsArgs),
     /// List the patterns that can be named in place of a file
     Patterns(PatternsArgs),
 }
@@ -68,6 +75,8 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Identify(args) => identify::run(&args).map(|()| ExitCode::SUCCESS),
         Command::Census(args) => census::take_census(&args),
         Command::Soup(args) => census::print_soup(&args).map(|()| ExitCode::SUCCESS),
+        Command::Convert(args) => convert::run(&args).map(|()| ExitCode::SUCCESS),
+        Command::Rules(args) => patterns::list_rules(&args).map(|()| ExitCode::SUCCESS),
         Command::Patterns(args) => patterns::list(&args).map(|()| ExitCode::SUCCESS),
     };
     let Err(error) = result else { return result };
@@ -85,14 +94,17 @@ fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
     let server = args.common.server.named()?;
     let options = args.common.resources.engine_options();
     let mut destination = Destination::new(&args.common, &options)?;
-    let FirstBoard { pattern, random } = first_board::for_run(args)?;
+    let FirstBoard { file, random } = first_board::for_run(args)?;
     let seed = random.map(|random| random.seed);
-    destination.set_first_board(&pattern);
+    destination.set_first_board(&file);
+    if args.generations == 0 && !args.endless {
+        destination.loop_if_periodic();
+    }
     interrupt::set_cancel_flag(&options.cancel);
 
     match server {
         None => {
-            let run = Run::new(pattern, args.generations, &options)?.endless(args.endless);
+            let run = UniverseRun::new(file.universe, args.generations, &options).endless(args.endless);
             presenter::present_run(LocalRun(run), args, destination, seed, &options)
         }
         Some(server) => {
@@ -102,9 +114,9 @@ fn run_pattern(args: &RunArgs) -> anyhow::Result<ExitCode> {
             settings.start = Some(!args.watch);
             // A server gives a random board a grid of its own size, so one for the unbounded plane is sent as cells.
             let random = if args.unbounded { None } else { random };
-            let game = remote::create_game(&server, &pattern, random, settings, args.common.resources.limits())?;
+            let game = remote::create_game(&server, &file, random, settings, args.common.resources.limits())?;
             game.print_location();
-            let source = RemoteLife::new(game, pattern, args.common.resources.limits(), &options.cancel)?;
+            let source = RemoteLife::new(game, file.universe, args.common.resources.limits(), &options.cancel)?;
             presenter::present_run(source, args, destination, seed, &options)
         }
     }
@@ -114,29 +126,31 @@ fn jump(args: &JumpArgs) -> anyhow::Result<ExitCode> {
     let server = args.common.server.named()?;
     let options = args.common.resources.engine_options();
     let mut destination = Destination::new(&args.common, &options)?;
-    let pattern = first_board::open(&args.file, args.common.rule, &args.common.resources.limits())?;
-    destination.set_first_board(&pattern);
+    let file = first_board::open(&args.file, &args.common.rule, &args.common.resources.limits())?;
+    destination.set_first_board(&file);
     interrupt::set_cancel_flag(&options.cancel);
 
     match server {
-        None => presenter::present_jump(LocalJump::new(pattern, args.generations, options), &args.common, destination),
+        None => {
+            presenter::present_jump(LocalJump::new(file.universe, args.generations, options), &args.common, destination)
+        }
         Some(server) => {
             let mut settings = LifeSetup::default();
             settings.jump = Some(Decimal(args.generations));
-            let game = remote::create_game(&server, &pattern, None, settings, args.common.resources.limits())?;
+            let game = remote::create_game(&server, &file, None, settings, args.common.resources.limits())?;
             game.print_location();
-            let source = RemoteLife::new(game, pattern, args.common.resources.limits(), &options.cancel)?;
+            let source = RemoteLife::new(game, file.universe, args.common.resources.limits(), &options.cancel)?;
             presenter::present_jump(source, &args.common, destination)
         }
     }
 }
 
 /// Animates a pattern until Ctrl-C, even after it has died out or begun to repeat.
-pub fn watch_endlessly(pattern: Pattern, interval: Duration) -> anyhow::Result<()> {
+pub fn watch_endlessly(pattern: Universe, interval: Duration) -> anyhow::Result<()> {
     const NO_GENERATION_LIMIT: u64 = 0;
     let options = Options::default();
     interrupt::set_cancel_flag(&options.cancel);
-    let mut source = LocalRun(Run::new(pattern, NO_GENERATION_LIMIT, &options)?.endless(true));
+    let mut source = LocalRun(UniverseRun::new(pattern, NO_GENERATION_LIMIT, &options).endless(true));
     Animation { interval, stream: Stream::Stdout, cancel: &options.cancel }.play(&mut source)?;
     report::print(&source.outcome(), None)
 }

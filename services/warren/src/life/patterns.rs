@@ -1,36 +1,36 @@
-//! `warren life patterns`: the built-in patterns of this program, or of a server.
+//! `warren life patterns` and `rules`: what is built into this program, or into a server.
 
 use anyhow::Context;
-use serde::Deserialize;
-use serde_json::json;
-use warren_events::from_value;
-use warren_life::BuiltIn;
+use serde_json::{Value, json};
+use warren_life::{BuiltIn, NamedRule};
 
 use super::arguments::PatternsArgs;
 use crate::terminal::{self, BOLD, DIM, printable};
 
-/// The fields of a pattern that the plain list shows.
-#[derive(Deserialize)]
-struct Entry {
-    name: String,
-    kind: String,
-    description: String,
+pub fn list(args: &PatternsArgs) -> anyhow::Result<()> {
+    print(args, "/patterns", json!(Vec::from_iter(BuiltIn::of_every_rule())), "kind")
 }
 
-pub fn list(args: &PatternsArgs) -> anyhow::Result<()> {
-    let patterns = match args.server.named()? {
-        Some(server) => server.json(server.get("/patterns"))?,
-        None => json!(BuiltIn::all()),
+pub fn list_rules(args: &PatternsArgs) -> anyhow::Result<()> {
+    print(args, "/rules", json!(NamedRule::all()), "rule")
+}
+
+/// The plain list shows each entry's name, its `second_field` and its description.
+fn print(args: &PatternsArgs, route: &str, our_own: Value, second_field: &str) -> anyhow::Result<()> {
+    let list = match args.server.named()? {
+        Some(server) => server.json(server.get(route))?,
+        None => our_own,
     };
     if args.json {
-        return terminal::print_json(&patterns);
+        return terminal::print_json(&list);
     }
-    let entries: Vec<Entry> = from_value(patterns).context("cannot read the list of patterns")?;
-    let rows: Vec<_> =
-        entries.iter().map(|entry| [&entry.name, &entry.kind, &entry.description].map(printable)).collect();
-    let width = rows.iter().map(|[name, ..]| name.len()).max().unwrap_or(0);
-    for [name, kind, description] in rows {
-        terminal::print_line(format_args!("{BOLD}{name:width$}{BOLD:#}  {DIM}{kind:10}{DIM:#}  {description}"))?;
+    let row = |entry: &Value| {
+        ["name", second_field, "description"].map(|field| printable(entry[field].as_str().unwrap_or_default()))
+    };
+    let rows: Vec<_> = list.as_array().context("the server's answer is not a list")?.iter().map(row).collect();
+    let [first, second] = [0, 1].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
+    for [name, detail, description] in rows {
+        terminal::print_line(format_args!("{BOLD}{name:first$}{BOLD:#}  {DIM}{detail:second$}{DIM:#}  {description}"))?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Runs and jumps that are computed on a server.
 //!
-//! Pattern files are still read and written in this process, so that every flag means what it does without a server.
+//! Universe files are still read and written in this process, so that every flag means what it does without a server.
 //! Boards travel in the macrocell format, which holds any pattern exactly.
 
 use std::ops::ControlFlow;
@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, ensure};
 use warren_api::Decimal;
 use warren_api::life::LifeSetup;
-use warren_life::{Format, Limits, Outcome, Pattern, WriteOptions};
+use warren_life::{Export, Format, Limits, Outcome, PatternFile, ReadOptions, Universe, WriteOptions};
 
 use super::first_board::RandomSettings;
 use super::source::{Frame, LifeSource, ProgressUpdate, SteppedSource};
@@ -19,14 +19,14 @@ use crate::server::{RemoteGame, Server};
 /// that the game's events record the seed.
 pub fn create_game<'a>(
     server: &'a Server,
-    pattern: &Pattern,
+    pattern: &PatternFile,
     random: Option<RandomSettings>,
     mut settings: LifeSetup,
     limits: Limits,
 ) -> anyhow::Result<RemoteGame<'a>> {
     let request = match random {
         Some(RandomSettings { size, density, seed }) => {
-            settings.rule = Some(pattern.rule.to_string());
+            settings.rule = Some(pattern.universe.rule.definition());
             settings.random = Some(size.to_string());
             settings.density = Some(density);
             settings.seed = Some(Decimal(seed));
@@ -37,10 +37,13 @@ pub fn create_game<'a>(
     RemoteGame::create(server, request)
 }
 
-pub fn as_upload(pattern: &Pattern, limits: Limits) -> anyhow::Result<Vec<u8>> {
-    let options = WriteOptions { limits, ..WriteOptions::default() };
+pub fn as_upload(pattern: &PatternFile, limits: Limits) -> anyhow::Result<Vec<u8>> {
+    let mut export = Export::new(Format::Macrocell, WriteOptions { limits, ..WriteOptions::default() });
+    export.notes = pattern.notes.clone();
     let mut file = Vec::new();
-    warren_life::write(pattern, Format::Macrocell, &options, &mut file)?;
+    export.write(&pattern.universe, &mut file)?;
+    // The server may not have the rule's file.
+    file.extend(pattern.universe.rule.file().unwrap_or_default().bytes());
     Ok(file)
 }
 
@@ -49,7 +52,7 @@ pub struct RemoteLife<'a> {
     /// The result in `game`'s summary.
     outcome: Outcome,
     /// The first board, or the one after the latest `step`.
-    stepped_board: Pattern,
+    stepped_board: Universe,
     limits: Limits,
     cancel: &'a AtomicBool,
 }
@@ -58,7 +61,7 @@ impl<'a> RemoteLife<'a> {
     /// A game that is to be stepped must have been created paused, so that no generation is missed.
     pub fn new(
         game: RemoteGame<'a>,
-        first_board: Pattern,
+        first_board: Universe,
         limits: Limits,
         cancel: &'a AtomicBool,
     ) -> anyhow::Result<Self> {
@@ -100,11 +103,13 @@ impl LifeSource for RemoteLife<'_> {
         self.outcome.clone()
     }
 
-    fn board(&self) -> anyhow::Result<Pattern> {
+    fn board(&self) -> anyhow::Result<Universe> {
         let server = self.game.server;
         let mut file = Vec::new();
         server.copy(server.get(&format!("/life/{}/board?format=macrocell", self.game.id())), &mut file)?;
-        warren_life::read(&file[..], None, &self.limits).context("cannot read the server's board")
+        let mut options = ReadOptions::new(self.limits);
+        options.rule = Some(self.stepped_board.rule.clone());
+        Ok(PatternFile::read(&file[..], &options).context("cannot read the server's board")?.universe)
     }
 }
 
@@ -117,10 +122,10 @@ impl SteppedSource for RemoteLife<'_> {
     }
 
     fn frame(&self) -> Frame<'_> {
-        let mut frame = Frame { pattern: &self.stepped_board, births: 0, deaths: 0 };
+        let mut frame = Frame { pattern: &self.stepped_board, births: "0".into(), deaths: "0".into() };
         if let Some(stats) = &self.outcome.stats {
-            frame.births = stats.last_births.parse().unwrap_or_default();
-            frame.deaths = stats.last_deaths.parse().unwrap_or_default();
+            frame.births = stats.last_births.clone();
+            frame.deaths = stats.last_deaths.clone();
         }
         frame
     }

@@ -30,6 +30,7 @@ pub enum Stream {
 pub struct Screen {
     term: Term,
     is_full_screen: bool,
+    has_colors: bool,
     drawn_at: Option<Instant>,
     /// Ends the status line.
     hint: &'static str,
@@ -47,7 +48,8 @@ impl Screen {
         if is_full_screen {
             term.write_all(ENTER_FULL_SCREEN.as_bytes())?;
         }
-        Ok(Self { term, is_full_screen, drawn_at: None, hint: "", camera: None })
+        let has_colors = is_full_screen && term.features().colors_supported();
+        Ok(Self { term, is_full_screen, has_colors, drawn_at: None, hint: "", camera: None })
     }
 
     pub fn is_full_screen(&self) -> bool {
@@ -67,7 +69,7 @@ impl Screen {
         self.drawn_at = Some(Instant::now());
         let size = self.board_size();
         let camera = self.aim_camera(frame, size);
-        let mut lines = camera.lines(&frame.pattern.cells)?;
+        let mut lines = camera.lines(frame.pattern, self.has_colors)?;
         let mut status = status_line(frame, camera.zoom()) + self.hint;
         status.truncate(size.columns as usize - 1);
 
@@ -121,7 +123,7 @@ impl Drop for Screen {
 
 fn status_line(frame: &Frame, zoom: u32) -> String {
     let status = report::status_line(frame.pattern.generation, frame.pattern.cells.population());
-    let mut line = format!("{status}, {} born, {} died", grouped(frame.births), grouped(frame.deaths));
+    let mut line = format!("{status}, {} born, {} died", grouped(&frame.births), grouped(&frame.deaths));
     if zoom > 0 {
         line += &format!(", scale 1:{}", grouped(1u128 << zoom));
     }

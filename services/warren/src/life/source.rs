@@ -1,6 +1,6 @@
 //! What the presenter needs from a game of Life, wherever it is computed.
 
-use warren_life::{Outcome, Pattern};
+use warren_life::{Outcome, Universe};
 
 /// A run or a jump. Each source is given the flag that Ctrl-C sets when it is made.
 pub trait LifeSource {
@@ -14,7 +14,7 @@ pub trait LifeSource {
     fn outcome(&self) -> Outcome;
 
     /// The current board. This copies or downloads it, so call it only if the board is needed.
-    fn board(&self) -> anyhow::Result<Pattern>;
+    fn board(&self) -> anyhow::Result<Universe>;
 }
 
 /// A run that can also be played one generation at a time, for an animation.
@@ -26,11 +26,11 @@ pub trait SteppedSource: LifeSource {
 }
 
 pub struct Frame<'a> {
-    pub pattern: &'a Pattern,
-    /// In the latest generation.
-    pub births: u64,
-    /// In the latest generation.
-    pub deaths: u64,
+    pub pattern: &'a Universe,
+    /// In the latest generation, in decimal.
+    pub births: String,
+    /// In the latest generation, in decimal.
+    pub deaths: String,
 }
 
 /// What a source can say about a game that is under way.

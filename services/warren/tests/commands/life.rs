@@ -215,3 +215,37 @@ fn a_generous_limit_does_not_hide_the_lifespan() {
     assert!(report.contains("Reached the limit") && report.ends_with("  1,103 generations\n"), "{report}");
     assert!(!harness::warren("life run r-pentomino --generations 1,000", "").text().contains("Lifespan"));
 }
+
+#[test]
+fn a_folder_is_converted_with_its_notes_and_rules_and_a_bad_file_stops_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::create_dir_all(folder.join("in/deeper")).unwrap();
+    let still = "@RULE Still\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n";
+    for (path, content) in [
+        ("in/bad.rle", "x = 1, y = 1, rule = Absent\no!"),
+        ("in/blinker.cells", "!Name: Blinker\n!It turns.\nOOO\n"),
+        ("in/blinker.lif", "#Life 1.06\n0 0\n"),
+        ("in/deeper/Still.rule", still),
+        ("in/deeper/two.rle", "x = 2, y = 1, rule = Still\nAB!"),
+    ] {
+        fs::write(folder.join(path), content).unwrap();
+    }
+    let run =
+        life(folder, "convert in --format rle --out-dir out").assert().code(2).stdout("Converted 2 of 4 files.\n");
+    let errors = String::from_utf8_lossy(&run.get_output().stderr);
+    assert!(
+        errors.contains("needs the file Absent.rule") && errors.contains("blinker.lif\" would replace"),
+        "{errors}"
+    );
+    assert!(fs::read_to_string(folder.join("out/blinker.rle")).unwrap().contains("#N Blinker\n#C It turns.\n"));
+
+    // The new file has its rule in it, and the old one finds it in a folder.
+    fs::copy(folder.join("in/deeper/two.rle"), folder.join("two.rle")).unwrap();
+    assert!(refusal(&mut life(folder, "jump two.rle 1")).contains("needs the file Still.rule"));
+    for source in ["out/deeper/two.rle", "two.rle --rules-dir in/deeper", "two.rle --rule in/deeper/Still.rule:T9,9"] {
+        assert!(text(&mut life(folder, &format!("jump {source} 1 --format rle"))).contains("\nAB!\n"));
+    }
+    life(folder, "convert in/blinker.cells --format plaintext --out-dir in").assert().code(2);
+    assert_eq!(fs::read_to_string(folder.join("in/blinker.cells")).unwrap(), "!Name: Blinker\n!It turns.\nOOO\n");
+}

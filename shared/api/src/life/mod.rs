@@ -14,8 +14,8 @@ pub use queries::{
     PopulationsQuery, Preview, PreviewPattern, SoupQuery,
 };
 pub use requests::{
-    BoardRequest, Cell, CellChanges, CellInState, INTERVALS_MS, Jump, LARGEST_STEP, LifeCommand, LifeSetup, MOST_CELLS, Randomize,
-    SettingChanges, ViewportBitmap, ViewportQuery,
+    BoardRequest, Cell, CellChanges, CellInState, INTERVALS_MS, Jump, LARGEST_STEP, LifeCommand, LifeSetup, MOST_CELLS,
+    Randomize, SettingChanges, ViewportBitmap, ViewportQuery,
 };
 pub use settings::{GridKind, GridSettings, LifeGameResult, LifeSettings};
 pub use warren_life::{BuiltIn, Identity, NamedRule};

@@ -95,7 +95,7 @@ pub enum GridKind {
 }
 
 impl From<Topology> for GridSettings {
-    fn from(Topology { grid, twist }: Topology) -> Self {
+    fn from(Topology { grid, twist, .. }: Topology) -> Self {
         let kind = match (grid, twist) {
             (_, Some(Twist::KleinBottle { .. })) => GridKind::KleinBottle,
             (_, Some(Twist::CrossSurface)) => GridKind::CrossSurface,

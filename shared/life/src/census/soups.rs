@@ -4,8 +4,8 @@ use sha2::{Digest, Sha256};
 
 use super::symmetry::Symmetry;
 use crate::bits::set_bits;
-use crate::error::Error;
 use crate::cells::Cells;
+use crate::error::Error;
 use crate::point::Point;
 use crate::rules::{Automaton, SquareRule, Topology};
 use crate::universe::Universe;
@@ -31,7 +31,9 @@ impl Soups {
             return Err(Error::Invalid(format!("soups run on the unbounded plane, so leave `{grid}` out of the rule")));
         }
         let Some(square) = rule.square() else {
-            return Err(Error::Invalid(format!("a census takes a two-state rule on the 3x3 square, which {rule} is not")));
+            return Err(Error::Invalid(format!(
+                "a census takes a two-state rule on the 3x3 square, which {rule} is not"
+            )));
         };
         Ok(Self { seed: seed.into(), rule, square, symmetry })
     }

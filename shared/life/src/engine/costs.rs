@@ -61,7 +61,8 @@ impl TileOutlook {
         }
         let entry = entry_effort(board);
         let odds = if entry > LARGE_ENTRY { 32 } else { 3 };
-        let time_to_learn = self.effort_spent.max(board.cells.tile_count().saturating_mul(1024 * awake_tile(&board.rule)));
+        let time_to_learn =
+            self.effort_spent.max(board.cells.tile_count().saturating_mul(1024 * awake_tile(&board.rule)));
         let trial = time_to_learn.min(self.effort_left / 32).max(entry).max(SHORTEST_TRIAL);
         (self.effort_left / odds >= entry).then_some(trial)
     }

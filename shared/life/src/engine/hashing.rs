@@ -84,7 +84,9 @@ impl Hashing {
         if is_beaten_at(self.all_awake_effort()) {
             return Ok(true);
         }
-        if !is_beaten_at(self.all_awake_effort() / FEW_AWAKE) || self.effort() / 16 / MEASURING_GENERATIONS < self.all_awake_effort() {
+        if !is_beaten_at(self.all_awake_effort() / FEW_AWAKE)
+            || self.effort() / 16 / MEASURING_GENERATIONS < self.all_awake_effort()
+        {
             return Ok(false);
         }
         match self.measure_tiles(resources) {

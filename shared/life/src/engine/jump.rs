@@ -22,7 +22,12 @@ const LONG_JUMP: u128 = 1 << 16;
 
 impl Universe {
     /// The board `generations` later. `progress` is told, now and then, how many of them are done.
-    pub fn jump(&self, generations: u128, options: &Options, progress: &mut dyn FnMut(u128)) -> Result<Self, EngineError> {
+    pub fn jump(
+        &self,
+        generations: u128,
+        options: &Options,
+        progress: &mut dyn FnMut(u128),
+    ) -> Result<Self, EngineError> {
         Jump::start(self.clone(), generations, Resources::new(options), Strides::Unlimited)?.finish(progress)
     }
 

@@ -160,7 +160,8 @@ impl Machine {
             }
             None => {
                 let first = Arc::new(Circuit::new(rule.table(generation)));
-                let second = if rule.alternates() { Circuit::new(rule.table(generation ^ 1)).into() } else { first.clone() };
+                let second =
+                    if rule.alternates() { Circuit::new(rule.table(generation ^ 1)).into() } else { first.clone() };
                 Program::Circuits([first, second])
             }
         };

@@ -65,7 +65,11 @@ impl Stepper {
     }
 
     /// For the unbounded plane: every cell that is alive at any time in some generations, and the board after them.
-    pub fn trace(start: &Universe, generations: u64, resources: &Resources) -> Result<(Cells, CellStates), EngineError> {
+    pub fn trace(
+        start: &Universe,
+        generations: u64,
+        resources: &Resources,
+    ) -> Result<(Cells, CellStates), EngineError> {
         let mut stepper = Self::new(start, Method::Tiles, resources)?;
         let trail = match &mut stepper {
             Self::Dense(_) => unreachable!("tiles were asked for"),

@@ -65,8 +65,14 @@ impl Layout {
     }
 
     /// Gives each row of the picture, moved by `shift`, to `visit`, as a state for each pixel.
-    fn draw(&self, board: &Universe, shift: (i128, i128), mut visit: impl FnMut(&[u8]) -> io::Result<()>) -> Result<(), Error> {
-        let view = Viewport { x: self.view.x.saturating_add(shift.0), y: self.view.y.saturating_add(shift.1), ..self.view };
+    fn draw(
+        &self,
+        board: &Universe,
+        shift: (i128, i128),
+        mut visit: impl FnMut(&[u8]) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        let view =
+            Viewport { x: self.view.x.saturating_add(shift.0), y: self.view.y.saturating_add(shift.1), ..self.view };
         let bitmap = view.render(board.cells.live())?;
         let states = board.cells.has_many_states().then(|| view.render_states(&board.cells)).transpose()?;
         let state_at = |x: u32, y: u32| match &states {
@@ -99,7 +105,11 @@ pub(super) fn write_png(board: &Universe, export: &Export, out: &mut Output) -> 
     let mut packed = Vec::new();
     layout.draw(board, (0, 0), |row| {
         let eight_in_a_byte = |pixels: &[u8]| (0..).zip(pixels).fold(0, |byte, (x, pixel)| byte | pixel << (7 - x));
-        if has_states { packed.extend(row) } else { packed.extend(row.chunks(8).map(eight_in_a_byte)) }
+        if has_states {
+            packed.extend(row)
+        } else {
+            packed.extend(row.chunks(8).map(eight_in_a_byte))
+        }
         Ok(())
     })?;
     let mut file = Vec::new();

@@ -1,11 +1,11 @@
 //! Reads Golly's macrocell format: a quadtree with sharing, like ours, but with 8x8 leaves and its centre one row lower.
 
-use crate::line::{TextLine, split_tag};
 use super::metadata::Metadata;
 use super::source::Source;
 use crate::bits::set_bits;
 use crate::canvas::too_far_from_origin;
 use crate::error::Error;
+use crate::line::{TextLine, split_tag};
 use crate::node::{BRANCH_COST_BYTES, MAX_LEVEL, Node, TILE_COST_BYTES, TILE_LEVEL, Tile};
 use crate::rules::{MAX_RULE_FILE_BYTES, RuleText};
 use crate::states::{ByteTile, CellStates, Planes, StateNode};
@@ -69,11 +69,12 @@ pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<CellS
             (level, quarters) => squares.read_branch(&line, level, quarters, metadata)?,
         };
         let planes = if let Square::Node(node) = &square { node.iter().count() } else { 1 };
-        bytes += planes as u128 * u128::from(match level {
-            ..TILE_LEVEL => PART_COST_BYTES,
-            TILE_LEVEL => TILE_COST_BYTES,
-            _ => BRANCH_COST_BYTES,
-        });
+        bytes += planes as u128
+            * u128::from(match level {
+                ..TILE_LEVEL => PART_COST_BYTES,
+                TILE_LEVEL => TILE_COST_BYTES,
+                _ => BRANCH_COST_BYTES,
+            });
         metadata.budget.limits.check_memory(bytes)?;
         squares.push(level, square);
     }
@@ -87,7 +88,11 @@ pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<CellS
             cells.try_map(|plane| plane.shifted_one_row(RowShift::Down, budget))
         }
         Some(level) => {
-            let tile = if level == TILE_LEVEL { squares.node(last as u32).clone() } else { squares.tile([last as u32, 0, 0, 0]) };
+            let tile = if level == TILE_LEVEL {
+                squares.node(last as u32).clone()
+            } else {
+                squares.tile([last as u32, 0, 0, 0])
+            };
             let empty = StateNode::default();
             let cells = CellStates::from_root(&StateNode::of_quarters([&empty, &empty, &empty, &tile]), TILE_LEVEL + 1);
             let half = 1 << (level - 1);
@@ -211,7 +216,14 @@ impl Squares {
     }
 
     /// Calls `draw(x, y, cells, state)` for up to eight cells of a row at a time, given as bits.
-    fn paint_quarters(&self, quarters: [u32; 4], level: u32, x: usize, y: usize, draw: &mut impl FnMut(usize, usize, u8, u8)) {
+    fn paint_quarters(
+        &self,
+        quarters: [u32; 4],
+        level: u32,
+        x: usize,
+        y: usize,
+        draw: &mut impl FnMut(usize, usize, u8, u8),
+    ) {
         let half = 1 << (level - 1);
         for (index, number) in quarters.into_iter().enumerate().filter(|&(_, number)| number != 0) {
             let (x, y) = (x + index % 2 * half, y + index / 2 * half);

@@ -95,7 +95,9 @@ impl<'a> Writer<'a, '_> {
             return Ok(tile[y][x].into());
         }
         let half = 1 << (level - 1);
-        self.branch(level, |writer, index| writer.part_with_states(tile, level - 1, x + index % 2 * half, y + index / 2 * half))
+        self.branch(level, |writer, index| {
+            writer.part_with_states(tile, level - 1, x + index % 2 * half, y + index / 2 * half)
+        })
     }
 
     fn part(&mut self, rows: &Tile, level: u32, x: usize, y: usize) -> Result<u32, Error> {

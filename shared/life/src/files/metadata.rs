@@ -152,7 +152,10 @@ impl<'a> Metadata<'a> {
                     return Ok((plain, if is_plain { cells } else { cells.with_states(|state| state % 2) }));
                 };
                 if self.options.rule.is_some() || plain != Automaton::default().on(plain.topology())? {
-                    return Err(error_at(boundary, format!("boundary cells (state 6, F) have no equivalent in {plain}")));
+                    return Err(error_at(
+                        boundary,
+                        format!("boundary cells (state 6, F) have no equivalent in {plain}"),
+                    ));
                 }
                 find(&format!("LifeHistory{grid}"))?
             }

@@ -97,12 +97,12 @@ impl Export {
             Format::Macrocell => macrocell_writer::write(part, notes, budget, out),
             Format::Png => image::write_png(part, self, out),
             Format::Gif => image::write_gif(board, self, out),
-            _ if part.cells.has_many_states() => {
-                Err(Error::Invalid(format!("{format} holds only two states, and this board has more; use rle or macrocell")))
-            }
-            _ if part.rule.alternates() && part.generation % 2 == 1 && *format != Format::Json => {
-                Err(Error::Invalid(format!("{format} holds no generation, which a rule with B0 needs; use rle or macrocell")))
-            }
+            _ if part.cells.has_many_states() => Err(Error::Invalid(format!(
+                "{format} holds only two states, and this board has more; use rle or macrocell"
+            ))),
+            _ if part.rule.alternates() && part.generation % 2 == 1 && *format != Format::Json => Err(Error::Invalid(
+                format!("{format} holds no generation, which a rule with B0 needs; use rle or macrocell"),
+            )),
             Format::Plaintext => plaintext::write(part, notes, limits, out),
             Format::Life106 => plaintext::write_life_106(part, notes, limits, out),
             Format::Json => game_state::write(part, limits, out),

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use crate::line::{TextLine, split_tag};
 use super::metadata::Metadata;
 use super::notes::{LIFE_106_TAGS, Notes, PLAINTEXT_TAGS};
 use super::output::Output;
@@ -11,6 +10,7 @@ use super::source::Source;
 use crate::canvas::Canvas;
 use crate::error::Error;
 use crate::limits::Limits;
+use crate::line::{TextLine, split_tag};
 use crate::rules::Automaton;
 use crate::states::CellStates;
 use crate::universe::Universe;
@@ -141,7 +141,12 @@ fn repeat(out: &mut Output, cell: u8, count: u128) -> io::Result<()> {
     (0..count).try_for_each(|_| out.write_all(&[cell]))
 }
 
-pub(super) fn write_life_106(pattern: &Universe, notes: &Notes, limits: &Limits, out: &mut Output) -> Result<(), Error> {
+pub(super) fn write_life_106(
+    pattern: &Universe,
+    notes: &Notes,
+    limits: &Limits,
+    out: &mut Output,
+) -> Result<(), Error> {
     let least_bytes = u128::try_from(pattern.cells.population() * "0 0\n".len()).unwrap_or(u128::MAX);
     limits.check_file(least_bytes).map_err(rows::suggest_macrocell)?;
     rows::check_expansion(pattern.cells.live(), limits)?;

@@ -1,11 +1,11 @@
 //! Reads the comments that open a file, tells its format from what follows, and hands it to that format's reader.
 
-use crate::line::{TextLine, split_tag};
 use super::metadata::Metadata;
 use super::plaintext::{self, Dialect};
 use super::source::Source;
 use super::{apgcode, dblife, game_state, macrocell_reader, mcell, pasted, rle_header, rle_reader};
 use crate::error::Error;
+use crate::line::{TextLine, split_tag};
 use crate::quote::quoted;
 use crate::states::CellStates;
 
@@ -26,7 +26,9 @@ pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<CellS
             _ if rle_header::is_header(line) => return rle_reader::read(source, metadata),
             _ if apgcode::is_code(line) => return apgcode::read(source, metadata),
             _ if split_tag(&String::from_utf8_lossy(line)).0 == "@RULE" => {
-                return Err(source.error("this is a rule's file, not a pattern; give it as the rule, or after the pattern"));
+                return Err(
+                    source.error("this is a rule's file, not a pattern; give it as the rule, or after the pattern")
+                );
             }
             _ if !is_unwrapped && !is_cells(line) && first_lines(ahead).any(pasted::is_wrapping) => {
                 is_unwrapped = true;

@@ -14,7 +14,8 @@ pub(super) fn is_body(line: &[u8]) -> bool {
     let data = line.split_inclusive(|&byte| byte == b'!').next().unwrap_or_default();
     // Headerless cells in many states are taken as such only if they have rows.
     let has_states = data.contains(&b'$') && !data.contains(&b' ');
-    data.iter().all(|byte| b"0123456789bo.A$! \t".contains(byte) || (has_states && matches!(byte, b'B'..=b'X' | b'p'..=b'y')))
+    data.iter()
+        .all(|byte| b"0123456789bo.A$! \t".contains(byte) || (has_states && matches!(byte, b'B'..=b'X' | b'p'..=b'y')))
         && data.iter().any(|byte| b"boA$".contains(byte))
         && data.iter().any(|byte| b"123456789$!".contains(byte))
 }
@@ -31,7 +32,14 @@ pub(super) fn read_headerless(source: &mut Source, metadata: &mut Metadata) -> R
 
 fn read_body(source: &mut Source, metadata: &mut Metadata, corner: (i128, i128)) -> Result<CellStates, Error> {
     let painter = RunPainter::new(corner, metadata.budget);
-    let mut body = BodyParser { painter, count: None, state: State::LineStart, is_empty: true, seen: [false; 256], new_state: None };
+    let mut body = BodyParser {
+        painter,
+        count: None,
+        state: State::LineStart,
+        is_empty: true,
+        seen: [false; 256],
+        new_state: None,
+    };
     while body.state != State::Done {
         let text = source.peek()?;
         if text.is_empty() {
@@ -139,7 +147,8 @@ impl BodyParser<'_> {
             b'A'..=b'X' => {
                 let prefix = if let State::AfterPrefix(prefix) = before { prefix.into() } else { 0u32 };
                 let state = 24 * prefix + u32::from(byte - b'A') + 1;
-                u8::try_from(state).map_err(|_| Error::Invalid(format!("a cell has state {state}, but the last is 255")))?
+                u8::try_from(state)
+                    .map_err(|_| Error::Invalid(format!("a cell has state {state}, but the last is 255")))?
             }
             _ => {
                 let found = quoted(&String::from_iter(String::from_utf8_lossy(text).chars().next()));

@@ -61,7 +61,9 @@ pub(super) fn for_each_run_of_states(
         for row in 0..64 {
             for (left, _, tile) in band {
                 unpack_row(tile.row(row), |x, state| match runs.last_mut() {
-                    Some((start, length, same)) if (*start + *length as i128, *same) == (left + x as i128, state) => *length += 1,
+                    Some((start, length, same)) if (*start + *length as i128, *same) == (left + x as i128, state) => {
+                        *length += 1
+                    }
                     _ => runs.push((left + x as i128, 1, state)),
                 });
             }

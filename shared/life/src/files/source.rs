@@ -3,10 +3,10 @@
 use std::io::{self, Read};
 
 use super::decode::Decoder;
-use crate::line::TextLine;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::limits::Limits;
+use crate::line::TextLine;
 
 /// How far readers can look ahead, in bytes: some dozens of lines, which is enough to tell formats apart.
 const LOOK_AHEAD_BYTES: usize = 4096;

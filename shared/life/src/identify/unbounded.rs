@@ -18,7 +18,12 @@ const MAX_SIDE: u128 = 1 << 28;
 /// One of the pattern's 64x64 tiles can be seen by this many small ones.
 const SMALL_TILES_IN_TILE: u64 = 16;
 
-pub(super) fn identify(pattern: &Universe, square: SquareRule, generations: u64, guard: Guard) -> Result<Identity, Stop> {
+pub(super) fn identify(
+    pattern: &Universe,
+    square: SquareRule,
+    generations: u64,
+    guard: Guard,
+) -> Result<Identity, Stop> {
     let rule = &pattern.rule;
     if pattern.cells.bounds().is_some_and(|bounds| bounds.width.max(bounds.height) > MAX_SIDE) {
         return Ok(Identity::unknown(rule, format!("it is more than {MAX_SIDE} cells across")));

@@ -12,7 +12,11 @@ const STRIP_HEIGHT: i32 = 5;
 const LONGEST_GAP: u32 = 39;
 
 /// The same for all `phases` and `symmetries`: the shortest of their codes, and the first in order among those.
-pub(super) fn apgcode<'a>(object: &Cycle, phases: impl Iterator<Item = &'a Vec<Point>>, symmetries: &[Matrix]) -> String {
+pub(super) fn apgcode<'a>(
+    object: &Cycle,
+    phases: impl Iterator<Item = &'a Vec<Point>>,
+    symmetries: &[Matrix],
+) -> String {
     let kind = match object.period() {
         period if object.step != Point::ZERO => format!("q{period}"),
         1 => format!("s{}", object.phases[0].len()),

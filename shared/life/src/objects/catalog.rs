@@ -79,7 +79,8 @@ impl Catalog {
             self.remembered_cells = 0;
         }
         self.remembered_cells += cycle.total_cells();
-        let group = Arc::new(Group { area: cycle.area(), cycle, naming: self.naming.clone(), apgcodes: OnceLock::new() });
+        let group =
+            Arc::new(Group { area: cycle.area(), cycle, naming: self.naming.clone(), apgcodes: OnceLock::new() });
         self.groups.insert(cells, group.clone());
         Ok(Some(Placed { group, anchor }))
     }

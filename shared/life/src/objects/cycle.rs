@@ -40,7 +40,9 @@ impl Cycle {
     /// From phases that come back moved by `step`, and may go through their period several times. A period is a
     /// multiple of `unit`.
     pub fn shortest(mut phases: Vec<Vec<Point>>, step: Point, unit: usize) -> Self {
-        let repeat = (unit..phases.len()).step_by(unit).find_map(|period| Some((period, step_between(&phases[0], &phases[period])?)));
+        let repeat = (unit..phases.len())
+            .step_by(unit)
+            .find_map(|period| Some((period, step_between(&phases[0], &phases[period])?)));
         let (period, step) = repeat.unwrap_or((phases.len(), step));
         phases.truncate(period);
         Self { phases, step }

@@ -82,7 +82,8 @@ fn shared_cells(group: &Cycle, islands: &[Vec<u32>], neighbours: &[Point], rule_
         for around_cell in seen.chunk_by(|a, b| a.0 == b.0) {
             let by_island = around_cell.chunk_by(|a, b| a.1 == b.1);
             if by_island.clone().count() > 1 {
-                let islands = by_island.map(|same| (same[0].1 as usize, same.iter().map(|cell| cell.2).sum())).collect();
+                let islands =
+                    by_island.map(|same| (same[0].1 as usize, same.iter().map(|cell| cell.2).sum())).collect();
                 shared.insert(SharedCell { islands, phase: phase % rule_period });
             }
         }

@@ -123,7 +123,10 @@ impl CycleDetector {
         // These two need no fingerprint, and no other cycle can have come before them.
         if self.tally.final_population == BigUint::ZERO && !rule.fills_empty_space() {
             self.found = Some((self.age, Ending::Extinction));
-        } else if counts_show_every_change && self.tally.last_births == BigUint::ZERO && self.tally.last_deaths == BigUint::ZERO {
+        } else if counts_show_every_change
+            && self.tally.last_births == BigUint::ZERO
+            && self.tally.last_deaths == BigUint::ZERO
+        {
             self.found = Some((self.age, Ending::StillLife));
         }
         let previous = std::mem::replace(&mut self.hash, hash);

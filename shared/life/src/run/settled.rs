@@ -112,16 +112,8 @@ impl BoundingBox {
                 step => (-(-least).div_euclid(step), most.div_euclid(step)),
             }
         };
-        let across = periods(
-            other.low.0 - self.high.0 - distance,
-            other.high.0 - self.low.0 + distance,
-            step.0,
-        );
-        let down = periods(
-            other.low.1 - self.high.1 - distance,
-            other.high.1 - self.low.1 + distance,
-            step.1,
-        );
+        let across = periods(other.low.0 - self.high.0 - distance, other.high.0 - self.low.0 + distance, step.0);
+        let down = periods(other.low.1 - self.high.1 - distance, other.high.1 - self.low.1 + distance, step.1);
         across.0.max(down.0).max(1) <= across.1.min(down.1)
     }
 }
@@ -157,7 +149,8 @@ fn group_objects(
 
 /// The step that takes one sorted list of cells, with their states, to the other.
 fn displacement(before: &[(Point, u8)], after: &[(Point, u8)]) -> Option<Point> {
-    let step = |((from, old), (to, new)): (&(Point, u8), &(Point, u8))| (old == new).then(|| (to.0 - from.0, to.1 - from.1));
+    let step =
+        |((from, old), (to, new)): (&(Point, u8), &(Point, u8))| (old == new).then(|| (to.0 - from.0, to.1 - from.1));
     let mut steps = before.iter().zip(after).map(step);
     let first = steps.next()??;
     (before.len() == after.len() && steps.all(|step| step == Some(first))).then_some(first)
@@ -169,7 +162,9 @@ fn may_collide(groups: &ObjectsByVelocity, distance: i128, resources: &Resources
             let step = (step.0 - other_step.0, step.1 - other_step.1);
             // Most objects are clear of the box around a whole group, which spares comparing every pair.
             let all_others = others.iter().copied().reduce(BoundingBox::with);
-            for object in objects.iter().filter(|object| all_others.is_some_and(|all| object.reaches(all, step, distance))) {
+            for object in
+                objects.iter().filter(|object| all_others.is_some_and(|all| object.reaches(all, step, distance)))
+            {
                 resources.check_cancel()?;
                 if others.iter().any(|&other| object.reaches(other, step, distance)) {
                     return Ok(true);

@@ -7,7 +7,9 @@ use proptest::prelude::*;
 
 use super::repeat::RepeatCandidate;
 use super::*;
-use crate::engine::tests::{ACORN, GLIDER, Live, R_PENTOMINO, drawn, general, grids, pattern, reference_step, rules, seeded};
+use crate::engine::tests::{
+    ACORN, GLIDER, Live, R_PENTOMINO, drawn, general, grids, pattern, reference_step, rules, seeded,
+};
 use crate::{Cells, Pattern, Rule, jump};
 
 const BLOCK: &str = "oo oo";
@@ -170,7 +172,8 @@ fn a_distant_collision_holds_settling_back_and_a_miss_does_not() {
 
 #[test]
 fn a_whole_board_that_will_repeat_is_not_called_settled() {
-    let since = |start: Pattern| settled::since(&general(&start), &general(&start), &Resources::new(&Options::default()));
+    let since =
+        |start: Pattern| settled::since(&general(&start), &general(&start), &Resources::new(&Options::default()));
     let oscillators = || drawn(PENTADECATHLON, 0, 0).chain(drawn(BLINKER, 40, 0));
     assert_eq!(since(pattern("B3/S23", oscillators())), Ok(None));
     assert_eq!(since(pattern("B3/S23", oscillators().chain(drawn(GLIDER, 0, 40)))), Ok(Some(0)));
@@ -249,7 +252,8 @@ fn damaged_saves_are_refused() {
     let mut run = new_run(pattern("B3/S23", drawn(ACORN, 0, 0)), 0);
     run.advance(10).unwrap();
     let bytes = run.save();
-    let is_refused = |bytes: &[u8]| matches!(UniverseRun::restore(bytes, &Options::default()), Err(EngineError::Unreadable(_)));
+    let is_refused =
+        |bytes: &[u8]| matches!(UniverseRun::restore(bytes, &Options::default()), Err(EngineError::Unreadable(_)));
     assert!((0..bytes.len()).all(|length| is_refused(&bytes[..length])));
     assert!(is_refused(&[&[2], &bytes[1..]].concat()));
     run.tally.replace_population(1u8.into());

@@ -35,7 +35,11 @@ fn soups_are_those_of_apgsearch_in_every_symmetry() {
     for [text, symmetry, cells] in &cases {
         let (seed, index) = text.split_at(text.find(|char: char| char.is_ascii_digit()).unwrap());
         let soup = soups(seed, "B3/S23", symmetry).soup(index.parse().unwrap());
-        assert_eq!(from_top_left(soup.cells.live()), from_top_left(pattern(cells, "B3/S23").cells.live()), "{text} {symmetry}");
+        assert_eq!(
+            from_top_left(soup.cells.live()),
+            from_top_left(pattern(cells, "B3/S23").cells.live()),
+            "{text} {symmetry}"
+        );
     }
     assert_eq!(BTreeSet::from_iter(cases.iter().map(|case| case[1])).len(), Symmetry::ALL.len());
 }

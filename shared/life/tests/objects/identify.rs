@@ -1,7 +1,7 @@
 use std::sync::atomic::Ordering;
 
 use warren_life::PatternKind::*;
-use warren_life::{EngineError, Identity, Options, Pattern, identify, jump};
+use warren_life::{EngineError, Identity, Options, Universe, identify};
 
 use crate::{identity_of, objects_of, pattern};
 
@@ -11,9 +11,9 @@ fn life(text: &str) -> Identity {
     identity_of(&pattern(text, "B3/S23"))
 }
 
-fn with_cells(mut pattern: Pattern, cells: impl IntoIterator<Item = (i128, i128)>) -> Pattern {
+fn with_cells(mut pattern: Universe, cells: impl IntoIterator<Item = (i128, i128)>) -> Universe {
     for (x, y) in cells {
-        pattern.set(x, y, true).unwrap();
+        pattern.set(x, y, 1).unwrap();
     }
     pattern
 }
@@ -76,7 +76,7 @@ fn a_group_is_parted_only_where_its_parts_do_not_need_each_other() {
 fn a_pattern_has_not_settled_while_anything_can_still_collide() {
     // The population is 9 for nearly 8,000 generations.
     let block = [(2_003, 2_003), (2_004, 2_003), (2_003, 2_004), (2_004, 2_004)];
-    let late = with_cells(Pattern::default(), GLIDER.into_iter().chain(block));
+    let late = with_cells(Universe::default(), GLIDER.into_iter().chain(block));
     let found = identity_of(&late);
     assert!(found.lifespan > Some(7_990), "{found:?}");
 
@@ -94,7 +94,7 @@ fn a_ship_that_has_been_set_aside_can_still_be_hit() {
         let found = identity_of(&start);
         collisions += usize::from(found.lifespan > Some(0));
         // By then, everything has happened in another engine.
-        let later = identity_of(&jump(&start, 16_384, &Options::default(), &mut |_| ()).unwrap());
+        let later = identity_of(&start.jump(16_384, &Options::default(), &mut |_| ()).unwrap());
         assert_eq!((later.lifespan, objects_of(&later)), (Some(0), objects_of(&found)), "from row {y}");
     }
     assert!(collisions > 0);
@@ -102,7 +102,7 @@ fn a_ship_that_has_been_set_aside_can_still_be_hit() {
 
 #[test]
 fn objects_are_found_across_the_edges_of_a_torus_and_against_those_of_a_plane() {
-    let empty = |rule: &str| Pattern { rule: rule.parse().unwrap(), ..Pattern::default() };
+    let empty = |rule: &str| Universe { rule: rule.parse().unwrap(), ..Universe::default() };
     let in_the_corners = [(-10, -10), (9, -10), (-10, 9), (9, 9)];
     let torus =
         identity_of(&with_cells(empty("B3/S23:T20,20"), in_the_corners.into_iter().chain([(0, 0), (1, 0), (2, 0)])));
@@ -123,14 +123,14 @@ fn a_glider_that_goes_to_and_fro_is_part_of_its_oscillator_on_any_grid() {
     let open = life(relay);
     assert_eq!((open.period, open.objects.len()), (Some(60), 1));
     for generation in (0..60).step_by(6) {
-        let start = jump(&pattern(relay, "B3/S23:T120,120"), generation, &Options::default(), &mut |_| ()).unwrap();
+        let start = pattern(relay, "B3/S23:T120,120").jump(generation, &Options::default(), &mut |_| ()).unwrap();
         assert_eq!(identity_of(&start).objects, open.objects, "from generation {generation}");
     }
 }
 
 #[test]
 fn where_a_pattern_is_makes_no_difference() {
-    let far = with_cells(Pattern::default(), GLIDER.map(|(x, y)| (x + (1 << 100), y - (1 << 90))));
+    let far = with_cells(Universe::default(), GLIDER.map(|(x, y)| (x + (1 << 100), y - (1 << 90))));
     assert_eq!(identity_of(&far), life("glider"));
 
     let too_wide = identity_of(&with_cells(far, GLIDER));

@@ -107,7 +107,9 @@ impl<'a> Export<'a> {
 
     fn tile(&self, id: Id, level: u32) -> StateNode {
         match self.leaves {
-            Leaves::Bits => Planes::only(Node::leaf(&tile_of(&self.nodes.children(id).map(|leaf| self.nodes.key(leaf))))),
+            Leaves::Bits => {
+                Planes::only(Node::leaf(&tile_of(&self.nodes.children(id).map(|leaf| self.nodes.key(leaf)))))
+            }
             Leaves::Bytes => {
                 let mut tile = [[0; 64]; 64];
                 self.paint(&mut tile, id, level, 0, 0);

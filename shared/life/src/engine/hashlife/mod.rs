@@ -216,7 +216,11 @@ impl HashLife {
             return Err(EngineError::OutOfRange);
         }
         let root = Export::new(self.store.nodes(), self.leaves, &self.resources).node(self.root, self.level)?;
-        Ok(Universe { rule: self.rule.clone(), generation: self.generation, cells: CellStates::from_root(&root, level) })
+        Ok(Universe {
+            rule: self.rule.clone(),
+            generation: self.generation,
+            cells: CellStates::from_root(&root, level),
+        })
     }
 
     /// As [`CellStates::tile_count`], without building the cells.
