@@ -69,5 +69,7 @@ async fn a_rule_file_is_played_in_its_colours_and_drawn_from_a_palette() {
     // The game's own rule file must be known when its cells are moved.
     page.type_keys("a>").await;
     page.has_cells((1, -1), "B2$B$B!").await;
+    page.control("Edges").await.select_by_label("Wrap around").await.unwrap();
+    page.until(|game| game["settings"]["rule"] == "Ripen:T160,90").await;
     page.close(&[]).await;
 }

@@ -120,6 +120,7 @@ export type CellEdits = {
   alive?: Array<[number | string, number | string]>;
   dead?: Array<[number | string, number | string]>;
   toggle?: Array<[number | string, number | string]>;
+  states?: Array<[number | string, number | string, number | string]>;
 };
 
 export type CellState = {
@@ -302,7 +303,7 @@ export type GameState = {
   grid: Array<CellState[]>;
 };
 
-export type GridKind = "unbounded" | "plane" | "torus";
+export type GridKind = "unbounded" | "plane" | "torus" | "kleinBottle" | "crossSurface" | "sphere";
 
 export type GridSettings = {
   kind: GridKind;
@@ -404,6 +405,7 @@ export type LifeCellsEvent = {
   alive?: Array<[number | string, number | string]>;
   dead?: Array<[number | string, number | string]>;
   toggle?: Array<[number | string, number | string]>;
+  states?: Array<[number | string, number | string, number | string]>;
   generation: string;
   game: "life";
   sequence: number;
@@ -421,6 +423,7 @@ export type LifeChangeEvent = {
   intervalMs?: number | null;
   generations?: string | null;
   rule?: string | null;
+  ruleFile?: string | null;
   endless?: boolean | null;
   stepSize?: string | null;
   game: "life";
@@ -557,6 +560,7 @@ export type LifeRandomizeEvent = {
   density: string;
   seed: string;
   rule: string;
+  ruleFile?: string | null;
   fromGeneration?: string | null;
   game: "life";
   sequence: number;
@@ -589,6 +593,7 @@ export type LifeRedoEvent = {
 export type LifeResetEvent = {
   type: "RESET";
   rule: string;
+  ruleFile?: string | null;
   fromGeneration?: string | null;
   game: "life";
   sequence: number;
@@ -639,6 +644,9 @@ export type LifeSettings = {
   stepSize?: string;
   canUndo?: boolean;
   canRedo?: boolean;
+  states?: number;
+  colors?: string[] | null;
+  warnings?: string[];
 };
 
 export type LifeStartEvent = {
@@ -661,6 +669,7 @@ export type LifeStartGameEvent = {
   density?: string;
   seed?: string;
   rule: string;
+  ruleFile?: string | null;
   generations: string;
   intervalMs: number;
   jump?: string | null;
@@ -670,6 +679,8 @@ export type LifeStartGameEvent = {
   firstGeneration?: string;
   stepSize?: string | null;
   title?: string | null;
+  notes?: BlobId | null;
+  warnings?: string[];
   game: "life";
   sequence: number;
   gameId: string;
@@ -753,6 +764,13 @@ export type LongLivedSoup = {
 };
 
 export type MoveType = "START_GAME" | "NEXT_MOVE" | "END_GAME";
+
+export type NamedRule = {
+  name: string;
+  rule: string;
+  family: string;
+  description: string;
+};
 
 export type NewCensus = {
   soups?: number | string | null;
@@ -877,6 +895,8 @@ export type Pattern = {
   title: string;
   kind: string;
   description: string;
+  rule: string;
+  family: string;
   rle: string;
 };
 
@@ -1241,6 +1261,7 @@ export type ViewportImage = {
   height: number;
   zoom: number;
   bits: string;
+  states?: string | null;
 };
 
 export type WorkerProgress = {

@@ -5,7 +5,7 @@ import { fill, h, whenChanged } from "../lib/dom.js";
 import { capitalised } from "../lib/format.js";
 import { coalescedTask } from "../lib/pacing.js";
 import { codeBox, errorLine, field, panel, row, select } from "../lib/widgets.js";
-import { gridSuffix, withoutGrid } from "./rules.js";
+import { gridSuffix, onGrid, ownRule, withoutGrid } from "./rules.js";
 
 /** @import { GridKind, NamedRule } from "../lib/schemas.js" */
 /** @import { Session } from "./session.js" */
@@ -86,14 +86,14 @@ export function boardPanel(session, signal) {
     apply(async () => (rule.includes(":") ? rule : rule + gridSuffix(session.settings.rule)));
 
   /** @param {string} text */
-  const useRuleFile = (text) => apply(async () => text);
+  const useRuleFile = (text) => apply(async () => onGrid(text, gridSuffix(session.settings.rule)));
 
   async function changeGrid() {
     const suffix = SUFFIXES[/** @type {GridKind} */ (edges.value)];
     const typed = [width.value, height.value];
     await apply(async () => {
       const [across = 0n, down = 0n] = await Promise.all(typed.map(readCount));
-      return withoutGrid(session.settings.rule) + suffix(across, down);
+      return onGrid(await ownRule(session), suffix(across, down));
     });
   }
 
