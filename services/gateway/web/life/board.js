@@ -61,11 +61,14 @@ export function lifeBoard(session, editor, { errors, firstView, onMove, onFrame 
   let latestSequence = 0;
   let linkedView = firstView;
   let isFollowing = false;
-  /** The cells cross the whole view in a step, so a frame must be of the generation that the camera was aimed at. */
+  /**
+   * The cells cross the whole view in a step. So the camera is aimed once for each frame, the frame is of the generation
+   * that it was aimed at, and nothing is drawn in between.
+   */
   let isChasing = false;
   const extent = () => extentOf(session.settings.grid);
 
-  const redraw = perFrame(() => {
+  function draw() {
     if (session.isLoading) return;
     pendingCells.forgetRecorded(frame?.sequence ?? -1);
     const { cursor, selection, floating, tool } = editor;
@@ -81,19 +84,24 @@ export function lifeBoard(session, editor, { errors, firstView, onMove, onFrame 
     canvas.dataset.scale = `${camera.scale}`;
     const scale = describeScale(camera.scale);
     readout.textContent = shown ? `${exact(shown.x)}, ${exact(shown.y)} · ${scale}` : scale;
+  }
+  const redraw = perFrame(() => {
+    if (!isChasing) draw();
   });
 
   const refetch = coalescedTask(
     async () => {
       if (!session.summary || !camera.width) return;
-      const generation = isChasing && session.isRunning ? session.generation : session.past;
+      if (isChasing) track(camera, session.result.bounds);
+      const generation = isChasing ? session.generation : session.past;
       const query = { ...viewportFor(camera, extent()), generation };
       const key = Object.values(query).join();
       if (frame && key === frameKey && frame.sequence >= Math.max(latestSequence, session.summary.sequence)) return;
       frame = new Frame(await json(`/life/${session.id}/viewport`, { query, signal }), frame);
       frameKey = key;
       onFrame(frame);
-      redraw();
+      if (isChasing) draw();
+      else redraw();
     },
     { signal, onError: errors.show, everyMs: FRAME_EVERY_MS },
   );
@@ -119,6 +127,12 @@ export function lifeBoard(session, editor, { errors, firstView, onMove, onFrame 
     isChasing = false;
     followButton.ariaPressed = `${isWanted}`;
     if (isWanted) track(camera, session.result.bounds);
+  }
+  function keepUp() {
+    const canChase = session.isRunning && session.stepSize > 1n && session.past === undefined;
+    if (isChasing && canChase) return;
+    const hadLeft = session.past === undefined && track(camera, session.result.bounds);
+    isChasing = hadLeft && canChase;
   }
   const toggleFollowing = () => setFollowing(!isFollowing);
   const followButton = button("Follow the cells", { icon: "follow", kind: "bare", key: "T", onClick: toggleFollowing });
@@ -158,7 +172,7 @@ export function lifeBoard(session, editor, { errors, firstView, onMove, onFrame 
     const hasJumped = before?.settings.jumpingTo && !settings.jumpingTo;
     // Once the person has drawn, the view no longer widens by itself, since that could move it during a stroke.
     const wider = session.isRunning && !editor.hasDrawn && widenedView(camera, result.bounds);
-    if (isFollowing) isChasing = session.past === undefined && track(camera, result.bounds);
+    if (isFollowing) keepUp();
     // A long step is a jump too, but leaves the view that the person has chosen.
     else if (hasJumped && (session.stepSize === 1n || camera.fitted)) fit(OPENING_SIDE);
     else if (wider) camera.fit(wider);
