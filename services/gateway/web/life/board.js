@@ -62,8 +62,8 @@ export function lifeBoard(session, editor, { errors, firstView, onMove, onFrame 
   let linkedView = firstView;
   let isFollowing = false;
   /**
-   * The cells cross the whole view in a step. So the camera is aimed once for each frame, the frame is of the generation
-   * that it was aimed at, and nothing is drawn in between.
+   * The cells cross the whole view in a step. So the camera is aimed once for each frame, the frame is of the
+   * generation that it was aimed at, and nothing is drawn in between.
    */
   let isChasing = false;
   const extent = () => extentOf(session.settings.grid);
