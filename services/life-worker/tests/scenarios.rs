@@ -273,7 +273,7 @@ async fn a_control_that_makes_no_sense_is_refused_and_changes_nothing() {
         (paste("glidder", json!({"x": 0, "y": 0})), "did you mean `glider`"),
         (paste(&format!("x = 0, y = 0\n{}!", "ob".repeat(600_000)), json!({"x": 0, "y": 0})), "at most 1 MiB"),
         (fill(json!({"width": 0})), "at least 1"),
-        (fill(json!({"state": 2})), "`state` is 0 or 1"),
+        (fill(json!({"state": 2})), "has states 0 to 1, not 2"),
         (fill(json!({"state": 1, "density": 0.5})), "either `state`"),
         (fill(json!({"density": 2})), "from 0 to 1"),
         (json!({"change": {"stepSize": 0}}), "from 1 to 2^100"),

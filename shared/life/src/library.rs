@@ -70,8 +70,8 @@ impl BuiltIn {
 
     /// The pattern under its own rule, or under `rule`. It is placed as if it were read from an RLE file.
     pub fn open(&self, rule: Option<Automaton>) -> Result<PatternFile, Error> {
-        let Self { title, description, rle, .. } = self;
-        let file = format!("#N {title}\n#C {description}\n#r {}\n{rle}\n", self.rule);
+        let Self { title, rule: own_rule, rle, .. } = self;
+        let file = format!("#N {title}\n#r {own_rule}\n{rle}\n");
         PatternFile::read(file.as_bytes(), &ReadOptions { rule, ..ReadOptions::new(Limits::default()) })
     }
 }
@@ -213,7 +213,7 @@ const OF_OTHER_RULES: &[BuiltIn] = &[
     BuiltIn { name: "langtons-ant", title: "Langton's ant", kind: "growth",
         description: "Wanders for some ten thousand steps, and then builds a highway",
         rule: "Langtons-Ant", family: "table",
-        rle: "B!" },
+        rle: "B$!" },
     BuiltIn { name: "fenced-blinker", title: "Fenced blinker", kind: "oscillator",
         description: "Marks where it has been, inside boundary cells: period 2",
         rule: "LifeHistory", family: "table",

@@ -58,7 +58,7 @@ fn the_patterns_listed_are_the_servers_own() {
     let server = fake_server(
         "HTTP/1.1 200 OK\r\n\r\n[{\"name\": \"new\", \"kind\": \"gun\", \"description\": \"\\u001b[2JFires\"}]",
     );
-    assert_eq!(server.run("life patterns").text(), "new  gun         \u{fffd}[2JFires\n");
+    assert_eq!(server.run("life patterns").text(), "new  gun  \u{fffd}[2JFires\n");
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn games_move_with_their_hashes_and_blobs_and_may_move_again() {
 #[test]
 fn a_damaged_game_is_refused_and_the_others_go_in() {
     let (old, new) = (Server::start(), Server::start());
-    let life = old.run("life jump glider 40").game_id();
+    let life = old.run("life jump xq4_153 40").game_id();
     old.run("three play 4").text();
     let export = json_lines(&old.run("export").text());
     let harmed = |flags, harm: fn(&mut Vec<Value>)| {

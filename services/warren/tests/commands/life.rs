@@ -123,7 +123,10 @@ fn a_saved_board_goes_on_where_it_stopped() {
         text(&mut life(folder.path(), &format!("jump acorn 20 --out {file}")));
         assert!(fs::read(folder.path().join(file)).unwrap().starts_with(magic), "{file}");
     }
-    assert_eq!(text(&mut life(folder.path(), "jump blinker 1 --format plaintext")), "!Rule: B3/S23\nO\nO\nO\n");
+    assert_eq!(
+        text(&mut life(folder.path(), "jump blinker 1 --format plaintext")),
+        "!Name: Blinker\n!Rule: B3/S23\nO\nO\nO\n"
+    );
 }
 
 #[test]
@@ -144,7 +147,7 @@ fn bad_input_is_refused_with_its_cause() {
         ("run acron", "neither a file nor a built-in pattern; did you mean `acorn`?"),
         ("run xyzzy", "neither a file nor a built-in pattern; `warren life patterns` lists those"),
         ("run -", "standard input: line 2, column 3: expected a count"),
-        ("run gosper-gun --rule B2/S/C3", "Generations"),
+        ("run gosper-gun --rule JvN29", "von Neumann's own automata"),
         ("run gosper-gun --out missing/a.rle", "cannot write missing/a.rle"),
         ("run gosper-gun --out a.jpg", "cannot tell the format"),
         ("run gosper-gun --out - --json", "cannot both"),

@@ -130,7 +130,7 @@ fn an_export_holds_every_game_and_is_replayed_in_full() {
 #[test]
 fn harm_to_an_export_is_noticed() {
     let server = Server::start();
-    server.run("life jump glider 40").text();
+    server.run("life jump xq4_153 40").text();
     server.run("three play 4").text();
     let export = json_lines(&server.run("export").text());
     let kinds: Vec<_> = export.iter().map(|line| line.as_object().unwrap().keys().next().unwrap().as_str()).collect();

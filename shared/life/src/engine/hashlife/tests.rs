@@ -104,7 +104,7 @@ fn threads_that_fight_over_one_bucket_lose_nothing() {
 fn threads_pauses_and_collections_change_nothing() {
     const AMPLE: u64 = 1 << 30;
     const SCARCE: u64 = 6 << 20;
-    for (rule, generations) in [("B3/S23", 1024), ("B3/S238", 1023)] {
+    for (rule, generations) in [("B3/S23", 1024), ("B38/S23", 1023)] {
         let start = orchard(rule);
         let expected = by_tiles(&start, generations);
         for (threads, memory_bytes, most_work) in [(1, SCARCE, 1), (2, AMPLE, u64::MAX), (7, AMPLE, 1), (5, SCARCE, 1)]
