@@ -70,13 +70,13 @@ impl Commands<'_> {
 
     pub async fn reset(&self) -> Decided {
         let from_generation = Some(self.game.state.generation);
-        let rule_file = game_rule::file_to_record(&self.rule().await?)?;
+        let rule_file = game_rule::file_to_record(&self.rule().await?);
         self.start_over(LifeEvent::Reset { rule: self.game.state.rule.clone(), rule_file, from_generation }, 0).await
     }
 
     pub async fn randomize(&self, wanted: Randomize) -> Decided {
         let rule = self.rule().await?;
-        let rule_file = game_rule::file_to_record(&rule)?;
+        let rule_file = game_rule::file_to_record(&rule);
         let size = match &wanted.random {
             Some(size) => size.parse().map_err(problem)?,
             None => BoardSize::usual_for(rule.grid()),
@@ -153,7 +153,7 @@ impl Commands<'_> {
         // A new file may have the name of the old.
         let rule =
             rule.filter(|rule| rule.to_string() != state.rule || RuleDetails::of(rule) != self.game.checkpoint.rule);
-        let rule_file = rule.as_ref().map_or(Ok(None), game_rule::file_to_record)?;
+        let rule_file = rule.as_ref().and_then(game_rule::file_to_record);
         let rule = rule.map(|rule| rule.to_string());
         let interval_ms = changes.interval_ms.map(|interval| check_interval(interval, self.context)).transpose()?;
         let interval_ms = interval_ms.filter(|&interval| interval != state.interval_ms);

@@ -58,7 +58,7 @@ pub async fn create(
     let (snapshot, notes, warnings) = context.compute(build).await?;
     let mut checkpoint = Checkpoint::new(snapshot, context).await?;
     checkpoint.is_from_file = matches!(source, Source::File(_));
-    let rule_file = if checkpoint.is_from_file { None } else { game_rule::file_to_record(&board.pattern().rule)? };
+    let rule_file = if checkpoint.is_from_file { None } else { game_rule::file_to_record(&board.pattern().rule) };
     let origin = match (source, &checkpoint.board.bytes) {
         (Source::Soup(soup), _) => Origin::Random(soup),
         (Source::File(_), Payload::Blob(board)) => Origin::File { board: board.clone() },

@@ -14,9 +14,10 @@ pub fn set_cells(mut pattern: Universe, edits: &CellChanges) -> Result<Universe,
 }
 
 /// The rule to read pasted cells under, so that no grid cuts them before they are placed. A rule that fills empty
-/// space keeps its grid, since it needs one.
+/// space needs a grid, so another with as many states stands in for it.
 pub fn without_grid(rule: &Automaton) -> Automaton {
-    rule.on(Grid::Unbounded).unwrap_or_else(|_| rule.clone())
+    let stand_in = || format!("/2/{}", rule.states()).parse().unwrap_or_default();
+    rule.on(Grid::Unbounded).unwrap_or_else(|_| stand_in())
 }
 
 /// Cells that land off the grid are dropped.

@@ -8,9 +8,6 @@ use warren_life::{Automaton, RuleFolders};
 
 use crate::error::problem;
 
-/// An event holds a rule's whole file, and should stay a small message.
-const MOST_RECORDED_BYTES: usize = 1 << 20;
-
 /// What the name in a game's state does not tell. The checkpoint keeps it, so that nobody need load the board for it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct RuleDetails {
@@ -31,7 +28,7 @@ impl RuleDetails {
         Self {
             states: rule.states(),
             colors: rule.colors().map(|colors| colors.iter().map(in_hex).collect()),
-            file: rule.file().map(|_| BlobId::of(rule.definition().as_bytes())),
+            file: file_to_record(rule).map(|file| BlobId::of(file.as_bytes())),
         }
     }
 
@@ -73,13 +70,6 @@ pub fn recorded(name: &str, file: Option<&str>) -> Result<Automaton, Problem> {
 }
 
 /// The `ruleFile` of an event that gives `rule`.
-pub fn file_to_record(rule: &Automaton) -> Result<Option<String>, Problem> {
-    let file = rule.file().map(|_| rule.definition());
-    if file.as_ref().is_some_and(|file| file.len() > MOST_RECORDED_BYTES) {
-        let most = MOST_RECORDED_BYTES >> 20;
-        return Err(Problem::past_limit(format!(
-            "the file of {rule} is over {most} MiB, so it must come with a pattern"
-        )));
-    }
-    Ok(file)
+pub fn file_to_record(rule: &Automaton) -> Option<String> {
+    rule.file().map(|_| rule.definition())
 }

@@ -219,9 +219,13 @@ impl Timeline {
 fn memory_bytes(event: &LifeEvent) -> u64 {
     let contents = match event {
         LifeEvent::Cells { edits, .. } => {
-            [&edits.alive, &edits.dead, &edits.toggle].map(|cells| size_of_val(&cells[..])).iter().sum()
+            let lists = [&edits.alive, &edits.dead, &edits.toggle].map(|cells| size_of_val(&cells[..]));
+            lists.iter().sum::<usize>() + size_of_val(&edits.states[..])
         }
         LifeEvent::Paste { pasted, .. } => pasted.rle.len(),
+        LifeEvent::Change { rule_file, .. }
+        | LifeEvent::Reset { rule_file, .. }
+        | LifeEvent::Randomize { rule_file, .. } => rule_file.as_ref().map_or(0, String::len),
         _ => 0,
     };
     (size_of::<Input>() + size_of::<Moment>() + contents) as u64

@@ -99,3 +99,10 @@ async fn a_files_notes_go_with_its_board_and_not_with_a_later_soup() {
     game.command(json!("undo")).await.unwrap();
     assert!(has_notes(&game).await);
 }
+
+#[tokio::test]
+async fn a_paste_is_whole_under_a_rule_that_needs_its_grid() {
+    let mut game = given("x = 0, y = 0, rule = R2,C0,M1,S1..9,B0..3,NM:T20,20\n!").await;
+    game.command(json!({"paste": {"settings": {"x": -10, "y": 0}, "file": file("15o!\n")}})).await.unwrap();
+    assert_eq!(cells(&game).await, "15o!");
+}

@@ -10,6 +10,7 @@ use warren_life::{EngineError, Error, Export, Format, Options, PatternFile, Univ
 use super::arguments::CommonArgs;
 use crate::output_file::OutputFile;
 use crate::progress::Progress;
+use crate::terminal;
 
 enum Target {
     StandardOutput,
@@ -86,7 +87,9 @@ impl Destination {
         let last_board = get_last_board()?;
         let mut export = self.export;
         let generations = self.first_board.as_ref().map_or(0, |first| last_board.generation - first.generation);
-        let past_the_end = || format!("--from is past the end, which came after {generations} generations");
+        let past_the_end = || {
+            format!("--from is past the end, which came after {generations} generations; a run goes on with --endless")
+        };
         export.options.generations = generations.checked_sub(self.skipped).with_context(past_the_end)?;
         let board = &match self.first_board {
             Some(first_board) => first_board.jump(self.skipped, &export.options.engine, &mut |_| ())?,
@@ -122,6 +125,13 @@ fn format_of(path: Option<&Path>) -> anyhow::Result<Format> {
 
 /// An I/O error is unwrapped from the library's error, so that a closed pipe is still recognized as one.
 pub fn write_board(board: &Universe, export: &Export, out: &mut dyn io::Write) -> io::Result<()> {
+    if board.rule.file().is_some() && !matches!(export.format, Format::Rle | Format::Png | Format::Gif) {
+        let format = export.format;
+        terminal::note(format_args!(
+            "warning: {format} only names the rule {}; keep its .rule file, or use rle",
+            board.rule
+        ));
+    }
     export.write(board, out).map_err(|error| match error {
         Error::Io(error) => error,
         error => io::Error::other(error),

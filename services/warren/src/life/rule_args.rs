@@ -36,8 +36,9 @@ impl RuleArgs {
 }
 
 fn parse(text: &str, folders: &RuleFolders) -> anyhow::Result<Automaton> {
-    let (path, grid) = text.split_at(text.rfind(".rule").map_or(0, |extension| extension + ".rule".len()));
-    if path.is_empty() {
+    let (path, grid) = text.split_at(text.rfind(':').unwrap_or(text.len()));
+    let is_path = path.to_lowercase().ends_with(".rule") || (path.contains('.') && Path::new(path).is_file());
+    if !is_path {
         return Ok(Automaton::parse(text, folders)?);
     }
     let file = File::open(path).with_context(|| format!("cannot read {path:?}"))?;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::export::Export;
-use super::frames::Frames;
+use super::frames::{Frames, Shift};
 use super::output::Output;
 use crate::error::Error;
 use crate::rect::Rect;
@@ -68,11 +68,17 @@ impl Layout {
     fn draw(
         &self,
         board: &Universe,
-        shift: (i128, i128),
+        shift: Shift,
         mut visit: impl FnMut(&[u8]) -> io::Result<()>,
     ) -> Result<(), Error> {
-        let view =
-            Viewport { x: self.view.x.saturating_add(shift.0), y: self.view.y.saturating_add(shift.1), ..self.view };
+        let [left, top] = shift.fractions.map(|fraction| (fraction * f64::from(self.scale)) as u32);
+        let view = Viewport {
+            x: self.view.x.saturating_add(shift.cells[0]),
+            y: self.view.y.saturating_add(shift.cells[1]),
+            width: self.view.width + u32::from(left > 0),
+            height: self.view.height + u32::from(top > 0),
+            ..self.view
+        };
         let bitmap = view.render(board.cells.live())?;
         let states = board.cells.has_many_states().then(|| view.render_states(&board.cells)).transpose()?;
         let state_at = |x: u32, y: u32| match &states {
@@ -80,13 +86,17 @@ impl Layout {
             None => bitmap.get(x, y).into(),
         };
         let inked = self.scale - u32::from(self.scale >= GAP_SCALE);
-        let blank = vec![0; self.width as usize];
+        let blank = vec![0; (view.width * self.scale) as usize];
         let mut row = blank.clone();
-        for y in 0..self.view.height {
-            for (x, cell) in (0..).zip(row.chunks_mut(self.scale as usize)) {
-                cell[..inked as usize].fill(state_at(x, y));
+        for pixel_y in top..top + self.height {
+            let (y, line) = (pixel_y / self.scale, pixel_y % self.scale);
+            if line == 0 || pixel_y == top {
+                for (x, cell) in (0..).zip(row.chunks_mut(self.scale as usize)) {
+                    cell[..inked as usize].fill(state_at(x, y));
+                }
             }
-            (0..self.scale).try_for_each(|line| visit(if line < inked { &row } else { &blank }))?;
+            let pixels = if line < inked { &row } else { &blank };
+            visit(&pixels[left as usize..][..self.width as usize])?;
         }
         Ok(())
     }
@@ -103,7 +113,7 @@ pub(super) fn write_png(board: &Universe, export: &Export, out: &mut Output) -> 
         export.options.limits.check_memory(2 * u128::from(layout.width) * u128::from(layout.height))?;
     }
     let mut packed = Vec::new();
-    layout.draw(board, (0, 0), |row| {
+    layout.draw(board, Shift::default(), |row| {
         let eight_in_a_byte = |pixels: &[u8]| (0..).zip(pixels).fold(0, |byte, (x, pixel)| byte | pixel << (7 - x));
         if has_states {
             packed.extend(row)
@@ -132,7 +142,7 @@ pub(super) fn write_gif(first: &Universe, export: &Export, out: &mut Output) -> 
     // Computing the frames twice costs less memory than keeping them until their extent is known.
     let mut bounds: Option<Rect> = None;
     if export.area.is_none() && matches!(first.rule.grid().size(), (0, _) | (_, 0)) {
-        frames.for_each(|board, (dx, dy)| {
+        frames.for_each(|board, Shift { cells: [dx, dy], .. }| {
             let in_picture = board.cells.bounds().map(|it| Rect { x: it.x - dx, y: it.y - dy, ..it });
             bounds = [bounds, in_picture].into_iter().flatten().reduce(union);
             Ok(())
