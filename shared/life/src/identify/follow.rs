@@ -1,7 +1,5 @@
 //! Follows a pattern until it is proved to have settled, is seen to grow steadily, or has used up its budget.
 
-use std::collections::VecDeque;
-
 use super::ash::{Ash, ash_at_rest, find_ash};
 use super::growth::{Source, find_source, steady_growth_period};
 use super::lifespan::lifespan;
@@ -52,7 +50,9 @@ pub(crate) struct Follower {
     first_cells: Vec<Point>,
     world: World,
     empty_world: World,
-    snapshots: VecDeque<World>,
+    /// The latest comes first. Their memory is used again, since freeing it each time leaves the heap in pieces.
+    snapshots: Vec<World>,
+    snapshots_taken: usize,
 }
 
 impl Follower {
@@ -62,8 +62,9 @@ impl Follower {
             catalog: Catalog::new(rule),
             first_cells: Vec::new(),
             world: empty_world.clone(),
+            snapshots: vec![empty_world.clone(); SNAPSHOTS],
+            snapshots_taken: 0,
             empty_world,
-            snapshots: VecDeque::new(),
         }
     }
 
@@ -71,8 +72,8 @@ impl Follower {
     pub fn follow(&mut self, cells: Vec<Point>, budget: Budget, guard: Guard) -> Result<Fate, Stop> {
         self.world.load(&cells);
         self.first_cells = cells;
-        self.snapshots.clear();
-        let Self { world, catalog, snapshots, .. } = self;
+        self.snapshots_taken = 0;
+        let Self { world, catalog, snapshots, snapshots_taken, .. } = self;
         let last = budget.generations.next_multiple_of(PASS);
         let growth_work = (budget.work / GROWTH_WORK_DIVISOR).max(MIN_GROWTH_WORK);
         let mut next_quick_test = 0;
@@ -83,8 +84,9 @@ impl Follower {
             }
             let age = world.generation;
             if age.is_multiple_of(SNAPSHOT_INTERVAL) && world.tiles.tile_count() <= MAX_SNAPSHOT_TILES {
-                snapshots.truncate(SNAPSHOTS - 1);
-                snapshots.push_front(world.clone());
+                snapshots.rotate_right(1);
+                snapshots[0].copy_from(world);
+                *snapshots_taken += 1;
             }
 
             // Ships that fly close together are never set aside, and so keep the tiles awake.
@@ -123,7 +125,8 @@ impl Follower {
             world.load(&self.first_cells);
             world
         });
-        lifespan(ash, self.snapshots.drain(..).chain(first), &mut self.catalog, guard)
+        let snapshots = self.snapshots.iter().take(self.snapshots_taken).cloned();
+        lifespan(ash, snapshots.chain(first), &mut self.catalog, guard)
     }
 
     /// The gun or puffer in the pattern that has just been found to grow with `period`.

@@ -76,6 +76,14 @@ impl World {
         self.escaped.clear();
     }
 
+    /// As a clone, in the memory that this world has.
+    pub fn copy_from(&mut self, source: &Self) {
+        self.tiles.clone_from(&source.tiles);
+        self.generation = source.generation;
+        self.is_steady = source.is_steady;
+        self.escaped.clone_from(&source.escaped);
+    }
+
     /// Advances to `goal`, which is a whole number of passes.
     pub fn advance_to(&mut self, goal: u64, catalog: &mut Catalog, guard: Guard) -> Result<(), Stop> {
         while self.generation < goal {

@@ -12,7 +12,8 @@ pub(crate) struct Cycle {
 }
 
 impl Cycle {
-    /// Runs sorted cells of an even generation alone, to see whether they come back after a number of whole passes within `generations`.
+    /// Runs sorted cells of an even generation alone, to see whether they come back after a number of whole passes
+    /// within `generations`.
     pub fn find(
         cells: &[Point],
         generations: u64,

@@ -1,9 +1,9 @@
 //! Parts a group into as many objects as evolve alone exactly as they do together.
 //!
-//! An island is cells that are neighbours under the rule, in one generation or from one to the next. So a cell that lives has all its
-//! neighbours and parents in its own island, and islands affect each other in one way only: together they crowd a dead
-//! cell in which one of them alone would give birth. The table under a block needs the block for that. The two blocks
-//! of a bi-block do not need each other.
+//! An island is cells that are neighbours under the rule, in one generation or from one to the next. So a cell that
+//! lives has all its neighbours and parents in its own island, and islands affect each other in one way only: together
+//! they crowd a dead cell in which one of them alone would give birth. The table under a block needs the block for that.
+//! The two blocks of a bi-block do not need each other.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -37,6 +37,7 @@ pub(super) struct CycleDetector {
 }
 
 /// The detector's own board, which is ahead of the run's.
+#[allow(clippy::large_enum_variant, reason = "a run has only one")]
 pub(super) enum Board {
     Stored(CellStates),
     Stepping(Counter),

@@ -11,6 +11,9 @@ pub(super) type TileId = u32;
 /// Stands for every tile that does not exist. Its square stays empty.
 pub(super) const NO_TILE: TileId = 0;
 
+/// A table is copied whole, so one large board must not leave it large for all that follow.
+const USUAL_TILES: usize = 224;
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tile {
     /// Counted in tiles. The first of the tile's own cells is `place * SIDE`.
@@ -54,7 +57,17 @@ impl TileMap {
         self.tiles.truncate(1);
         self.awake.clear();
         self.ids.clear();
+        self.ids.shrink_to(USUAL_TILES);
         self.unused.clear();
+    }
+
+    /// As a clone, in the memory that this map has.
+    pub fn copy_from(&mut self, source: &Self) {
+        self.squares.clone_from(&source.squares);
+        self.tiles.clone_from(&source.tiles);
+        self.awake.clone_from(&source.awake);
+        self.ids.clone_from(&source.ids);
+        self.unused.clone_from(&source.unused);
     }
 
     pub fn tile_count(&self) -> usize {
