@@ -85,7 +85,7 @@ async fn bad_input_names_its_cause_and_changes_nothing() {
         ("life?generations=-1", GLIDER, 400, "`generations`: `-1` is negative"),
         ("life?generations=1", r#"{"pattern": "glider", "generations": 2}"#, 400, "given twice"),
         ("life?intervalMs=5", GLIDER, 400, "from 10 to 6000"),
-        ("life?rule=B0/S8", GLIDER, 400, "B0"),
+        ("life?rule=Nowhere", GLIDER, 400, "needs the file Nowhere.rule"),
         ("life?wait=soon", GLIDER, 400, "`wait`"),
         ("life?random=9x9", GLIDER, 400, "not both"),
         ("life", r#"{"random": "9x9", "density": 2}"#, 400, "density"),
