@@ -17,6 +17,8 @@ GAMES = {
 }
 # What to change in those, so that there is time to cancel the game.
 LONG = {"aliens": {"aliens": 1, "maxMoves": 10**9}, "census": {"soups": 10**8}, "trials": {"trials": 10**7}}
+# A game of Life in which a fill can take any state.
+EVERY_STATE = {"rule": "/2/256"}
 # What a control of Life takes back.
 EARLIER_CONTROLS = {"undo": ["reset"], "redo": ["reset", "undo"]}
 # These have no example, and need something that is not there.
@@ -38,7 +40,8 @@ def prepare(path):
     kind = next((kind for kind in GAMES if f"/{kind}/" in path), "three")
     if path.endswith("/cancel"):
         return warren.call("post", f"/api/v1/{kind}", json=GAMES[kind] | LONG[kind])["gameId"]
-    game = warren.call("post", f"/api/v1/{kind}", json=GAMES[kind], wait=80)
+    settings = GAMES[kind] | (EVERY_STATE if path.endswith("/fill") else {})
+    game = warren.call("post", f"/api/v1/{kind}", json=settings, wait=80)
     for control in EARLIER_CONTROLS.get(path.split("/")[-1], []):
         warren.call("post", f"/api/v1/life/{{id}}/{control}", game)
     return game["gameId"]
