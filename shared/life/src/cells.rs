@@ -1,7 +1,7 @@
 //! A set of live cells of any extent. Nothing here costs more than the distinct nodes that it touches.
 
 use std::borrow::Borrow;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{array, fmt};
 
@@ -33,6 +33,7 @@ impl Cells {
     /// The cells of a branch of `level` (7 to [`MAX_LEVEL`]) whose centre is the origin.
     pub(crate) fn from_root(mut root: Option<Node>, mut level: u32) -> Self {
         assert!((MIN_LEVEL..=MAX_LEVEL).contains(&level), "a root of level {level}");
+        // The root shrinks to its centre for as long as all its grandchildren are there.
         while let Some(node) = &root
             && level > MIN_LEVEL
         {
@@ -99,6 +100,14 @@ impl Cells {
                     stack.extend(child.as_ref().map(|child| (child, x, y, level - 1)));
                 }
             }
+        })
+    }
+
+    /// Every live cell as `(x, y)`, tile by tile. There may be too many to visit: look at the population first.
+    pub fn iter(&self) -> impl Iterator<Item = (i128, i128)> {
+        self.tiles().flat_map(|(tile_x, tile_y, rows)| {
+            let in_row = move |(y, &row)| set_bits(row).map(move |x| (tile_x * 64 + i128::from(x), tile_y * 64 + y));
+            (0..).zip(rows).flat_map(in_row)
         })
     }
 
@@ -274,21 +283,11 @@ fn nodes_equal(a: &Option<Node>, b: &Option<Node>, seen: &mut HashSet<(usize, us
 /// Collects live cells as `(x, y)`. Panics if a coordinate is out of range.
 impl FromIterator<(i128, i128)> for Cells {
     fn from_iter<I: IntoIterator<Item = (i128, i128)>>(cells: I) -> Self {
-        let mut tiles = std::collections::BTreeMap::new();
+        let mut tiles = BTreeMap::new();
         for (x, y) in cells {
             tiles.entry((x >> TILE_LEVEL, y >> TILE_LEVEL)).or_insert([0; 64])[(y & 63) as usize] |= 1u64 << (x & 63);
         }
         Self::from_tiles(tiles.iter().map(|(&(x, y), rows)| (x, y, rows)))
-    }
-}
-
-impl Cells {
-    /// Every live cell as `(x, y)`, tile by tile. There may be too many to visit: look at the population first.
-    pub fn iter(&self) -> impl Iterator<Item = (i128, i128)> {
-        self.tiles().flat_map(|(tile_x, tile_y, rows)| {
-            let in_row = move |(y, &row)| set_bits(row).map(move |x| (tile_x * 64 + i128::from(x), tile_y * 64 + y));
-            (0..).zip(rows).flat_map(in_row)
-        })
     }
 }
 

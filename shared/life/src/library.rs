@@ -10,7 +10,7 @@ use crate::quote::quoted;
 use crate::rules::Automaton;
 
 /// How alike two names must be, from 0 to 1, for one to be offered in place of the other.
-const LEAST_LIKENESS: f64 = 0.8;
+const MIN_LIKENESS: f64 = 0.8;
 
 /// A pattern that comes with Warren. Serialises as all its fields.
 #[derive(Debug, Serialize, ToSchema)]
@@ -42,19 +42,19 @@ impl BuiltIn {
 
     /// Finds a pattern by its name or title, whatever the case, spaces and hyphens.
     pub fn find(name: &str) -> Option<&'static Self> {
-        let name = plain(name);
-        Self::of_every_rule().find(|known| plain(known.name) == name || plain(known.title) == name)
+        let name = normalised(name);
+        Self::of_every_rule().find(|known| normalised(known.name) == name || normalised(known.title) == name)
     }
 
     /// The pattern that a misspelt name most likely means, if any is close.
     pub fn nearest(name: &str) -> Option<&'static Self> {
-        let name = plain(name);
+        let name = normalised(name);
         let likeness = |known: &Self| {
-            let to = |spelling| strsim::jaro_winkler(&name, &plain(spelling));
+            let to = |spelling| strsim::jaro_winkler(&name, &normalised(spelling));
             to(known.name).max(to(known.title))
         };
         let nearest = Self::of_every_rule().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
-        nearest.filter(|known| likeness(known) >= LEAST_LIKENESS)
+        nearest.filter(|known| likeness(known) >= MIN_LIKENESS)
     }
 
     /// For a short text that is neither a name nor a pattern file: refuses it as a name, if it looks like one.
@@ -76,7 +76,7 @@ impl BuiltIn {
     }
 }
 
-fn plain(name: &str) -> String {
+fn normalised(name: &str) -> String {
     name.replace([' ', '-', '_'], "").to_lowercase()
 }
 

@@ -1,4 +1,4 @@
-//! The front of release 0.1.0, for two-state B/S rules. Each item hands a [`Pattern`] to the general form, [`Universe`].
+//! The API of release 0.1.0, for two-state B/S rules. Each item hands a [`Pattern`] to the general form, [`Universe`].
 
 use std::io::{Read, Write};
 

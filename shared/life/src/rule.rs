@@ -59,21 +59,29 @@ impl FromStr for Rule {
     }
 }
 
-/// The birth and survival masks of `b3/s23`, `s23b3`, `b3` or `23/3`.
+/// The birth and survival masks.
 fn parse_counts(text: &str) -> Option<(u16, u16)> {
-    let halves = |rest: &'_ str, second: char| {
-        let (first, second) = rest.split_once(second).or_else(|| rest.split_once('/')).unwrap_or((rest, ""));
-        Some((mask(first.strip_suffix('/').unwrap_or(first))?, mask(second)?))
-    };
+    let (birth, survival) = split_birth_and_survival(text)?;
+    Some((mask(birth)?, mask(survival)?))
+}
+
+/// Takes `b3/s23`, `s23b3`, `b3` or `23/3`.
+pub(crate) fn split_birth_and_survival(text: &str) -> Option<(&str, &str)> {
     if let Some(rest) = text.strip_prefix('b') {
-        return halves(rest, 's');
+        return Some(split_halves(rest, 's'));
     }
     let (survival, birth) = match text.strip_prefix('s') {
-        Some(rest) => halves(rest, 'b')?,
-        None if text.contains('/') => halves(text, 'b')?,
+        Some(rest) => split_halves(rest, 'b'),
+        None if text.contains('/') => split_halves(text, 'b'),
         None => return None,
     };
     Some((birth, survival))
+}
+
+/// Splits at the letter that opens the second half, or else at a slash.
+fn split_halves(text: &str, letter: char) -> (&str, &str) {
+    let (first, second) = text.split_once(letter).or_else(|| text.split_once('/')).unwrap_or((text, ""));
+    (first.strip_suffix('/').unwrap_or(first), second)
 }
 
 fn mask(digits: &str) -> Option<u16> {

@@ -132,6 +132,7 @@ fn decode(bytes: &[u8]) -> Option<Universe> {
             }
             StateNode::of_quarters(quarters)
         };
+        // An empty node is never written.
         node.live.as_ref()?;
         nodes.push((level, node));
     }

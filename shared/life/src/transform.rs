@@ -149,9 +149,11 @@ impl RowShifter<'_> {
         if let Some(rows) = node.rows() {
             return rows[row] != 0;
         }
-        self.edges.get(&node.id()).copied().unwrap_or_else(|| {
-            let loses_cells = quarters.iter().any(|quarter| self.loses_cells(quarter));
-            *self.edges.entry(node.id()).or_insert(loses_cells)
-        })
+        if let Some(&known) = self.edges.get(&node.id()) {
+            return known;
+        }
+        let loses_cells = quarters.iter().any(|quarter| self.loses_cells(quarter));
+        self.edges.insert(node.id(), loses_cells);
+        loses_cells
     }
 }

@@ -15,6 +15,7 @@ use crate::quote::quoted;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "&'static str", try_from = "String")]
 pub struct Symmetry {
+    // Without `skip`, serde would take the name to be borrowed from the input, and accept only `'static` input.
     #[serde(skip)]
     name: &'static str,
     #[serde(skip)]

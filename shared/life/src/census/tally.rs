@@ -12,14 +12,14 @@ use super::report::{CensusObject, CensusReport, LongLivedSoup, UnsettledSoup};
 use crate::identify::PatternKind;
 use crate::objects::name_of;
 
-const SAMPLES: usize = 5;
-const UNSETTLED_SOUPS: usize = 300;
-const LONGEST_SOUPS: usize = 10;
+const MAX_SAMPLES: usize = 5;
+const MAX_UNSETTLED_SOUPS: usize = 300;
+const MAX_LONGEST_SOUPS: usize = 10;
 
 /// The room for kinds of still life, and as much again for other kinds, which are rarer and matter more.
-const KINDS_BYTES: usize = 1 << 20;
+const MAX_KINDS_BYTES: usize = 1 << 20;
 /// What a kind is taken to need beside its apgcode.
-const KIND_BYTES: usize = 100;
+const KIND_OVERHEAD_BYTES: usize = 100;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -59,12 +59,12 @@ impl CensusTally {
             kind.count = kind.count.saturating_add(more.count);
             kind.samples.extend(&more.samples);
             kind.samples.sort_unstable();
-            kind.samples.truncate(SAMPLES);
+            kind.samples.truncate(MAX_SAMPLES);
         }
         self.drop_kinds_past_limit();
         self.unsettled.extend(&other.unsettled);
         self.unsettled.sort_by_key(|soup| soup.index);
-        self.unsettled.truncate(UNSETTLED_SOUPS);
+        self.unsettled.truncate(MAX_UNSETTLED_SOUPS);
         self.add_long_lived(&other.longest);
     }
 
@@ -97,7 +97,7 @@ impl CensusTally {
                 continue;
             };
             kind.count += 1;
-            if kind.samples.len() < SAMPLES && !kind.samples.contains(&index) {
+            if kind.samples.len() < MAX_SAMPLES && !kind.samples.contains(&index) {
                 kind.samples.push(index);
             }
         }
@@ -106,26 +106,26 @@ impl CensusTally {
     pub(super) fn add_unsettled(&mut self, index: u64, kind: PatternKind) {
         self.soups += 1;
         self.unsettled_total += 1;
-        if self.unsettled.len() < UNSETTLED_SOUPS {
+        if self.unsettled.len() < MAX_UNSETTLED_SOUPS {
             self.unsettled.push(UnsettledSoup { index, kind });
         }
     }
 
     /// Whether a later soup with this lifespan would be one of the longest-lived.
     pub(super) fn is_long_lived(&self, lifespan: u64) -> bool {
-        self.longest.get(LONGEST_SOUPS - 1).is_none_or(|last| lifespan > last.lifespan)
+        self.longest.get(MAX_LONGEST_SOUPS - 1).is_none_or(|last| lifespan > last.lifespan)
     }
 
     pub(super) fn add_long_lived(&mut self, soups: &[LongLivedSoup]) {
         self.longest.extend(soups);
         self.longest.sort_by_key(|soup| (Reverse(soup.lifespan), soup.index));
-        self.longest.truncate(LONGEST_SOUPS);
+        self.longest.truncate(MAX_LONGEST_SOUPS);
     }
 
     /// Keeps the kinds with the shortest apgcodes that fit.
     pub(super) fn drop_kinds_past_limit(&mut self) {
-        let bytes = |apgcode: &String| apgcode.len() + KIND_BYTES;
-        if self.kinds.keys().map(bytes).sum::<usize>() <= KINDS_BYTES {
+        let bytes = |apgcode: &String| apgcode.len() + KIND_OVERHEAD_BYTES;
+        if self.kinds.keys().map(bytes).sum::<usize>() <= MAX_KINDS_BYTES {
             return;
         }
         let mut kinds = Vec::from_iter(std::mem::take(&mut self.kinds));
@@ -136,7 +136,7 @@ impl CensusTally {
             let is_still_life = apgcode.starts_with("xs") || apgcode.starts_with("ov_s");
             let used = if is_still_life { &mut still_life_bytes } else { &mut other_bytes };
             *used += bytes(&apgcode);
-            if *used <= KINDS_BYTES {
+            if *used <= MAX_KINDS_BYTES {
                 self.kinds.insert(apgcode, kind);
             } else {
                 self.unlisted_objects = self.unlisted_objects.saturating_add(kind.count);
@@ -172,6 +172,6 @@ mod tests {
         assert_eq!(report.total_objects, 45_000);
         assert!(report.unlisted_objects > 0);
         assert_eq!((report.objects[0].count, &report.objects[0].samples), (15_000, &vec![0, 1, 2, 3, 4]));
-        assert!(serde_json::to_vec(&report).unwrap().len() < 2 * KINDS_BYTES);
+        assert!(serde_json::to_vec(&report).unwrap().len() < 2 * MAX_KINDS_BYTES);
     }
 }

@@ -47,7 +47,8 @@ pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<CellS
     while let Some(line) = source.next_line_after_blanks()? {
         // Most lines are blocks, which need no search for a space.
         let is_block = line.text().starts_with(['.', '*', '$']);
-        let (level, square) = match if is_block { (line.text(), "") } else { split_tag(line.text()) } {
+        let tag_and_rest = if is_block { (line.text(), "") } else { split_tag(line.text()) };
+        let (level, square) = match tag_and_rest {
             ("#R", rule) => {
                 metadata.set_rule(&line, rule);
                 continue;

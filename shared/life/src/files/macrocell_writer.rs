@@ -18,7 +18,7 @@ use crate::universe::Universe;
 
 /// The most squares smaller than a tile that the writer remembers, in about 15 MB. A large soup has millions, which
 /// seldom come twice. One that has been forgotten is simply written again.
-const MOST_PARTS: usize = 450_000;
+const MAX_PARTS: usize = 450_000;
 
 pub(super) fn write(pattern: &Universe, notes: &Notes, budget: Budget, out: &mut Output) -> Result<(), Error> {
     let cells = pattern.cells.try_map(|plane| plane.shifted_one_row(RowShift::Up, budget))?;
@@ -28,9 +28,16 @@ pub(super) fn write(pattern: &Universe, notes: &Notes, budget: Budget, out: &mut
     }
     notes.write(RLE_TAGS, out)?;
     let root = cells.root();
-    let has_states = pattern.rule.square().is_none();
-    let (by_key, tiles, branches, parts) = Default::default();
-    let mut writer = Writer { out, limits: &budget.limits, has_states, lines: 0, by_key, tiles, branches, parts };
+    let mut writer = Writer {
+        out,
+        limits: &budget.limits,
+        has_states: pattern.rule.square().is_none(),
+        lines: 0,
+        by_key: HashMap::default(),
+        tiles: HashMap::default(),
+        branches: HashMap::default(),
+        parts: HashMap::default(),
+    };
     writer.node(root.square(), cells.live().level())?;
     Ok(())
 }
@@ -79,7 +86,7 @@ impl<'a> Writer<'a, '_> {
         if let Some(&known) = self.tiles.get(&planes) {
             return Ok(known);
         }
-        if self.parts.len() > MOST_PARTS {
+        if self.parts.len() > MAX_PARTS {
             self.parts.clear();
         }
         let number = match planes.live {
@@ -126,9 +133,11 @@ impl<'a> Writer<'a, '_> {
             _ => &mut self.parts,
         };
         let number = *table.entry(content).or_insert(next);
-        self.lines = self.lines.max(number);
+        if number != next {
+            return Ok(number);
+        }
+        self.lines = next;
         match content {
-            _ if number != next => {}
             Content::Block(rows) => write_block(rows, self.out)?,
             Content::Branch(level, [nw, ne, sw, se]) => writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?,
         }

@@ -15,7 +15,7 @@ use crate::universe::Universe;
 /// In LifeHistory and LifeSuper, odd states are alive and even ones dead, but this one kills its neighbours.
 const BOUNDARY: u8 = 6;
 
-/// Each ending of a rule's name that adds states for notes only, and the last of those states.
+/// Each ending of a rule's name that adds states which only annotate the board, and the last of those states.
 const ANNOTATED: [(&str, u8); 2] = [("history", 6), ("super", 25)];
 
 /// A line and a column.
@@ -85,7 +85,7 @@ impl<'a> Metadata<'a> {
         self.first_in_state[usize::from(state)].get_or_insert(position);
     }
 
-    /// A malformed grid is reported with the rule.
+    /// A malformed grid counts as unbounded here. It is refused later, when the rule is looked up.
     fn grid(&self) -> Grid {
         match (&self.options.rule, &self.rule) {
             (Some(rule), _) => rule.grid(),
@@ -129,7 +129,7 @@ impl<'a> Metadata<'a> {
         Ok(PatternFile { universe, notes: self.notes, warnings: self.warnings })
     }
 
-    /// A pattern of LifeHistory or LifeSuper loses its notes and is Life, unless it has a boundary.
+    /// A pattern of LifeHistory or LifeSuper loses its annotations and becomes Life, unless it has a boundary cell.
     fn rule_and_cells(&self, cells: CellStates) -> Result<(Automaton, CellStates), Error> {
         let (text, position) = self.rule.as_ref().map_or(("Life", (1, 1)), |(text, position)| (text, *position));
         let find = |text: &str| match &self.options.rule {
@@ -172,7 +172,7 @@ impl<'a> Metadata<'a> {
     }
 }
 
-/// For `LifeHistory`, `B36/S23History` or `LifeSuper`: the rule without its notes, and the last state.
+/// For `LifeHistory`, `B36/S23History` or `LifeSuper`: the rule without annotations, and the last state.
 fn plain_rule_of(name: &str) -> Option<(&str, u8)> {
     ANNOTATED.into_iter().find_map(|(ending, last_state)| {
         let (plain, rest) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;

@@ -129,7 +129,7 @@ pub(super) fn write(pattern: &Universe, notes: &Notes, limits: &Limits, out: &mu
         repeat(out, b'.', to_x.abs_diff(x))
     };
     let mut next = (frame.x, frame.y);
-    rows::for_each_run(pattern.cells.live(), limits, |x, y, length| {
+    rows::for_each_run(pattern.cells.live(), |x, y, length| {
         skip(out, next, (x, y))?;
         next = (x + length as i128, y);
         repeat(out, b'O', length)
@@ -156,7 +156,7 @@ pub(super) fn write_life_106(
     if pattern.rule != Automaton::default() {
         writeln!(out, "#R {}", pattern.rule)?;
     }
-    rows::for_each_run(pattern.cells.live(), limits, |left, y, length| {
+    rows::for_each_run(pattern.cells.live(), |left, y, length| {
         (left..left + length as i128).try_for_each(|x| writeln!(out, "{x} {y}"))
     })
 }

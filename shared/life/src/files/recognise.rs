@@ -32,7 +32,7 @@ pub(super) fn read(source: &mut Source, metadata: &mut Metadata) -> Result<CellS
             }
             _ if !is_unwrapped && !is_cells(line) && first_lines(ahead).any(pasted::is_wrapping) => {
                 is_unwrapped = true;
-                unwrap(source, metadata)?;
+                remove_wrapping(source, metadata)?;
                 continue;
             }
             // A title or a greeting that was pasted along with RLE.
@@ -96,7 +96,8 @@ fn is_cells(line: &[u8]) -> bool {
     plaintext::is_row(line) || plaintext::is_point(line) || rle_reader::is_body(line) || dblife::is_start(line)
 }
 
-fn unwrap(source: &mut Source, metadata: &mut Metadata) -> Result<(), Error> {
+/// Leaves only the block of code, or the quotation, of a pasted message.
+fn remove_wrapping(source: &mut Source, metadata: &mut Metadata) -> Result<(), Error> {
     source.change_rest(|text| {
         let (block, has_more_blocks) = pasted::unwrapped(text);
         if has_more_blocks {

@@ -85,8 +85,9 @@ struct BodyParser<'a> {
     count: Option<u128>,
     state: State,
     is_empty: bool,
-    /// The states that cells have had, and one that the latest byte was the first to give.
+    /// By state: whether a cell has had it.
     seen: [bool; 256],
+    /// Set by the first cell in a state above 1. Decoding stops at that byte, so that its position can be noted.
     new_state: Option<u8>,
 }
 
@@ -155,7 +156,8 @@ impl BodyParser<'_> {
                 return Err(Error::Invalid(format!("expected a count, b, o, $ or !, found {found}")));
             }
         };
-        if state > 1 && !std::mem::replace(&mut self.seen[usize::from(state)], true) {
+        if state > 1 && !self.seen[usize::from(state)] {
+            self.seen[usize::from(state)] = true;
             self.new_state = Some(state);
         }
         let length = self.take_count();

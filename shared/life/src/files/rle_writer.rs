@@ -26,7 +26,7 @@ pub(super) fn write(pattern: &Universe, notes: &Notes, limits: &Limits, out: &mu
     let mut next_y = top;
     let has_states = pattern.rule.states() > 2;
     let dead = if has_states { b'.' } else { b'b' };
-    rows::for_each_run_of_states(&pattern.cells, limits, |x, y, length, state| {
+    rows::for_each_run_of_states(&pattern.cells, |x, y, length, state| {
         if y != next_y {
             lines.push(y.abs_diff(next_y), b'$')?;
             next_x = left;

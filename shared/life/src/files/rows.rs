@@ -7,13 +7,11 @@ use crate::limits::Limits;
 use crate::states::{CellStates, unpack_row};
 
 /// Calls `visit(x, y, length)` for each longest run of live cells, from left to right and from top to bottom.
-/// A pattern that would be past the limit once its shared parts are expanded is refused first.
+/// This expands shared nodes, so call [`check_expansion`] first.
 pub(super) fn for_each_run(
     cells: &Cells,
-    limits: &Limits,
     mut visit: impl FnMut(i128, i128, u128) -> std::io::Result<()>,
 ) -> Result<(), Error> {
-    check_expansion(cells, limits)?;
     let mut tiles: Vec<_> = cells.tiles().collect();
     tiles.sort_unstable_by_key(|&(x, y, _)| (y, x));
     for band in tiles.chunk_by(|a, b| a.1 == b.1) {
@@ -46,13 +44,11 @@ pub(super) fn for_each_run(
 /// As [`for_each_run`], for runs of one state, which `visit` gets last.
 pub(super) fn for_each_run_of_states(
     cells: &CellStates,
-    limits: &Limits,
     mut visit: impl FnMut(i128, i128, u128, u8) -> std::io::Result<()>,
 ) -> Result<(), Error> {
     if !cells.has_many_states() {
-        return for_each_run(cells.live(), limits, |x, y, length| visit(x, y, length, 1));
+        return for_each_run(cells.live(), |x, y, length| visit(x, y, length, 1));
     }
-    check_expansion(cells.live(), limits)?;
     let root = cells.root();
     let mut tiles = Vec::from_iter(root.square().tiles(cells.live().level()));
     tiles.sort_unstable_by_key(|&(x, y, _)| (y, x));
@@ -73,6 +69,7 @@ pub(super) fn for_each_run_of_states(
     Ok(())
 }
 
+/// Refuses cells that would pass the memory limit once their shared nodes are expanded.
 pub(super) fn check_expansion(cells: &Cells, limits: &Limits) -> Result<(), Error> {
     limits.check_tiles(cells.tile_count().into()).map_err(suggest_macrocell)
 }

@@ -89,7 +89,10 @@ fn name_groups(
 /// The sorted live cells of each group of the trail. A group that lies across the edge of a torus is put together.
 fn unwrapped_groups(alive: &BTreeSet<Point>, mut trail: HashSet<Point>, surface: Surface) -> Vec<Vec<Point>> {
     let on_grid = |cell: Point| {
-        let (x, y) = if surface.wraps { surface.wrap(cell.x.into(), cell.y.into()) } else { return cell };
+        if !surface.wraps {
+            return cell;
+        }
+        let (x, y) = surface.wrap(cell.x.into(), cell.y.into());
         Point { x: x as i32, y: y as i32 }
     };
     let mut groups = Vec::new();

@@ -26,7 +26,7 @@ const MAX_SNAPSHOT_TILES: u64 = 1_024;
 
 /// How far to follow a pattern. It is never counted in time, so that every machine gives the same answer.
 #[derive(Clone, Copy)]
-pub(crate) struct Budget {
+pub(crate) struct FollowBudget {
     pub generations: u64,
     /// How many small tiles may be computed, in all passes together.
     pub work: u64,
@@ -69,7 +69,7 @@ impl Follower {
     }
 
     /// The cells are of an even generation.
-    pub fn follow(&mut self, cells: Vec<Point>, budget: Budget, guard: Guard) -> Result<Fate, Stop> {
+    pub fn follow(&mut self, cells: Vec<Point>, budget: FollowBudget, guard: Guard) -> Result<Fate, Stop> {
         self.world.load(&cells);
         self.first_cells = cells;
         self.snapshots_taken = 0;

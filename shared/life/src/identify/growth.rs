@@ -66,8 +66,14 @@ pub(super) fn find_source(
         Ok(common_step(&markers, period, &once, &twice).map(|step| Source { period, step }))
     };
 
-    let multiples = (1..=MAX_PERIODS_OF_SOURCE).map(|times| source_with(times * growth_period));
-    let Some(mut source) = multiples.filter_map(Result::transpose).next().transpose()? else { return Ok(None) };
+    let mut found = None;
+    for times in 1..=MAX_PERIODS_OF_SOURCE {
+        found = source_with(times * growth_period)?;
+        if found.is_some() {
+            break;
+        }
+    }
+    let Some(mut source) = found else { return Ok(None) };
     for factor in prime_factors(source.period) {
         if let Some(shorter) = source_with(source.period / factor)? {
             source = shorter;

@@ -1,7 +1,7 @@
 //! Identifies a pattern on the unbounded plane.
 
 use super::ash::Ash;
-use super::follow::{Budget, Fate, Follower};
+use super::follow::{Fate, FollowBudget, Follower};
 use super::identity::{Identity, PatternKind};
 use crate::cells::Cells;
 use crate::objects::{Guard, Stop, least_common_multiple};
@@ -30,7 +30,7 @@ pub(super) fn identify(
     }
     let corner = pattern.cells.bounds().map_or((0, 0), |bounds| (bounds.x, bounds.y));
     let cells = points(pattern.cells.live(), corner, guard)?;
-    let budget = Budget { generations, work: (generations * WORK_PER_GENERATION).max(MIN_WORK) };
+    let budget = FollowBudget { generations, work: (generations * WORK_PER_GENERATION).max(MIN_WORK) };
     let mut follower = Follower::new(square);
     Ok(match follower.follow(cells, budget, guard)? {
         Fate::Settled(ash) => {

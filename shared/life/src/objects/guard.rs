@@ -1,4 +1,4 @@
-//! What running a pattern must look at as it goes: the cancel flag, and the limits on space.
+//! The checks that a running pattern makes as it goes: the cancel flag, and the limits on its size.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 

@@ -25,7 +25,7 @@ impl RuleFolders {
         Self(in_home.chain(INSTALLED.map(PathBuf::from)).filter(|folder| folder.is_dir()).collect())
     }
 
-    /// These folders, after one more.
+    /// The same folders, with `first` searched before them.
     pub fn after(&self, first: &Path) -> Self {
         Self([&[first.into()], &self.0[..]].concat())
     }
@@ -42,7 +42,11 @@ impl RuleFolders {
     }
 
     fn read(&self, name: &str) -> Result<Option<RuleText>, Error> {
-        for folder in self.0.iter().filter(|_| is_rule_name(name)) {
+        // Any other name could lead out of the folders.
+        if !is_rule_name(name) {
+            return Ok(None);
+        }
+        for folder in &self.0 {
             let path = folder.join(format!("{name}.rule"));
             let mut bytes = Vec::new();
             match File::open(&path).and_then(|file| file.take(MAX_RULE_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)) {

@@ -33,6 +33,7 @@ pub(super) fn parse(text: &str) -> Parsed {
     if let Some(&[range, least_birth, most_birth, least_survival, most_survival]) = numbers.as_deref() {
         return parse(&format!("R{range},C0,M1,S{least_survival}..{most_survival},B{least_birth}..{most_birth},NM"));
     }
+    // Only a text that starts like `R5,` is in this notation. Any other may be a rule's name.
     let _range: u64 = text.strip_prefix('R')?.split_once(',')?.0.parse().ok()?;
     Some(read_fields(&text).ok_or_else(|| MALFORMED.to_owned()).and_then(transition))
 }

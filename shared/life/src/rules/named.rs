@@ -31,9 +31,9 @@ impl NamedRule {
     }
 
     pub(super) fn find(name: &str) -> Option<&'static Self> {
-        let name = plain(name);
+        let name = normalised(name);
         let name = if OTHER_NAMES_OF_LIFE.contains(&&*name) { "life" } else { &name };
-        ALL.iter().find(|known| plain(known.name) == name)
+        ALL.iter().find(|known| normalised(known.name) == name)
     }
 
     pub(super) fn file(&self) -> Option<&'static str> {
@@ -41,7 +41,7 @@ impl NamedRule {
     }
 }
 
-fn plain(name: &str) -> String {
+fn normalised(name: &str) -> String {
     name.replace('&', "and").replace([' ', '-', '_', '\'', '’'], "").to_lowercase()
 }
 

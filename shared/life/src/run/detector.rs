@@ -175,7 +175,7 @@ impl Board {
 /// The fingerprints at each multiple of the spacing, from the first.
 pub(super) struct FingerprintTable {
     pub fingerprints: Vec<u64>,
-    /// A bit for each fingerprint's lowest 16, which spares nearly every search.
+    /// A bit set of the fingerprints' lowest 16 bits, which spares nearly every search of the list.
     filter: Vec<u64>,
 }
 

@@ -99,7 +99,9 @@ impl UniverseRun {
             test_due = length == until_test && detector.found.is_none();
         }
 
-        self.universe.generation.checked_add(length.into()).ok_or(EngineError::OutOfRange)?;
+        if self.universe.generation.checked_add(length.into()).is_none() {
+            return Err(EngineError::OutOfRange);
+        }
         let (cells, tally) = match reached {
             Some(reached) => reached,
             None => self.step_and_count(length)?,

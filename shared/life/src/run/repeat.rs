@@ -25,7 +25,7 @@ impl History<'_> {
     }
 
     pub fn board_at(&self, age: u64) -> Result<Universe, EngineError> {
-        // Of a generation, only whether it is odd matters here. Keeping no more leaves room to look past the last.
+        // Only the generation's parity matters here. Dropping the rest means that looking ahead cannot overflow it.
         let from = |board: &Universe| Universe { generation: board.generation % 2, ..board.clone() };
         match age.checked_sub(self.current_age()) {
             Some(ahead) => from(self.current).after(ahead, self.resources),

@@ -1,9 +1,9 @@
 //! Proves that a pattern on the unbounded plane has come apart into objects that can never meet again.
 //!
 //! The recent populations suggest a period. Every cell that is alive at any time in one period makes a trail, which
-//! falls into objects more than twice the rule's range apart. No cell has neighbours in two of those, so each behaves as it would
-//! alone. If each is back in its first shape after the period, its course is known forever, and it remains to see that
-//! no two courses come that close. Only the period is a guess, and a wrong one fails the proof.
+//! falls into objects more than twice the rule's range apart. No cell has neighbours in two of those, so each behaves
+//! as it would alone. If each is back in its first shape after the period, its course is known forever, and it remains
+//! to see that no two courses come that close. Only the period is a guess, and a wrong one fails the proof.
 
 use std::collections::BTreeMap;
 
@@ -94,7 +94,7 @@ struct BoundingBox {
 }
 
 impl BoundingBox {
-    fn with(self, other: Self) -> Self {
+    fn union(self, other: Self) -> Self {
         Self {
             low: (self.low.0.min(other.low.0), self.low.1.min(other.low.1)),
             high: (self.high.0.max(other.high.0), self.high.1.max(other.high.1)),
@@ -134,7 +134,7 @@ fn group_objects(
     for seed in trail.iter() {
         let object = unclaimed.take_object(seed, interaction_distance(pattern), resources)?;
         let Some(bounding_box) =
-            object.iter().map(|&cell| BoundingBox { low: cell, high: cell }).reduce(BoundingBox::with)
+            object.iter().map(|&cell| BoundingBox { low: cell, high: cell }).reduce(BoundingBox::union)
         else {
             continue;
         };
@@ -161,7 +161,7 @@ fn may_collide(groups: &ObjectsByVelocity, distance: i128, resources: &Resources
         for (other_step, others) in groups.iter().skip(index + 1) {
             let step = (step.0 - other_step.0, step.1 - other_step.1);
             // Most objects are clear of the box around a whole group, which spares comparing every pair.
-            let all_others = others.iter().copied().reduce(BoundingBox::with);
+            let all_others = others.iter().copied().reduce(BoundingBox::union);
             for object in
                 objects.iter().filter(|object| all_others.is_some_and(|all| object.reaches(all, step, distance)))
             {

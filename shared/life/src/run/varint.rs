@@ -9,7 +9,7 @@ use serde::ser::SerializeTuple;
 use serde::{Deserializer, Serializer};
 
 /// Enough for every cell of space in every generation of a run.
-const MOST_BYTES: usize = 48;
+const MAX_BYTES: usize = 48;
 
 /// Set in each byte but the last.
 const MORE: u8 = 0x80;
@@ -24,7 +24,7 @@ pub(super) fn serialize<S: Serializer>(count: &BigUint, serializer: S) -> Result
 }
 
 pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BigUint, D::Error> {
-    deserializer.deserialize_tuple(MOST_BYTES, CountVisitor)
+    deserializer.deserialize_tuple(MAX_BYTES, CountVisitor)
 }
 
 struct CountVisitor;
