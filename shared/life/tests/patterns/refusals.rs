@@ -53,7 +53,6 @@ fn other_files_are_not_patterns() {
     check("", "the file is empty");
     check("# Notes\n", "only comments");
     check(b"PK\x03\x04", "zip archive");
-    check("#MCell 4.00\n#GAME Generations\n#RULE 345/2/4\n#L A\n", "Generations");
 }
 
 #[test]
@@ -88,6 +87,7 @@ fn rules_and_grids_that_a_pattern_cannot_hold_are_named() {
     ] {
         check(format!("x = 1, y = 1, rule = {rule}\no!"), name);
     }
+    check("#MCell 4.00\n#GAME Generations\n#RULE 345/2/4\n#L A\n", "Generations");
 }
 
 #[test]
