@@ -53,10 +53,12 @@ export function mapFields() {
      * @param {Blob} content
      */
     async offer(content) {
-      if (content instanceof File) chooseFile(picker, content);
+      const isFile = content instanceof File;
+      if (isFile) chooseFile(picker, content);
       else text.value = await content.text();
-      (content instanceof File ? picker : text).dispatchEvent(new Event("change", { bubbles: true }));
-      const index = SOURCES.findIndex(({ value }) => value === (content instanceof File ? "upload" : "paste"));
+      const filled = isFile ? picker : text;
+      filled.dispatchEvent(new Event("change", { bubbles: true }));
+      const index = SOURCES.findIndex(({ value }) => value === (isFile ? "upload" : "paste"));
       sources.querySelectorAll("input")[index]?.click();
       sources.closest("details")?.setAttribute("open", "");
       picker.form?.querySelector("button")?.focus();

@@ -1,6 +1,6 @@
 // Any game's events, as a sequence diagram and as a chain, and what can be done with them: verify, export and delete.
 
-import { json, request, save } from "../lib/api.js";
+import { file, json, request, save } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { clockTime, counted, exact, shortId } from "../lib/format.js";
 import { fileStem, reasonNotice, statusPill } from "../lib/game.js";
@@ -208,8 +208,7 @@ function eventItem(event) {
  * @param {AbortSignal} signal
  */
 async function exportChain(id, stem, signal) {
-  const response = await request(`/games/${id}/export`, { signal });
-  save(await response.blob(), `${stem}.jsonl`);
+  save(await file(`/games/${id}/export`, { signal }), `${stem}.jsonl`);
 }
 
 /**

@@ -89,7 +89,7 @@ export async function file(path, options) {
 }
 
 /**
- * Has the browser save a file. A plain link would not carry the token.
+ * Saves a file as a download. A plain link would not carry the token.
  * @param {Blob} content
  * @param {string} name
  */

@@ -119,7 +119,7 @@ function watchPointers(canvas, camera, { hover, stroke }) {
     beginStroke();
     pressed.set(event.pointerId, to);
     const other = [...pressed.values()].find((point) => point !== to);
-    hover(current && to);
+    hover(current ? to : undefined);
     if (current) {
       for (const passed of event.getCoalescedEvents?.() ?? []) current.extend?.(pointOf(passed));
       current.extend?.(to);

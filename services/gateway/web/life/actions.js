@@ -34,8 +34,8 @@ export function lifeActions(session, editor, board, { errors, density, isUntouch
   const attempt = (action) => () => errors.attempt(action);
   /** @type {Promise<unknown>} */
   let queue = Promise.resolve();
-  /** @type {(action: () => Promise<unknown>) => () => void} For what depends on the outcome of all that came before. */
-  const inTurn = (action) => () => {
+  /** @type {(action: () => Promise<unknown>) => () => void} Runs after all earlier actions and edits. */
+  const queued = (action) => () => {
     queue = queue.then(() => editor.settled()).then(attempt(action));
   };
 
@@ -83,7 +83,7 @@ export function lifeActions(session, editor, board, { errors, density, isUntouch
     if (editor.floating) editor.cancel();
     session.lookAt();
     await session.command(command);
-    // The cells that it was around may be elsewhere now.
+    // The selected cells may be elsewhere now.
     editor.select(undefined);
     board.findCells();
   }
@@ -136,17 +136,17 @@ export function lifeActions(session, editor, board, { errors, density, isUntouch
 
   const turn = (/** @type {Orientation} */ orientation) => attempt(() => editor.turn(orientation));
   return {
-    startOrStop: inTurn(startOrStop),
-    startRandom: inTurn(startRandom),
-    keepRunning: inTurn(keepRunning),
-    step: inTurn(step),
-    stepBack: inTurn(async () => session.lookAt(session.generation - session.stepSize)),
-    continueFromPast: inTurn(() => session.continueFromPast()),
-    randomize: inTurn(randomize),
-    reset: inTurn(reset),
-    rewind: inTurn(async () => session.id && travel("rewind")),
-    undo: inTurn(undo),
-    redo: inTurn(async () => session.settings.canRedo && travel("redo")),
+    startOrStop: queued(startOrStop),
+    startRandom: queued(startRandom),
+    keepRunning: queued(keepRunning),
+    step: queued(step),
+    stepBack: queued(async () => session.lookAt(session.generation - session.stepSize)),
+    continueFromPast: queued(() => session.continueFromPast()),
+    randomize: queued(randomize),
+    reset: queued(reset),
+    rewind: queued(async () => session.id && travel("rewind")),
+    undo: queued(undo),
+    redo: queued(async () => session.settings.canRedo && travel("redo")),
 
     library: () => showLibrary(session, float, signal),
     openImport,
@@ -182,7 +182,7 @@ export function confirmPast(session, signal) {
     h("p", { class: "muted" }, `${later} To edit this board, it goes back to here. Undo brings back what came after.`),
     row(button("Keep looking", { onClick: () => dialog.close() }), agree),
   );
-  // Or the very click that has opened it would close it, as a click outside.
+  // A click outside must not close it, since the click that opened it would count as one.
   dialog.setAttribute("closedby", "closerequest");
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
 }

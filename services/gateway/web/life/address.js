@@ -44,7 +44,4 @@ export function addressOf(id, { generation, view, isWatching, pattern }) {
  * RLE is full of `$`, which an address may hold. It ends in `!`, which chat programs would leave out of the link.
  * @param {string} pattern
  */
-const escaped = (pattern) =>
-  encodeURIComponent(pattern)
-    .replaceAll("%24", () => "$")
-    .replaceAll("!", "%21");
+const escaped = (pattern) => encodeURIComponent(pattern).replaceAll("%24", "$").replaceAll("!", "%21");

@@ -55,15 +55,15 @@ const LABEL =
 export function lifeBoard(session, editor, { errors, firstView, onMove, onFrame }, signal) {
   /** @type {Frame | undefined} */
   let frame;
-  /** What `frame` was asked for with. */
+  /** The query that `frame` answers. */
   let frameKey = "";
-  /** Events come before the summary that includes them. */
+  /** Of the last event, which arrives before the summary that includes it. */
   let latestSequence = 0;
   let linkedView = firstView;
   let isFollowing = false;
   /**
-   * The cells cross the whole view in a step. So the camera is aimed once for each frame, the frame is of the
-   * generation that it was aimed at, and nothing is drawn in between.
+   * True while the followed cells leave the view in a single step. Then the camera is aimed before each frame is
+   * fetched, the frame is of the generation that it was aimed at, and nothing is drawn until it arrives.
    */
   let isChasing = false;
   const extent = () => extentOf(session.settings.grid);

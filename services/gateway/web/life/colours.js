@@ -51,7 +51,7 @@ export function boardColours(theme, { states: count = 2, colors }) {
 }
 
 /**
- * The states after the first are as a rule those of dying, so they fade as a trail does.
+ * In most rules, states 2 and up are stages of dying, so they fade as a trail does.
  * @param {number} state
  * @param {number} count
  * @param {Theme} theme

@@ -115,7 +115,7 @@ export class Editor {
    * @param {Position} centre
    */
   float(text, centre) {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       try {
         this.floating = await Floating.of(text);
       } catch (error) {
@@ -129,13 +129,13 @@ export class Editor {
 
   /** Floats the selection's cells. The board keeps them until they are placed. */
   lift() {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       this.floating = await this.#lifted();
     });
   }
 
   place() {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       const { floating } = this;
       if (!floating || !(await this.reachPresent())) return;
       await this.#paste(floating);
@@ -154,32 +154,33 @@ export class Editor {
    * @param {Orientation} orientation
    */
   turn(orientation) {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       if (this.floating) return this.floating.turn(orientation);
       if (!this.selection || !(await this.reachPresent())) return;
       const lifted = await this.#lifted();
-      lifted?.turn(orientation);
-      if (lifted) await this.#paste(lifted);
+      if (!lifted) return;
+      lifted.turn(orientation);
+      await this.#paste(lifted);
     });
   }
 
   async copy() {
-    await copyText(this.#inTurn(() => this.#copySelection()));
+    await copyText(this.#enqueue(() => this.#copySelection()));
   }
 
   async cut() {
-    const text = this.#inTurn(async () => {
+    const cutting = this.#enqueue(async () => {
       await this.#stop();
       const text = await this.#copySelection();
       await this.#fill({ state: 0 });
       return text;
     });
-    await copyText(text);
+    await copyText(cutting);
   }
 
   /** @param {{state: number} | {density: number}} filling */
   fill(filling) {
-    return this.#inTurn(() => this.#fill(filling));
+    return this.#enqueue(() => this.#fill(filling));
   }
 
   /** @param {{state: number} | {density: number}} filling */
@@ -226,7 +227,7 @@ export class Editor {
    * @template Result
    * @param {() => Promise<Result>} edit
    */
-  #inTurn(edit) {
+  #enqueue(edit) {
     const result = this.#queue.then(edit).finally(() => this.changed());
     this.#queue = result.catch(() => {});
     return result;

@@ -30,7 +30,7 @@ export class Floating {
   #cells;
 
   /**
-   * Has the server read a pattern.
+   * Asks the server to parse a pattern.
    * @param {string} text A pattern file, an apgcode or a built-in name.
    * @param {Area} [source] The selection that it is being moved from.
    */

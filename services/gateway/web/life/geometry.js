@@ -81,6 +81,11 @@ export function areaToFit(grid, bounds, leastSide) {
   return withMargin(areaOf(bounds ?? { x: "0", y: "0", width: "0", height: "0" }), leastSide);
 }
 
+/** @type {(area: Area, across: bigint, down: bigint) => Area} Larger by so many cells on each side. */
+export function padded({ x, y, width, height }, across, down) {
+  return { x: x - across, y: y - down, width: width + 2n * across, height: height + 2n * down };
+}
+
 /**
  * @param {Area} cells
  * @param {bigint} leastSide
@@ -88,9 +93,7 @@ export function areaToFit(grid, bounds, leastSide) {
  */
 export function withMargin(cells, leastSide) {
   const margin = (/** @type {bigint} */ side) => max(side / 20n + 1n, (leastSide - side) / 2n);
-  const across = margin(cells.width);
-  const down = margin(cells.height);
-  return { x: cells.x - across, y: cells.y - down, width: cells.width + 2n * across, height: cells.height + 2n * down };
+  return padded(cells, margin(cells.width), margin(cells.height));
 }
 
 /**
@@ -105,10 +108,7 @@ export function widenedView(camera, bounds) {
   const from = camera.pixelOf(cells);
   const to = camera.pixelOf({ x: cells.x + cells.width, y: cells.y + cells.height });
   if (from.left >= 0 && from.top >= 0 && to.left <= camera.width && to.top <= camera.height) return undefined;
-  const { x, y, width, height } = camera.fitted;
-  const across = width / 4n;
-  const down = height / 4n;
-  return { x: x - across, y: y - down, width: width + 2n * across, height: height + 2n * down };
+  return padded(camera.fitted, camera.fitted.width / 4n, camera.fitted.height / 4n);
 }
 
 /**

@@ -150,7 +150,7 @@ export function gestures(session, editor, { camera, pendingCells, stateAt, onDra
   /** @param {Point | undefined} point */
   function hover(point) {
     editor.cursor = point && !point.isTouch ? cellAt(point) : undefined;
-    // A dragged selection keeps its grip, which `movingSelection` sees to after this.
+    // During the drag of a selection, `movingSelection` runs after this, and sets the position again.
     if (editor.cursor && !isPlacing) editor.floating?.centreOn(editor.cursor);
     editor.changed();
   }

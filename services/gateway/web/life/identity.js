@@ -55,8 +55,7 @@ export function identifier(session) {
     const first = BigInt(session.settings.firstGeneration);
     const start = edits.findLast((edit) => edit >= first && edit <= now.from) ?? first;
     if (typeof now.identity.lifespan !== "number" || start >= now.from) return now;
-    // Only the starting pattern can tell the whole lifespan. An edit that the page has missed would show as another
-    // outcome.
+    // The whole lifespan counts from the last edit. If that board ends differently, the page has missed a later edit.
     const earlier = await at(start);
     const outcome = (/** @type {Finding} */ { identity }) => JSON.stringify([identity.kind, identity.objects]);
     return outcome(earlier) === outcome(now) ? earlier : now;

@@ -1,4 +1,4 @@
-// Life's keys, and the list of them. They are Golly's, except where the page had given a key a use already.
+// Life's keys, and the list of them. Most are the same as Golly's.
 
 import { h } from "../lib/dom.js";
 

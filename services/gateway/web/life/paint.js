@@ -10,7 +10,7 @@ import { snap } from "../lib/surface.js";
 
 /** @typedef {{extent: Area, wraps: boolean, frame?: Frame, marks: Iterable<Mark>}} Scene */
 
-/** From these many pixels a cell on, cells have lines between them, and round corners. */
+/** The scales, in pixels a cell, from which cells have lines between them, and round corners. */
 export const LINES_FROM = 4;
 const ROUND_FROM = 9;
 const STRONG_LINE_EVERY = 10n;

@@ -29,7 +29,7 @@ export function patternPanel(session, { identify, onSpaceship }, signal) {
   ask.title = "What this pattern is or becomes";
 
   let request = new AbortController();
-  /** Events up to this one were there before the last request. */
+  /** The game's sequence when the findings were last asked for or dropped. Only a later edit makes them stale. */
   let askedAt = Infinity;
 
   /** @type {(finding: Finding, signal: AbortSignal) => void} */
@@ -43,7 +43,7 @@ export function patternPanel(session, { identify, onSpaceship }, signal) {
       reason && h("small", {}, capitalised(reason)),
       hasAsh && ashList(finding.identity, errors.show, signal),
     );
-    // Not while something is being built around it.
+    // A board that has been edited is still being built, so the camera stays where it is.
     if (kind === "spaceship" && !lifespan && !session.settings.canUndo) onSpaceship();
   }
 
@@ -74,7 +74,7 @@ export function patternPanel(session, { identify, onSpaceship }, signal) {
     findings.inert = true;
   }
 
-  // A game that stops at its dead end has a report instead, and this would give its ending away.
+  // Only for an endless game. Any other gets a report at its dead end, which the findings would give away.
   const loadUnasked = debounced(
     () => {
       const population = BigInt(session.result.population);

@@ -37,7 +37,7 @@ export function showPictureDialog(session, { selection, view }, stem, viewSignal
   let format = "png";
   /** @type {Subject} */
   let subject = selection ? "selection" : "pattern";
-  const frames = { pattern: undefined, view: overlap(view, extentOf(session.settings.grid)) ?? view, selection };
+  const areas = { pattern: undefined, view: overlap(view, extentOf(session.settings.grid)) ?? view, selection };
   const closed = new AbortController();
   const errors = errorLine();
   const first = codeBox(exact(session.generation));
@@ -67,7 +67,7 @@ export function showPictureDialog(session, { selection, view }, stem, viewSignal
     if (latest?.key === key) return latest.picture;
     request.abort();
     request = new AbortController();
-    const picture = session.board({ ...query, ...frames[subject] }, request.signal);
+    const picture = session.board({ ...query, ...areas[subject] }, request.signal);
     latest = { key, picture };
     // So that another try asks again.
     picture.catch(() => {

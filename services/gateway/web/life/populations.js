@@ -11,7 +11,7 @@ import { debounced } from "../lib/pacing.js";
 /** Past this, samples are thinned. It is several for each pixel of the chart. */
 const MAX_SAMPLES = 2_000;
 const COMPUTED_POINTS = 400;
-/** A gap of more than one such part of the run shows as a straight line, and is worth the server's work. */
+/** A gap of more than a fiftieth of the run shows as a straight line, so the server is asked to fill it. */
 const WIDEST_GAP_PART = 50n;
 /** Long enough for a reopened game's events to arrive. */
 const QUIET_MS = 300;
@@ -99,7 +99,9 @@ export class PopulationCurve {
     const asking = json(`/life/${id}/populations`, { query: { points: COMPUTED_POINTS }, signal });
     /** @type {Populations | undefined} Without it the chart is only coarser, which is not worth an error. */
     const answer = await asking.catch(() => undefined);
-    if (!answer || (range !== this.#askedRange && summary !== this.#session.summary)) return;
+    // An old event from the backlog also clears `#askedRange`, but leaves the summary, and so the answer, as it is.
+    const isStale = range !== this.#askedRange && summary !== this.#session.summary;
+    if (!answer || isStale) return;
     this.#computed = answer.points.map(({ generation, peak }) => ({
       generation: BigInt(generation),
       population: Number(peak),

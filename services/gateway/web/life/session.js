@@ -145,8 +145,9 @@ export class Session {
     return this.#send((id) => json(`/life/${id}/${name}`, { body: body() }));
   }
 
-  /** @param {LifeChanges | (() => Promise<LifeChanges>)} changes A function is called when their turn has come. */
+  /** @param {LifeChanges | (() => Promise<LifeChanges>)} changes A function is called after earlier commands. */
   async change(changes) {
+    // A change of speed alone does not create the game.
     if (!this.id && Object.keys(changes).join() === "intervalMs") {
       Object.assign(this.settings, changes);
       this.#changed(undefined);

@@ -35,7 +35,7 @@ export function stepControls(session, errors) {
     size.value = spell(session.stepSize);
     size.title = `Generations in a step: ${exact(session.stepSize)}`;
   };
-  /** @param {() => string} next Called when the change's turn has come, so that quick presses add up. */
+  /** @param {() => string} next Called after earlier commands, so that quick presses add up. */
   const change = async (next) => {
     // A run that is flat out takes no steps.
     const pace = () => (session.settings.intervalMs ? undefined : DEFAULT_INTERVAL_MS);

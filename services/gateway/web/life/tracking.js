@@ -1,12 +1,12 @@
 // A camera that follows the live cells.
 
-import { areaOf, overlap, withMargin } from "./geometry.js";
+import { areaOf, overlap, padded, withMargin } from "./geometry.js";
 
 /** @import { Camera } from "../lib/camera.js" */
 /** @import { Bounds } from "../lib/schemas.js" */
 
 const LEAST_SIDE = 40n;
-/** A view that the cells have outgrown gets this part more on each side, so that it does not change every frame. */
+/** A view that the cells have outgrown gets an eighth more on each side, so that it does not change every frame. */
 const SPARE_PART = 8n;
 /** The view closes in once it is this many times as large as the cells need. */
 const TOO_WIDE = 3;
@@ -22,15 +22,13 @@ const EASING = 0.15;
 export function track(camera, bounds) {
   if (!bounds) return false;
   const cells = areaOf(bounds);
-  const { x, y, width, height } = withMargin(cells, LEAST_SIDE);
+  const needed = withMargin(cells, LEAST_SIDE);
   const view = camera.visibleArea;
   const seen = overlap(cells, view);
-  const slack = Math.min(Number(view.width) / Number(width), Number(view.height) / Number(height));
+  const slack = Math.min(Number(view.width) / Number(needed.width), Number(view.height) / Number(needed.height));
   const isWhole = seen?.width === cells.width && seen.height === cells.height;
   if (!isWhole || slack > TOO_WIDE) {
-    const across = width / SPARE_PART;
-    const down = height / SPARE_PART;
-    camera.fit({ x: x - across, y: y - down, width: width + 2n * across, height: height + 2n * down });
+    camera.fit(padded(needed, needed.width / SPARE_PART, needed.height / SPARE_PART));
     return !seen;
   }
   const from = camera.pixelOf(cells);

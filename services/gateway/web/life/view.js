@@ -53,7 +53,7 @@ function openCarriedPattern(pattern, route) {
 }
 
 /**
- * What one who plays and one who only watches both have.
+ * The parts that the workbench and the watching view share.
  * @param {Route} route
  * @param {Link} link
  */
@@ -78,6 +78,7 @@ function boardParts(route, link) {
   const owner = { errors, firstView: link.view, onMove: updateAddress, onFrame: figures.onFrame };
   const board = lifeBoard(session, editor, owner, signal);
   session.watch((before) => {
+    // A running game's summaries come so often that they would keep putting off the update.
     if (before === session.summary || !session.isRunning) updateAddress();
     if (session.summary) notice.update(session.summary);
     warnings.show(session.settings.warnings ?? []);
@@ -127,7 +128,7 @@ function workbench({ session, editor, board, errors, viewer, stageWith }, { id, 
   const showInvitation = () => {
     const { result, settings } = session;
     if (editor.hasDrawn || result.population !== "0" || result.generation !== "0") isUntouched = false;
-    // Its words could not be read on a rule's own ground.
+    // A rule with colours of its own may have a background on which the words cannot be read.
     if (invite) invite.hidden = !isUntouched || !!editor.floating || editor.tool === "select" || !!settings.colors;
   };
   session.watch(showInvitation);

@@ -81,8 +81,8 @@ export function linksOf({ queues }) {
 }
 
 /**
- * Every service sends dead letters and probes, and a worker may send itself a request. Those wires would hide the rest, so such
- * senders only light up with the queue.
+ * Every service sends dead letters and probes, and a worker may send itself a request. Those wires would hide the rest,
+ * so such senders only light up with the queue.
  * @param {QueueDepth} queue
  */
 function drawnSenders({ kind, sentBy, takenBy, bindings }) {

@@ -1,5 +1,7 @@
 // The lines of the diagram. The style sheet places the boxes, and these paths are drawn between where they ended up.
 
+import { clamp } from "../lib/format.js";
+
 /** A wire meets a box no nearer to a corner than this. All lengths are in pixels. */
 const INSET = 14;
 const RADIUS = 6;
@@ -21,7 +23,7 @@ const middle = ({ top, bottom }) => (top + bottom) / 2;
  */
 export function across(from, to, shift) {
   const level = middle(from.bottom - from.top < to.bottom - to.top ? from : to);
-  const [y1, y2] = [from, to].map(({ top, bottom }) => Math.min(Math.max(level, top + INSET), bottom - INSET) + shift);
+  const [y1, y2] = [from, to].map(({ top, bottom }) => clamp(level, top + INSET, bottom - INSET) + shift);
   const [x1, x2] = from.left < to.left ? [from.right, to.left - ARROW] : [from.left, to.right + ARROW];
   const bend = (x1 + x2) / 2;
   return `M${x1} ${y1}C${bend} ${y1} ${bend} ${y2} ${x2} ${y2}`;
