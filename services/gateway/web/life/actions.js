@@ -10,7 +10,7 @@ import { showImport } from "./import.js";
 import { showLibrary } from "./library.js";
 import { ruleIn } from "./rules.js";
 
-/** @import { Orientation } from "../lib/schemas.js" */
+/** @import { LifeResult, Orientation } from "../lib/schemas.js" */
 /** @import { errorLine } from "../lib/widgets.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Editor } from "./editor.js" */
@@ -39,8 +39,15 @@ export function lifeActions(session, editor, board, { errors, density, isUntouch
     queue = queue.then(() => editor.settled()).then(attempt(action));
   };
 
+  /** @type {Map<string, boolean>} Whether each board was endless when it was left. The server's undo omits that. */
+  const endlessByBoard = new Map();
+  function rememberEndless() {
+    endlessByBoard.set(boardKey(session.result), !!session.settings.endless);
+  }
+
   async function randomize() {
     session.lookAt();
+    rememberEndless();
     await session.command("randomize", () => ({ density: density() }));
     await session.suggestEndless(false);
     board.fitWithRoom();
@@ -74,6 +81,9 @@ export function lifeActions(session, editor, board, { errors, density, isUntouch
 
   async function reset() {
     if (!session.id) return;
+    // A running game may be ahead of the page, and the board to remember is the one that Undo will bring back.
+    if (session.isRunning && session.settings.endless) await session.command("stop");
+    rememberEndless();
     await session.command("reset");
     await session.suggestEndless(false);
   }
@@ -88,9 +98,17 @@ export function lifeActions(session, editor, board, { errors, density, isUntouch
     board.findCells();
   }
 
+  /** @param {"undo" | "redo"} command */
+  async function undoOrRedo(command) {
+    rememberEndless();
+    await travel(command);
+    const wasEndless = endlessByBoard.get(boardKey(session.result));
+    if (wasEndless !== undefined) await session.suggestEndless(wasEndless);
+  }
+
   async function undo() {
     if (editor.floating) editor.cancel();
-    else if (session.settings.canUndo) await travel("undo");
+    else if (session.settings.canUndo) await undoOrRedo("undo");
   }
 
   /** @param {string} text */
@@ -146,7 +164,7 @@ export function lifeActions(session, editor, board, { errors, density, isUntouch
     reset: queued(reset),
     rewind: queued(async () => session.id && travel("rewind")),
     undo: queued(undo),
-    redo: queued(async () => session.settings.canRedo && travel("redo")),
+    redo: queued(async () => session.settings.canRedo && undoOrRedo("redo")),
 
     library: () => showLibrary(session, float, signal),
     openImport,
@@ -166,6 +184,12 @@ export function lifeActions(session, editor, board, { errors, density, isUntouch
     clear: attempt(() => editor.fill({ state: 0 })),
   };
 }
+
+/**
+ * Enough to tell a game's boards apart.
+ * @param {LifeResult} result
+ */
+const boardKey = ({ generation, population, bounds }) => JSON.stringify([generation, population, bounds]);
 
 /**
  * Asks whether an edit should go on from the earlier generation that is on show.
