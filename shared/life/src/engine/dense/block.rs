@@ -44,7 +44,7 @@ const fn scramble(word: u64) -> u64 {
     word ^ word >> 31
 }
 
-/// Advances the rows from `top` into `output`, block by block.
+/// One thread's share of a pass: the rows from `top`, to be advanced by 1 to [`MAX_PASS`] generations into `output`.
 pub(super) struct Band<'a> {
     pub board: &'a Bitmap,
     pub top: usize,
@@ -53,12 +53,15 @@ pub(super) struct Band<'a> {
     pub resources: &'a Resources,
 }
 
-impl RuleKernel for Band<'_> {
+/// Advances a band block by block, and gives a tick for each generation.
+pub(super) struct CountedBand<'a>(pub Band<'a>);
+
+impl RuleKernel for CountedBand<'_> {
     type Output = Result<[Tick; MAX_PASS], EngineError>;
 
     #[inline(always)]
     fn run<V: Lanes>(self, logic: impl Logic) -> Self::Output {
-        let Self { board, top, generations, output, resources } = self;
+        let Band { board, top, generations, output, resources } = self.0;
         let surface = board.surface;
         let margin = generations;
         let own = margin..margin + output.len() / board.row_words;

@@ -8,31 +8,25 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::bitmap::Bitmap;
+use super::block::Band;
 use crate::engine::circuit::Circuit;
 use crate::engine::error::EngineError;
 use crate::engine::logic::{Form, Logic, RowSum, RuleKernel, Totalistic};
 use crate::engine::positional::{self, Row, Rows};
-use crate::engine::resources::Resources;
 use crate::engine::simd::{LaneArray, Lanes};
 
 /// The most words of a row that a block advances. With its margins it then takes 180 KiB, for the second-level cache.
 const MAX_BLOCK_WORDS: usize = 71;
 
-/// Advances the rows from `top` into `output` by 1 to 32 generations, block by block.
-pub(super) struct DriftingBand<'a> {
-    pub board: &'a Bitmap,
-    pub top: usize,
-    pub generations: usize,
-    pub output: &'a mut [u64],
-    pub resources: &'a Resources,
-}
+/// Advances a band block by block.
+pub(super) struct DriftingBand<'a>(pub Band<'a>);
 
 impl RuleKernel for DriftingBand<'_> {
     type Output = Result<(), EngineError>;
 
     #[inline(always)]
     fn run<V: Lanes>(self, logic: impl Logic) -> Self::Output {
-        let Self { board, top, generations, output, resources } = self;
+        let Band { board, top, generations, output, resources } = self.0;
         let surface = board.surface;
         let own_rows = output.len() / board.row_words;
         let own_words = board.row_words.div_ceil(board.row_words.div_ceil(MAX_BLOCK_WORDS));
@@ -166,7 +160,9 @@ fn sweep<R: Lanes>(own: &mut [u64], east: &[u64], logic: impl Totalistic) {
         logic.next(upper_cells, [upper, lower, above]).store(previous_pair);
         let (below_cells, below) = read::<R>(&pair[R::COUNT..], &east[R::COUNT..]);
         logic.next(lower_cells, [upper, lower, below]).store(&mut previous_pair[R::COUNT..]);
-        (above, upper, upper_cells) = (lower, below, below_cells);
+        above = lower;
+        upper = below;
+        upper_cells = below_cells;
         previous_pair = pair;
     }
 }
@@ -199,7 +195,7 @@ impl<R: Lanes> Rows<R> for RowsFrom<'_> {
     }
 }
 
-/// The cells from the second of each word of `own` on, and the cells beside them.
+/// The first row of a column. The block drifts, so what is stored here is the western neighbours of the cells.
 #[inline(always)]
 fn read_row<R: Lanes>(own: &[u64], east: &[u64]) -> Row<R> {
     let west = R::load(own);

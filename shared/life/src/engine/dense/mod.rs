@@ -5,7 +5,7 @@ mod block;
 mod drift;
 
 use bitmap::Bitmap;
-use block::{BAND_ROWS, Band, MAX_PASS};
+use block::{BAND_ROWS, Band, CountedBand, MAX_PASS};
 use drift::DriftingBand;
 
 use super::error::EngineError;
@@ -66,7 +66,7 @@ impl Dense {
         let generations = wanted.min(MAX_PASS as u64) as usize;
         let Self { board, spare, machine, resources, .. } = self;
         resources.for_chunks(spare, BAND_ROWS * board.row_words, |(index, output)| {
-            machine.run(DriftingBand { board, top: index * BAND_ROWS, generations, output, resources })
+            machine.run(DriftingBand(Band { board, top: index * BAND_ROWS, generations, output, resources }))
         })?;
         std::mem::swap(&mut board.words, spare);
         machine.pass_generations(generations as u64);
@@ -76,11 +76,9 @@ impl Dense {
     /// As [`Self::pass`], with a tick for each generation.
     pub fn counted_pass(&mut self, wanted: u64) -> Result<&[Tick], EngineError> {
         let generations = wanted.min(MAX_PASS as u64) as usize;
-        let board = &self.board;
-        let machine = &self.machine;
-        let resources = &self.resources;
-        let bands = resources.for_chunks(&mut self.spare, BAND_ROWS * board.row_words, |(index, output)| {
-            machine.run(Band { board, top: index * BAND_ROWS, generations, output, resources })
+        let Self { board, spare, machine, resources, .. } = self;
+        let bands = resources.for_chunks(spare, BAND_ROWS * board.row_words, |(index, output)| {
+            machine.run(CountedBand(Band { board, top: index * BAND_ROWS, generations, output, resources }))
         })?;
         self.ticks = [Tick::default(); MAX_PASS];
         for band in bands {
