@@ -61,6 +61,7 @@ impl<T: Totalistic> Logic for T {
 struct Circuits<'a>(&'a Circuit, &'a Circuit);
 
 impl Logic for Circuits<'_> {
+    /// Any type will do, since the form is never totalistic.
     type Totalistic = Conway;
 
     #[inline(always)]
@@ -125,7 +126,7 @@ impl Totalistic for Table<'_> {
     }
 }
 
-/// Work to compile once for each instruction set and kind of rule. The advice on [`Kernel`] holds here too.
+/// Work to compile once for each instruction set and kind of rule. It must be inlined, as a [`Kernel`] is.
 pub(super) trait RuleKernel {
     type Output;
 
@@ -141,7 +142,7 @@ pub(super) struct Machine {
 
 #[derive(Clone)]
 enum Program {
-    /// It has shorter logic of its own.
+    /// B3/S23, which needs fewer instructions than a table does.
     Conway,
     Table([[u64; 2]; 10]),
     /// For the coming generation, and for the one after.
@@ -168,7 +169,7 @@ impl Machine {
         Self { isa, program }
     }
 
-    /// Must be told whenever the board has moved on, since a rule with B0 differs from one generation to the next.
+    /// Must be called whenever the board has moved on, since a rule with B0 differs from one generation to the next.
     pub fn pass_generations(&mut self, generations: u64) {
         if let Program::Circuits(circuits) = &mut self.program {
             circuits.rotate_left(generations as usize % 2);

@@ -1,4 +1,8 @@
-//! Four ways to advance a board, and the choice between them. `docs/life-engines.md` explains each.
+//! The engines that advance a board, and the choice between them. `docs/life-engines.md` explains each.
+//!
+//! - Engines: `dense`, `tiles` and `bytes`, which `stepper` puts behind one interface; `hashlife`; `small_tiles`.
+//! - Choosing one: `counter` for a run; `jump`, `leg`, `hashing` and `costs` for a jump.
+//! - A rule as vector instructions: `logic`, `circuit`, `positional` and `window`, on top of `simd`.
 
 mod bytes;
 #[cfg(test)]

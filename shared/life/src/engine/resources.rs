@@ -10,7 +10,7 @@ use super::pool::shared_pool;
 use super::simd::Isa;
 use crate::limits::Limits;
 
-/// About a millisecond's worth.
+/// How often a thread yields while it waits for the others' chunks, before it sleeps: for about a millisecond.
 const MOST_YIELDS: usize = 2_000;
 
 /// What the engines may use. No result depends on it.

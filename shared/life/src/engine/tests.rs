@@ -133,11 +133,11 @@ fn check_stepper(method: Method, rule: Rule, live: Live, slices: &[u64]) {
     let mut hashes = BTreeMap::new();
     for resources in every_isa() {
         assert_eq!(stepped(&start, method, total, &resources), cells_at(total), "{:?}", resources.isa);
-        let mut stepper = Counter::new(&general(&start), method, &resources).unwrap();
+        let mut counter = Counter::new(&general(&start), method, &resources).unwrap();
         let mut ticks = Vec::new();
         for &slice in slices {
-            stepper.count(slice, |tick| ticks.push(tick)).unwrap();
-            assert_eq!(*stepper.cells().unwrap().live(), cells_at(ticks.len() as u64), "{:?}", resources.isa);
+            counter.count(slice, |tick| ticks.push(tick)).unwrap();
+            assert_eq!(*counter.cells().unwrap().live(), cells_at(ticks.len() as u64), "{:?}", resources.isa);
         }
         assert_eq!(Vec::from_iter(ticks.iter().map(|tick| (tick.births.clone(), tick.population.clone()))), counts);
         for (board, tick) in boards[1..].iter().zip(ticks) {
@@ -200,8 +200,8 @@ fn threads_change_nothing() {
     let cells = (0..1000).flat_map(|index| drawn(ACORN, index % 32 * 37 - 600, index / 32 * 37 - 600));
     let start = pattern("B3/S23:T1200+7,1200", cells);
     let alone = stepped(&start, Method::Dense, 100, &Resources::new(&Options { threads: 1, ..Options::default() }));
-    let four = rayon::ThreadPoolBuilder::new().num_threads(4).build().ok().map(Arc::new);
-    let resources = Resources { pool: Arc::new(four.into()), ..Resources::new(&Options::default()) };
+    let four = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
+    let resources = Resources { pool: Arc::new(Some(Arc::new(four)).into()), ..Resources::new(&Options::default()) };
     assert_eq!(stepped(&start, Method::Dense, 100, &resources), alone);
     assert_eq!(stepped(&start, Method::Tiles, 100, &resources), alone);
 }
@@ -232,13 +232,12 @@ fn shifts_go_the_way_that_golly_takes_them() {
 fn a_glider_flies_as_far_as_there_is_space() {
     let start = pattern("B3/S23", drawn(GLIDER, 0, 0));
     assert_eq!(jumped(&start, (1 << 126) + 8), drawn(GLIDER, (1 << 124) + 2, (1 << 124) + 2).collect());
-    let too_far_from_origin =
-        |start, generations| jump(start, generations, &Options::default(), &mut |_| ()).unwrap_err();
-    assert_eq!(too_far_from_origin(&start, u128::MAX), EngineError::OutOfRange);
+    let error_of = |start, generations| jump(start, generations, &Options::default(), &mut |_| ()).unwrap_err();
+    assert_eq!(error_of(&start, u128::MAX), EngineError::OutOfRange);
     let at_the_edge = pattern("B3/S23", drawn(GLIDER, (1 << 125) - 3, 0));
-    assert_eq!(too_far_from_origin(&at_the_edge, 4), EngineError::OutOfRange);
+    assert_eq!(error_of(&at_the_edge, 4), EngineError::OutOfRange);
     let oldest = Pattern { generation: u128::MAX, ..start.clone() };
-    assert_eq!(too_far_from_origin(&oldest, 1), EngineError::OutOfRange);
+    assert_eq!(error_of(&oldest, 1), EngineError::OutOfRange);
 }
 
 #[test]

@@ -29,7 +29,7 @@ impl ByteMachine {
         Self { rules, isa: resources.isa, cancel: resources.options.cancel.clone() }
     }
 
-    /// For the generation that is `later` than the coming one.
+    /// Computes one generation of `area`, with the rule that holds `later` generations from now.
     ///
     /// Once the work is cancelled, the result may be wrong. `scratch` is kept only to spare allocating it again.
     pub fn step(&self, later: usize, area: Area, scratch: &mut Vec<u32>) {

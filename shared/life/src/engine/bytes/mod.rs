@@ -1,5 +1,5 @@
-//! The byte engine: a byte for each cell, in tiles, up to four generations a pass. It runs every rule on every grid, and is
-//! used for those that the engines for bits cannot run.
+//! The byte engine: a byte for each cell, in tiles, up to four generations a pass. It runs every rule on every grid,
+//! and is used for those that the engines for bits cannot run.
 //!
 //! Only tiles with a live cell exist, and only those whose window has changed are computed.
 
@@ -44,7 +44,7 @@ pub(crate) struct ByteTiles {
     edge_pieces: HashMap<Place, Vec<Piece>>,
     computed: Vec<Computed>,
     last_awake: usize,
-    /// A tile can sleep only through passes that are alike. 0 if the next cannot be like the last.
+    /// Tiles stay asleep only while passes keep this length. 0 wakes them all for the next.
     last_pass_length: usize,
     alternates: bool,
     fills_empty_space: bool,
@@ -182,7 +182,7 @@ impl ByteTiles {
 
     fn compute<const COUNT: bool>(&mut self, awake: &[Place], generations: usize) -> Result<(), EngineError> {
         let Self { layout, tiles, inner_pieces, edge_pieces, computed, machine, resources, .. } = self;
-        // Along an infinite edge, places are left behind for good.
+        // A spaceship that flies along an endless edge would make this cache grow for ever.
         if edge_pieces.len() > 4 * (tiles.len() + awake.len()) + 64 {
             edge_pieces.clear();
         }
@@ -213,6 +213,7 @@ impl ByteTiles {
             self.tiles.remove(&place);
             return;
         }
+        // A new tile needs no room of its own, since it takes the computed cells.
         let tile = self.tiles.entry(place).or_insert_with(|| Tile::empty(0));
         std::mem::swap(&mut tile.cells, &mut computed.cells);
         tile.counts = computed.counts;
@@ -227,8 +228,8 @@ impl ByteTiles {
                 tile.weight = polynomial::weight(x, y);
             }
             let counts = tile.counts.get_or_insert_with(|| tile::count(&tile.cells, self.layout.side));
-            population += counts.0;
-            hash += u128::from(polynomial::multiply(counts.1, tile.weight));
+            population += counts.population;
+            hash += u128::from(polynomial::multiply(counts.hash, tile.weight));
         }
         Tick { births: 0, population, hash: polynomial::reduce(hash) }
     }

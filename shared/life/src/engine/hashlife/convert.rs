@@ -134,8 +134,11 @@ pub(super) fn tile_count(nodes: Nodes, id: Id, depth: u32, known: &mut HashMap<I
     if id == EMPTY || depth == 0 {
         return (id != EMPTY).into();
     }
-    known.get(&id).copied().unwrap_or_else(|| {
-        let counts = nodes.children(id).map(|child| tile_count(nodes, child, depth - 1, known));
-        *known.entry(id).or_insert(counts.into_iter().fold(0, u64::saturating_add))
-    })
+    if let Some(&count) = known.get(&id) {
+        return count;
+    }
+    let counts = nodes.children(id).map(|child| tile_count(nodes, child, depth - 1, known));
+    let count = counts.into_iter().fold(0, u64::saturating_add);
+    known.insert(id, count);
+    count
 }

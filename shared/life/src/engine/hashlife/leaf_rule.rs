@@ -25,30 +25,33 @@ impl Leaves {
 }
 
 pub(super) enum LeafRule {
-    /// With 1 if the rule alternates and an odd number of generations has passed, and otherwise 0.
-    Bits(Machine, u32),
+    /// `phase` is 1 if the rule alternates and an odd number of generations has passed, and otherwise 0.
+    Bits {
+        machine: Machine,
+        phase: u32,
+    },
     Bytes(ByteMachine),
 }
 
 impl LeafRule {
     pub fn new(start: &Universe, resources: &Resources) -> Self {
         match start.rule.square() {
-            Some(rule) => Self::Bits(Machine::new(rule, start.generation, resources.isa), 0),
+            Some(rule) => Self::Bits { machine: Machine::new(rule, start.generation, resources.isa), phase: 0 },
             None => Self::Bytes(ByteMachine::new(start, resources)),
         }
     }
 
     pub fn leaves(&self) -> Leaves {
-        if let Self::Bits(..) = self { Leaves::Bits } else { Leaves::Bytes }
+        if let Self::Bits { .. } = self { Leaves::Bits } else { Leaves::Bytes }
     }
 
     /// Results of one phase do not hold in the other.
     pub fn phase(&self) -> u32 {
-        if let Self::Bits(_, phase) = self { *phase } else { 0 }
+        if let Self::Bits { phase, .. } = self { *phase } else { 0 }
     }
 
     pub fn pass_generation(&mut self) {
-        if let Self::Bits(machine, phase) = self {
+        if let Self::Bits { machine, phase } = self {
             machine.pass_generations(1);
             *phase ^= u32::from(machine.alternates());
         }
@@ -58,7 +61,7 @@ impl LeafRule {
     #[inline]
     pub fn centre(&self, quarters: &[Leaf; 4], generations: u32, scratch: &mut Vec<u32>) -> Leaf {
         match self {
-            Self::Bits(machine, _) => machine.run(Centre { quarters, generations }),
+            Self::Bits { machine, .. } => machine.run(Centre { quarters, generations }),
             Self::Bytes(machine) => byte_leaf::centre(quarters, generations as usize / 4, machine, scratch),
         }
     }

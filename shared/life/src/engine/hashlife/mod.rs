@@ -1,6 +1,7 @@
 //! HashLife on the unbounded plane: a quadtree in which equal squares are one node, and each node remembers its future.
 //!
 //! A node of level k is 2^k cells square. Its result is its centre, of level k - 1, up to 2^(k-2) generations later.
+//! A stride is one advance of the root, by a power of two generations. Its exponent is called the step.
 
 mod byte_leaf;
 mod chunks;
@@ -55,7 +56,7 @@ const KEEP_RESULTS_UP_TO: usize = 40;
 /// [`COLLECT_AT`] leaves.
 const LARGE_STRIDE: usize = 12;
 
-/// Going on after a pause walks down from the root again. This is far more work than that.
+/// Going on after a pause walks down from the root again. Beside this many results, that walk costs little.
 const LEAST_WORK_BETWEEN_PAUSES: u64 = 4096;
 
 pub(super) struct HashLife {
@@ -178,11 +179,13 @@ impl HashLife {
 
     fn advance_root(&mut self, pause_at: u64) -> Result<(), Stop> {
         self.store.check_cancel()?;
-        // With all life in the middle quarter of the width, none can leave the result in an eighth of it.
+        // The result is only the middle half of the root. So pad the root until all life is in its middle quarter, and
+        // the stride is at most an eighth of its side: then no life can leave the result.
         let (mut id, mut level) = (self.root, self.level);
         let step = self.leaves.level(self.step);
         for _ in 0..(step + 3).saturating_sub(level).max(2) {
             let children = self.store.nodes().children(id);
+            // Child `i` goes into the inner corner of a new quarter, which is corner `3 - i`.
             let quarter = |i: usize| branch_key(array::from_fn(|j| if i + j == 3 { children[i] } else { EMPTY }));
             let quarters = self.store.add(level, array::from_fn(quarter))?;
             level += 1;

@@ -25,7 +25,8 @@ pub(super) const BRANCH_WORDS: usize = BRANCH_KEY_WORDS + 1;
 /// North-west, north-east, south-west, south-east.
 pub(super) type Quad = [Id; 4];
 
-/// A result word is 0, or a result with its label plus 1 in the high half, or this bit with the number of a [`Claim`].
+/// A branch's result word is one of three things: 0; a result, with its label plus 1 in the high half; or this bit with
+/// the number of a [`Claim`]. The label says how far ahead the result is: see `Worker::label`.
 const CLAIMED: u64 = 1 << 63;
 
 /// Marks the branches that some thread has begun on. A new number makes all earlier marks void.

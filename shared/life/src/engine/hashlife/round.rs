@@ -45,7 +45,8 @@ impl Counts {
         self.0.iter().sum()
     }
 
-    /// For each level, how many wanted results are worth sharing, if each needs as much below it as these did.
+    /// For each level, the fewest results that are worth sharing with another thread, judged by how much work at lower
+    /// levels each of these results took.
     pub fn least_to_share(&self) -> [u16; LEVELS] {
         let mut up_to_level = 1;
         self.0.map(|count| {
@@ -111,7 +112,8 @@ impl Round<'_> {
         count.store(count.load(Ordering::Relaxed) + results, Ordering::Relaxed);
         let mut work = unreported.load(Ordering::Relaxed) + results;
         if work >= WORK_BETWEEN_REPORTS {
-            self.progress.work.fetch_add(std::mem::take(&mut work), Ordering::Relaxed);
+            self.progress.work.fetch_add(work, Ordering::Relaxed);
+            work = 0;
         }
         unreported.store(work, Ordering::Relaxed);
     }

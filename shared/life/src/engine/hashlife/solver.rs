@@ -33,7 +33,7 @@ pub(super) struct Solver {
     tallies: Vec<Tally>,
     /// The results that have been computed since the stride began.
     stride_work: u64,
-    /// Going by the latest round.
+    /// [`Counts::least_to_share`] of the latest round.
     least_to_share: [u16; LEVELS],
 }
 

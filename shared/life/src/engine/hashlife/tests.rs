@@ -11,8 +11,8 @@ use super::leaf::Leaf;
 use super::nodes::{Id, LEAF_LEVEL};
 use super::store::Store;
 use super::table::hash;
-use crate::engine::tests::{ACORN, GLIDER, drawn, general, pattern};
-use crate::engine::{EngineError, Method, Options, Resources, Stepper};
+use crate::engine::tests::{ACORN, GLIDER, drawn, general, pattern, stepped};
+use crate::engine::{EngineError, Method, Options, Resources};
 use crate::{CellStates, Pattern};
 
 fn resources(threads: usize, memory_bytes: u64) -> Resources {
@@ -24,14 +24,6 @@ fn resources(threads: usize, memory_bytes: u64) -> Resources {
 fn orchard(rule: &str) -> Pattern {
     let acorn = |index: i128| drawn(ACORN, index % 12 * 71 + index * index % 13, index / 12 * 67 + index % 5);
     pattern(rule, (0..144).flat_map(acorn))
-}
-
-fn by_tiles(start: &Pattern, mut generations: u64) -> CellStates {
-    let mut stepper = Stepper::new(&general(start), Method::Tiles, &resources(1, 1 << 30)).unwrap();
-    while generations > 0 {
-        generations -= stepper.pass(generations).unwrap();
-    }
-    stepper.into_cells().unwrap()
 }
 
 fn hashed(start: &Pattern, mut generations: u128, most_work: u64, with: &Resources) -> Result<HashLife, EngineError> {
@@ -106,7 +98,7 @@ fn threads_pauses_and_collections_change_nothing() {
     const SCARCE: u64 = 6 << 20;
     for (rule, generations) in [("B3/S23", 1024), ("B38/S23", 1023)] {
         let start = orchard(rule);
-        let expected = by_tiles(&start, generations);
+        let expected = CellStates::from(stepped(&start, Method::Tiles, generations, &resources(1, AMPLE)));
         for (threads, memory_bytes, most_work) in [(1, SCARCE, 1), (2, AMPLE, u64::MAX), (7, AMPLE, 1), (5, SCARCE, 1)]
         {
             let life = hashed(&start, generations.into(), most_work, &resources(threads, memory_bytes)).unwrap();

@@ -33,7 +33,7 @@ impl<'a> Worker<'a> {
         self.round.step.min(level - 2)
     }
 
-    /// What the results of `level` are filed under: their step, and which of an alternating rule's two it began with.
+    /// Stored with each result of `level`, which is valid only for the same step and the same phase of the rule.
     fn label(&self, level: u32) -> u32 {
         2 * self.step(level) + self.round.rule.phase()
     }
@@ -100,7 +100,7 @@ impl<'a> Worker<'a> {
             || Self::new(round).compute_unclaimed(ids, second, level).inspect_err(|_| round.stop()),
         );
         match outcomes {
-            // A pause may be only the echo of the other's reason to stop.
+            // One half may have paused only because the other stopped, so any other reason comes first.
             (Ok(()) | Err(Stop::Paused), Err(stop)) | (Err(stop), _) => Err(stop),
             (Ok(()), Ok(())) => Ok(()),
         }

@@ -13,7 +13,7 @@ pub(in crate::engine) struct LaneArray(pub [u64; 8]);
 pub(in crate::engine) trait Lanes:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
-    /// A vector of half as many lanes. Only that of a kernel's vector is used, so a narrower vector names itself.
+    /// For a vector of eight lanes, one of four. Nothing uses the half of a narrower vector, which may be `Self`.
     type Half: Lanes;
 
     const COUNT: usize;
@@ -71,7 +71,8 @@ pub(in crate::engine) trait LaneWise: Copy {
     fn apply<R: Lanes>(self, a: [R; 8], b: [R; 8]) -> [R; 8];
 }
 
-/// Work to compile once for each instruction set.
+/// Work to compile once for each instruction set. `run`, and all that it does with vectors, must be `#[inline(always)]`
+/// and outside closures, or it is compiled without the wider instructions.
 pub(in crate::engine) trait Kernel {
     type Output;
 

@@ -13,7 +13,8 @@ pub(super) use methods;
 macro_rules! instructions {
     ($(fn $name:ident $arguments:tt -> $output:ty $body:block)*) => {
         // SAFETY: a register type is private to its module, which hands it to kernels only from a function that
-        // requires its instructions. Loads and stores go through slices that were cut to the register's length.
+        // requires its instructions. (`run_avx512` hands out AVX2 too, as its `Half`, and AVX-512 implies AVX2.) Loads
+        // and stores go through slices that were cut to the register's length.
         $(#[inline(always)] fn $name $arguments -> $output { unsafe { $body } })*
     };
 }

@@ -1,8 +1,7 @@
 //! Vectors of 64-bit lanes, and the run-time choice of the instructions behind them.
 //!
-//! A kernel is written once, against [`Lanes`], and always sees eight lanes. [`Isa::run`] compiles it for each
-//! instruction set. For that to work, all that a kernel does with vectors must be `#[inline(always)]` and outside
-//! closures: a function that is not inlined is compiled without the wider instructions.
+//! A [`Kernel`] is written once, against [`Lanes`], and always sees eight lanes. [`Isa::run`] compiles it for each
+//! instruction set.
 #![allow(unsafe_code, reason = "vector instructions may be used only once the processor is known to have them")]
 
 mod lanes;

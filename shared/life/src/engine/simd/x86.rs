@@ -9,7 +9,7 @@ pub fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")
 }
 
-/// The extensions leave out the first AVX-512 processors, which slow their clocks for it.
+/// Asking for these extensions rules out the first AVX-512 processors, which slow their clocks when it is used.
 pub fn has_avx512() -> bool {
     is_x86_feature_detected!("avx512f")
         && is_x86_feature_detected!("avx512vl")

@@ -8,7 +8,7 @@ use crate::engine::window::{self, Window};
 
 /// The most generations in a pass: as many as the margin is wide.
 pub(super) const MAX_PASS: usize = MARGIN;
-const _: () = assert!(MAX_PASS <= DIRECTIONS.len(), "a pass goes through its generations and the neighbours together");
+const _: () = assert!(MAX_PASS <= DIRECTIONS.len(), "`Advance` prefetches one neighbour in each generation");
 
 /// One tile's counts for one generation. The hash is as if its window were at the origin.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -42,7 +42,7 @@ pub(super) fn affected_tiles(LaneArray(lanes): LaneArray) -> NeighbourMask {
     parts.iter().rev().fold(0, |affected, &part| affected << 1 | NeighbourMask::from(part != 0))
 }
 
-/// Computes an outcome for each of `tiles`.
+/// Fills each of `results` from the tile at the same index in `tiles`.
 pub(super) struct Advance<'a, const COUNT: bool> {
     pub map: &'a TileMap,
     pub tiles: &'a [TileId],
