@@ -2,7 +2,7 @@
 
 /// Starts fetching `item` into the cache, without waiting for it.
 #[inline(always)]
-#[allow(unsafe_code)]
+#[allow(unsafe_code, reason = "a prefetch has no safe form")]
 pub fn prefetch<T>(item: &T) {
     let address = std::ptr::from_ref(item);
     #[cfg(target_arch = "x86_64")]
@@ -12,7 +12,7 @@ pub fn prefetch<T>(item: &T) {
         _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
     #[cfg(target_arch = "aarch64")]
-    // SAFETY: as above.
+    // SAFETY: every AArch64 processor has the instruction, which changes nothing.
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, preserves_flags, readonly));
     }

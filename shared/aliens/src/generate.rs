@@ -18,6 +18,11 @@ const SYLLABLES: u64 = (ONSETS.len() * VOWELS.len()) as u64;
 /// Names any shorter would often be words.
 const MIN_SYLLABLES: u32 = 3;
 
+// Each kind of choice has its own fork of the seed's stream.
+const ROADS_FORK: u64 = 1;
+const SYLLABLES_FORK: u64 = 2;
+const ENDINGS_FORK: u64 = 3;
+
 /// A recipe for a map of `side` by `side` cities. The same recipe always gives the same bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Generator {
@@ -58,9 +63,10 @@ impl Generator {
     pub fn write(&self, mut out: impl Write) -> io::Result<()> {
         let side = self.side as i32;
         let names = |y: i32| -> Vec<String> {
-            (0..side).filter(|_| (0..side).contains(&y)).map(|x| self.name((y * side + x) as u64)).collect()
+            (0..side).filter(|_| y < side).map(|x| self.name((y * side + x) as u64)).collect()
         };
-        let mut rows = [Vec::new(), names(-1), names(0)];
+        // The names of the rows above, at and below `y`. A row off the map has none.
+        let mut rows = [Vec::new(), Vec::new(), names(0)];
         let mut text = String::new();
         for y in 0..side {
             rows.rotate_left(1);
@@ -86,7 +92,7 @@ impl Generator {
         let (dx, dy) = direction.step();
         // Both ends of a road must draw alike, so it is numbered from its north-western end.
         let city = (y + dy.min(0)) * self.side as i32 + x + dx.min(0);
-        let draw = Stream(self.seed).fork(1).draw(2 * city as u64 + u64::from(dy != 0));
+        let draw = Stream(self.seed).fork(ROADS_FORK).draw(2 * city as u64 + u64::from(dy != 0));
         (!self.partial || dx + dy > 0) && draw >> 11 >= self.missing
     }
 
@@ -94,7 +100,7 @@ impl Generator {
     fn name(&self, city: u64) -> String {
         let length = (u64::from(self.side).pow(2).ilog(SYLLABLES) + 1).max(MIN_SYLLABLES);
         let top = SYLLABLES.pow(length - 1);
-        let random = Stream(self.seed).fork(2);
+        let random = Stream(self.seed).fork(SYLLABLES_FORK);
         let mut number = city;
         for step in 0..2 * length {
             let rest = number / SYLLABLES;
@@ -108,7 +114,7 @@ impl Generator {
             name.extend([ONSETS[syllable / VOWELS.len()], VOWELS[syllable % VOWELS.len()]]);
             number /= SYLLABLES;
         }
-        name.push_str(ENDINGS[Stream(self.seed).fork(3).pick(city, ENDINGS.len())]);
+        name.push_str(ENDINGS[Stream(self.seed).fork(ENDINGS_FORK).pick(city, ENDINGS.len())]);
         name[..1].make_ascii_uppercase();
         name
     }

@@ -12,7 +12,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// The most that the engine can hold: it counts a city's aliens in 28 bits, and either takes gigabytes.
+    /// The most that the engine can hold: a city's number has 27 bits, and its count of aliens has 28.
     pub const MAX: Self = Self { cities: 100_000_000, aliens: 100_000_000 };
 
     pub(crate) fn max_cities(&self) -> u32 {

@@ -15,6 +15,8 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// As [`Fight`](crate::Fight) writes it.
 const FIGHT: &[u8] = b" has been destroyed by alien ";
 
+/// The map without fences, `//` comments and fights.
+///
 /// Line ends stay, so that errors name the lines of the original. A map with nothing to take out comes back untouched.
 pub fn clean_pasted_map(map: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
     let decoded = match from_utf16(&map) {

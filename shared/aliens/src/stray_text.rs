@@ -34,7 +34,7 @@ fn has_file_ending(name: &[u8]) -> bool {
     FILE_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
-/// Of a short name it looks only at the ends, since a map may have millions.
+/// A map may have millions of names, so each search is behind a quicker test: for punctuation, or for length.
 fn is_stray(name: &[u8]) -> bool {
     let has_stray_start = name.first().is_some_and(|byte| byte.is_ascii_punctuation() && STRAY_STARTS.contains(byte));
     let has_stray_end = name.last().is_some_and(|byte| byte.is_ascii_punctuation() && STRAY_ENDS.contains(byte));

@@ -26,10 +26,11 @@ pub fn write_map(
 ) -> io::Result<()> {
     let threads = thread_count(threads, names.len() / CITIES_PER_THREAD);
     let blocks = names.len().div_ceil(CITIES_PER_BLOCK);
-    map_in_order(threads, blocks, |n| block(n, names, network, ruined), |_, text| out.write_all(&text))
+    map_in_order(threads, blocks, |n| block_text(n, names, network, ruined), |_, text| out.write_all(&text))
 }
 
-fn block(n: usize, names: &Names, network: &Network, ruined: &[bool]) -> Vec<u8> {
+/// The lines of the standing cities in block `n`.
+fn block_text(n: usize, names: &Names, network: &Network, ruined: &[bool]) -> Vec<u8> {
     let labels =
         Direction::ALL.map(Direction::label).map(|label| (padded::<LABEL_BYTES>(label.as_bytes()), label.len()));
     let mut text = vec![0; 64 * CITIES_PER_BLOCK];

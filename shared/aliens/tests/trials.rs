@@ -68,7 +68,9 @@ proptest! {
         let map = Arc::new(parse(&text));
         let names: Vec<&str> = text.lines().map(|line| line.split(' ').next().unwrap()).collect();
         let mut plan = plan_for("1", rules);
-        (plan.fight_at, plan.max_moves, plan.seed) = (fight_at, max_moves, seed);
+        plan.fight_at = fight_at;
+        plan.max_moves = max_moves;
+        plan.seed = seed;
         let mut engine = Trials::new(&map, &plan);
         for trial in 0..6 {
             let settings = warren_aliens::Settings { aliens, rules, fight_at, max_moves, seed: seed.wrapping_add(trial) };
@@ -130,7 +132,8 @@ fn the_search_ends_where_one_alien_fewer_falls_short() {
     for rules in [Rules::AliensMove, Rules::CitiesMove] {
         for (share, cities) in [("1%", 1.0), ("50%", 50.0), ("1", 100.0)] {
             let mut plan = search_for(share, rules);
-            (plan.trials, plan.max_moves) = (10, 100);
+            plan.trials = 10;
+            plan.max_moves = 100;
             let report = play_all(&map, &plan);
             let needed = report.needed.unwrap();
             let mut check = plan.clone();

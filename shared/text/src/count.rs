@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 const GROUP_SEPARATORS: [char; 2] = [',', '_'];
-/// No integer type has more.
+/// The decimal digits of `u128::MAX`, the widest integer.
 const MOST_DIGITS: usize = 39;
 /// How much of a bad count the error quotes.
 const QUOTED_CHARS: usize = 50;

@@ -14,6 +14,9 @@ use crate::roads::{CityId, NOWHERE};
 /// The fewest aliens that are worth handing to another thread.
 pub const ALIENS_PER_THREAD: usize = 2048;
 
+/// Aliens are sorted by city this often, so that one after another reads nearby memory.
+const ROUNDS_BETWEEN_SORTS: u32 = 1024;
+
 /// The aliens in one range of cities. Aligned so that no two threads write to one cache line.
 #[derive(Default)]
 #[repr(align(128))]
@@ -29,8 +32,8 @@ struct Band {
 
 impl Band {
     fn play(&mut self, first: usize, cities: &mut [City], round: Round) -> Result<(), Cancelled> {
-        if round.number % 1024 == 1 {
-            self.aliens.sort_unstable_by_key(|a| a.city);
+        if round.number % ROUNDS_BETWEEN_SORTS == 1 {
+            self.aliens.sort_unstable_by_key(|alien| alien.city);
         }
         move_aliens(&mut self.aliens, cities, first, round, |alien, to, cities| {
             let here = &mut cities[alien.city as usize - first];

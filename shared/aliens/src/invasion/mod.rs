@@ -319,6 +319,6 @@ impl Invasion {
     }
 
     fn survivors(&self) -> u32 {
-        self.outcome.aliens - self.world.losses.trapped - self.world.losses.dead.len() as u32
+        self.outcome.aliens - self.world.losses.aliens()
     }
 }

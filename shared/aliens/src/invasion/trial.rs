@@ -22,7 +22,7 @@ pub struct FinalCounts {
     pub rounds: u32,
 }
 
-/// A map that is ready for invasions under one of the rules.
+/// A map that is ready for invasions under rules 1 or rules 2.
 pub struct Battlefield {
     untouched_cities: Vec<City>,
     world: World,
@@ -53,7 +53,7 @@ impl Battlefield {
         let Self { untouched_cities, world, survey } = self;
         world.reset(untouched_cities);
         let count = settings.aliens as u32;
-        let survivors = |world: &World| count - world.losses.trapped - world.losses.dead.len() as u32;
+        let survivors = |world: &World| count - world.losses.aliens();
         let landing = Round::new(0, settings, cancel);
         // A single band holds the aliens under either rules.
         let mut bands = Bands::new(world.cities.len(), 1);

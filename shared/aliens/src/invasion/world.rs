@@ -121,6 +121,7 @@ impl City {
     /// Where `alien` goes from here: `NOWHERE` from a ruin, or from a city with no road to a standing one.
     #[inline]
     pub fn destination(&self, alien: u32, random: Stream) -> CityId {
+        // The pick is always below 4. The `% 4` spares a bounds check.
         self.open[random.pick(alien.into(), self.roads() as usize) % 4]
     }
 }
@@ -144,6 +145,11 @@ pub struct Losses {
 }
 
 impl Losses {
+    /// The aliens that died in fights or were trapped.
+    pub fn aliens(&self) -> u32 {
+        self.dead.len() as u32 + self.trapped
+    }
+
     /// Destroys a city and closes the roads into it.
     #[cold]
     pub fn destroy(&mut self, cities: &mut [City], one_way: &OneWayRoads, city: CityId, round: u32) {
@@ -165,6 +171,7 @@ impl Losses {
         if city.is_ruin() {
             self.dead[city.aliens() as usize] = alien;
             self.unfilled_places -= 1;
+            // In a ruin, this moves on to the next place in `dead`.
             city.enter();
         } else {
             self.trapped += 1;

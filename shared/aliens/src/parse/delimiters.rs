@@ -18,7 +18,7 @@ pub struct Delimiters<'a> {
 
 impl<'a> Delimiters<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        Self { text, block: 0, bits: first_block(text) }
+        Self { text, block: 0, bits: delimiter_bits(text) }
     }
 }
 
@@ -29,7 +29,7 @@ impl Iterator for Delimiters<'_> {
     fn next(&mut self) -> Option<usize> {
         while self.bits == 0 {
             self.block += BLOCK_BYTES;
-            self.bits = first_block(self.text.get(self.block..)?);
+            self.bits = delimiter_bits(self.text.get(self.block..)?);
         }
         let at = self.block + self.bits.trailing_zeros() as usize;
         self.bits &= self.bits - 1;
@@ -37,8 +37,9 @@ impl Iterator for Delimiters<'_> {
     }
 }
 
+/// A bit for each delimiter in the first block of `text`.
 #[inline(always)]
-fn first_block(text: &[u8]) -> u64 {
+fn delimiter_bits(text: &[u8]) -> u64 {
     let block: [u8; BLOCK_BYTES] = text.first_chunk().copied().unwrap_or_else(|| padded(text));
     let delimiters = |bytes: [u8; 16]| {
         let is = |mark| u8x16::from_array(bytes).simd_eq(u8x16::splat(mark));

@@ -15,14 +15,14 @@ use crate::error::Error;
 use crate::excerpt::excerpt;
 use crate::limits::check_limit;
 
-pub const MAX_POINTS: usize = 100;
+const MAX_POINTS: usize = 100;
 
 const HOW_TO_WRITE: &str = "write a list as `500,4000` or `1000..9000/1000`, or with spaces: `1,500 4,000`";
 
 /// A list of numbers of aliens, such as `500,4000` or `1000..9000/1000`. It is kept rising, without repeats.
 ///
-/// Commas part the numbers, so `100,400` is two. They mark thousands instead if spaces or semicolons part the numbers
-/// (`1,500 4,000`), or if a zero follows any of them (`5,000`).
+/// Commas separate the numbers, so `100,400` is two. They mark thousands instead if spaces or semicolons separate the
+/// numbers (`1,500 4,000`), or if a zero follows any comma (`5,000`).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "WrittenList")]
 pub struct AlienCounts(Vec<u64>);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::counts::{self, AlienCounts};
+use super::counts::AlienCounts;
 use super::report::{TrialPoint, TrialReport};
 use super::search::{PathEnd, Search};
 use super::share::Share;
@@ -68,7 +68,6 @@ pub struct TrialChoices {
 impl TrialPlan {
     pub const DEFAULT_TRIALS: u64 = 100;
     pub const MAX_TRIALS: u64 = 10_000_000;
-    pub const MAX_POINTS: usize = counts::MAX_POINTS;
     pub const MAX_ALIENS: u64 = 10_000_000;
 
     /// A plan with the defaults of `rules`.
@@ -177,7 +176,7 @@ impl TrialPlan {
     }
 
     /// The invasion that is trial number `trial`, from 0, with this many aliens.
-    pub fn settings(&self, aliens: u64, trial: u64) -> Settings {
+    pub(crate) fn settings(&self, aliens: u64, trial: u64) -> Settings {
         let Self { rules, fight_at, max_moves, .. } = *self;
         Settings { aliens, rules, fight_at, max_moves, seed: self.seed.wrapping_add(trial) }
     }

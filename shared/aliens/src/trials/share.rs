@@ -22,8 +22,8 @@ pub struct Share {
 }
 
 impl Share {
-    /// This share of `whole`, which may be a fraction.
-    pub fn of(self, whole: u32) -> f64 {
+    /// This share of `whole`, not rounded.
+    pub(crate) fn of(self, whole: u32) -> f64 {
         f64::from(self.millionths) * f64::from(whole) / f64::from(MILLION)
     }
 
