@@ -23,7 +23,10 @@ pub async fn answer(
             let format = pattern_file::parse_format(query.format.as_deref())?;
             let game = context.existing(game)?;
             let board = board_at(life, game, query.generation.unwrap_or(game.state.generation).0, context).await?;
-            let export = pattern_file::export(format, &query, notes(game, context).await?, &board.allowance)?;
+            let mut export = pattern_file::export(format, &query, &board.allowance)?;
+            if export.writes_notes() {
+                export.notes = load_notes(game, context).await?;
+            }
             context.compute(|| pattern_file::write(board.pattern(), &export, &board.allowance, context)).await
         }
         LifeQuery::Viewport(query) => {
@@ -41,7 +44,7 @@ pub async fn answer(
     }
 }
 
-async fn notes(game: &Game<Life>, context: &Context) -> Result<Notes, Problem> {
+async fn load_notes(game: &Game<Life>, context: &Context) -> Result<Notes, Problem> {
     match &game.state.notes {
         Some(notes) if game.checkpoint.is_from_file => {
             serde_json::from_slice(&context.load(notes).await?).map_err(Problem::bad_input)

@@ -3,7 +3,7 @@
 use warren_api::life::{BoardRequest, ObjectCells, ObjectsQuery, SoupQuery};
 use warren_events::{Problem, excerpt};
 use warren_game::{Answer, AnswerWriter, Context, GameError};
-use warren_life::{Error, Notes, PatternFile, Soups};
+use warren_life::{Error, PatternFile, Soups};
 
 use crate::allowance::{Allowance, Room};
 use crate::error::problem;
@@ -18,7 +18,7 @@ pub async fn soup(life: &Life, query: SoupQuery, context: &Context) -> Result<An
     let rule = game_rule::requested(query.rule.as_deref(), &life.rule_folders, context).await?.unwrap_or_default();
     let soups = Soups::new(&query.seed, rule, query.symmetry.unwrap_or_default()).map_err(problem)?;
     let allowance = Allowance::reserve(life, 0, Room::Modest, context).await?;
-    let export = pattern_file::export(format, &BoardRequest::default(), Notes::default(), &allowance)?;
+    let export = pattern_file::export(format, &BoardRequest::default(), &allowance)?;
     context.compute(|| pattern_file::write(&soups.soup(query.index.0), &export, &allowance, context)).await
 }
 

@@ -88,12 +88,13 @@ async fn edits_keep_and_check_states() {
 }
 
 #[tokio::test]
-async fn a_files_notes_go_with_its_board_and_not_with_a_later_soup() {
+async fn a_files_notes_go_with_its_whole_board_and_not_with_a_part_or_a_later_soup() {
     let mut game = given("#N Blinker\n#O Somebody\n#C It turns.\nx = 3, y = 1\n3o!").await;
     game.command(json!("step")).await.unwrap();
     let has_notes =
         async |game: &Game| board(game, json!({})).await.contains("#N Blinker\n#O Somebody\n#C It turns.\n");
     assert!(has_notes(&game).await);
+    assert!(!board(&game, json!({"x": 0, "y": 0, "width": 2, "height": 2})).await.contains("Blinker"));
     game.command(json!({"randomize": {}})).await.unwrap();
     assert!(!has_notes(&game).await);
     game.command(json!("undo")).await.unwrap();

@@ -70,10 +70,7 @@ impl Destination {
         if self.export.format == Format::Gif {
             self.first_board = Some(file.universe.clone());
         }
-        // The notes are about the whole pattern.
-        if self.export.area.is_none() {
-            self.export.notes = file.notes.clone();
-        }
+        self.export.notes = file.notes.clone();
     }
 
     /// Makes a GIF of an oscillator or a spaceship one period long, however long the run is.

@@ -11,7 +11,7 @@ use crate::rect::Rect;
 pub struct Export {
     pub format: Format,
     pub options: WriteOptions,
-    /// Written where the format can hold them.
+    /// Written only if [`writes_notes`](Self::writes_notes).
     pub notes: Notes,
     /// A picture shows exactly this rectangle, and any other format has only the cells inside it.
     pub area: Option<Rect>,
@@ -24,5 +24,10 @@ pub struct Export {
 impl Export {
     pub fn new(format: Format, options: WriteOptions) -> Self {
         Self { format, options, notes: Notes::default(), area: None, step: None, loops: false }
+    }
+
+    /// Notes are about the whole pattern, so a part of it gets none. Pictures and JSON cannot hold them.
+    pub fn writes_notes(&self) -> bool {
+        self.area.is_none() && !matches!(self.format, Format::Png | Format::Gif | Format::Json)
     }
 }

@@ -86,7 +86,9 @@ impl Export {
     }
 
     fn write_plain(&self, board: &Universe, output: &mut dyn Write) -> Result<(), Error> {
-        let Self { format, options, notes, area, .. } = self;
+        let Self { format, options, area, .. } = self;
+        let no_notes = Notes::default();
+        let notes = if self.writes_notes() { &self.notes } else { &no_notes };
         let part = &area.map_or_else(|| board.clone(), |area| board.cropped(area));
         let mut limited = LimitedWriter::new(output, options);
         let limits = &options.limits;
