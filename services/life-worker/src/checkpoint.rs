@@ -27,7 +27,8 @@ pub struct Checkpoint {
     pub history: History,
     pub unwatched: Unwatched,
     pub jump_progress: Option<JumpProgress>,
-    /// These two are not in the state, since a game of release 0.1.0 has edits in its chain and no such record of them.
+    /// This and `can_redo` are not in the state, which must follow from the events: a game of release 0.1.0 has edits
+    /// among its events, and yet starts with nothing to undo.
     #[serde(default)]
     pub can_undo: bool,
     #[serde(default)]
@@ -83,14 +84,13 @@ impl Checkpoint {
     /// For a board with no past.
     pub async fn new(snapshot: Snapshot, context: &Context) -> Result<Self, Problem> {
         let board = SavedBoard::store(snapshot.bytes, snapshot.is_run, context).await?;
-        let (history, unwatched) = Default::default();
         let mut rule = RuleDetails::default();
         rule.change_to(&snapshot.rule, context).await?;
         Ok(Self {
             board,
             outcome: snapshot.outcome,
-            history,
-            unwatched,
+            history: History::default(),
+            unwatched: Unwatched::default(),
             jump_progress: None,
             can_undo: false,
             can_redo: false,
@@ -99,10 +99,11 @@ impl Checkpoint {
         })
     }
 
+    /// Leaves `rule` as it is. Working that out hashes a rule's whole file, and only a command can change it.
     pub async fn replace_board(&mut self, snapshot: Snapshot, context: &Context) -> Result<(), Problem> {
         self.board = SavedBoard::store(snapshot.bytes, snapshot.is_run, context).await?;
         self.outcome = snapshot.outcome;
-        self.rule.change_to(&snapshot.rule, context).await
+        Ok(())
     }
 
     pub fn blobs(&self) -> impl Iterator<Item = &BlobId> {

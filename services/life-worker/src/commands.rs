@@ -150,7 +150,7 @@ impl Commands<'_> {
         self.refuse_during_jump()?;
         let state = &self.game.state;
         let rule = game_rule::requested(changes.rule.as_deref(), &self.life.rule_folders, self.context).await?;
-        // A new file may have the name of the old.
+        // Names are not enough to compare, since a new rule file may have the same name as the old one.
         let rule =
             rule.filter(|rule| rule.to_string() != state.rule || RuleDetails::of(rule) != self.game.checkpoint.rule);
         let rule_file = rule.as_ref().and_then(game_rule::file_to_record);
@@ -208,6 +208,9 @@ impl Commands<'_> {
         };
         let (events, snapshot, _allowance) = self.context.compute(compute).await?;
         let mut checkpoint = self.checkpoint();
+        if events.iter().any(|event| matches!(event, LifeEvent::Change { rule: Some(_), .. })) {
+            checkpoint.rule.change_to(&snapshot.rule, self.context).await?;
+        }
         checkpoint.replace_board(snapshot, self.context).await?;
         Ok(Some(decision_on_board(events, checkpoint)))
     }
