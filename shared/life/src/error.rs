@@ -5,6 +5,9 @@ use std::io;
 use crate::engine::error::EngineError;
 use crate::limit_messages::OVER_MEMORY_LIMIT;
 
+/// How every message about the limit on a file's size starts.
+const OVER_FILE_LIMIT: &str = "the file, uncompressed, is larger than the limit";
+
 /// Why a rule, a file or a request about a pattern was refused.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -31,6 +34,11 @@ impl Error {
     pub fn is_memory_limit(&self) -> bool {
         matches!(self, Self::Limit(message) if message.contains(OVER_MEMORY_LIMIT))
     }
+
+    /// Whether the limit that was passed is one of the caller's [`Limits`](crate::Limits). All others are fixed.
+    pub fn is_adjustable_limit(&self) -> bool {
+        self.is_memory_limit() || matches!(self, Self::Limit(message) if message.contains(OVER_FILE_LIMIT))
+    }
 }
 
 impl From<EngineError> for Error {
@@ -40,5 +48,19 @@ impl From<EngineError> for Error {
             EngineError::Memory { .. } | EngineError::OutOfRange => Self::Limit(error.to_string()),
             EngineError::Unreadable(_) => Self::Invalid(error.to_string()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::limits::Limits;
+
+    #[test]
+    fn only_the_limits_on_memory_and_files_are_adjustable() {
+        let limits = Limits { memory_bytes: 1, file_bytes: 1 };
+        assert!(limits.check_memory(2).unwrap_err().is_adjustable_limit());
+        assert!(limits.check_file(2).unwrap_err().is_adjustable_limit());
+        assert!(!Error::from(EngineError::OutOfRange).is_adjustable_limit());
     }
 }

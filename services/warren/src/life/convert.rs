@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::Args;
-use warren_life::{Export, Format, WriteOptions};
+use warren_life::{Export, Format, ReadOptions, WriteOptions};
 
 use super::arguments::ResourceArgs;
 use super::destination::write_board;
@@ -56,17 +56,32 @@ pub fn run(args: &ConvertArgs) -> anyhow::Result<()> {
         }
     }
     let mut taken: HashSet<PathBuf> = conversions.iter().filter_map(|one| one.source.canonicalize().ok()).collect();
-    let mut failures = 0;
-    for conversion in &conversions {
-        if let Err(error) = conversion.convert(args, &mut taken) {
-            terminal::note(format_args!("error: {}", terminal::printable(format!("{error:#}"))));
-            failures += 1;
+    let mut converted = 0;
+    // `--rule` is read again for each folder, since a rule's name is looked up in the pattern's own folder first.
+    for in_one_folder in conversions.chunk_by(|one, next| one.source.parent() == next.source.parent()) {
+        let read_options = match args.rule.read_options(&in_one_folder[0].source, args.resources.limits()) {
+            Ok(options) => options,
+            Err(error) => {
+                print_error(&error);
+                continue;
+            }
+        };
+        for conversion in in_one_folder {
+            match conversion.convert(args, &read_options, &mut taken) {
+                Ok(()) => converted += 1,
+                Err(error) => print_error(&error),
+            }
         }
     }
     let files = counted(conversions.len() as u64, "file", "files");
-    terminal::print_line(format_args!("Converted {} of {files}.", conversions.len() - failures))?;
+    terminal::print_line(format_args!("Converted {converted} of {files}."))?;
+    let failures = conversions.len() - converted;
     ensure!(failures == 0, "{} could not be converted", counted(failures as u64, "file", "files"));
     Ok(())
+}
+
+fn print_error(error: &anyhow::Error) {
+    terminal::note(format_args!("error: {}", terminal::printable(format!("{error:#}"))));
 }
 
 /// Does not follow links to folders, which could lead in a circle.
@@ -97,16 +112,21 @@ impl Conversion {
     }
 
     /// `taken` has the files that are read or have been written, none of which may be replaced.
-    fn convert(&self, args: &ConvertArgs, taken: &mut HashSet<PathBuf>) -> anyhow::Result<()> {
+    fn convert(
+        &self,
+        args: &ConvertArgs,
+        read_options: &ReadOptions,
+        taken: &mut HashSet<PathBuf>,
+    ) -> anyhow::Result<()> {
         let Self { source, target } = self;
-        let limits = args.resources.limits();
-        let file = first_board::open(source, &args.rule, &limits)?;
+        let file = first_board::open_with_options(source, read_options)?;
         let is_taken = target.canonicalize().is_ok_and(|target| taken.contains(&target));
         ensure!(
             !is_taken,
             "{source:?} would replace {target:?}, which is also read or written; rename one, or change --out-dir"
         );
 
+        let limits = args.resources.limits();
         let options = WriteOptions { limits, engine: args.resources.engine_options(), ..WriteOptions::default() };
         let mut export = Export::new(args.format, options);
         export.notes = file.notes;

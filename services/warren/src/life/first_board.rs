@@ -68,9 +68,10 @@ fn random_board(args: &RunArgs) -> anyhow::Result<FirstBoard> {
 /// Reads the pattern that an argument names. A file wins over a built-in pattern of the same name, so that adding a
 /// built-in pattern never changes what an existing command does.
 pub fn open(path: &Path, rule_args: &RuleArgs, limits: &Limits) -> anyhow::Result<PatternFile> {
-    let mut options = ReadOptions::new(*limits);
-    options.folders = rule_args.folders(Some(path));
-    options.rule = rule_args.rule(&options.folders)?;
+    open_with_options(path, &rule_args.read_options(path, *limits)?)
+}
+
+pub fn open_with_options(path: &Path, options: &ReadOptions) -> anyhow::Result<PatternFile> {
     let file = read_named(path, options)?;
     for warning in &file.warnings {
         terminal::note(format_args!("warning: {}: {}", terminal::input_name(path), terminal::printable(warning)));
@@ -78,15 +79,15 @@ pub fn open(path: &Path, rule_args: &RuleArgs, limits: &Limits) -> anyhow::Resul
     Ok(file)
 }
 
-fn read_named(path: &Path, options: ReadOptions) -> anyhow::Result<PatternFile> {
-    let read = |input: &mut dyn Read| PatternFile::read(input, &options).map_err(with_memory_advice);
+fn read_named(path: &Path, options: &ReadOptions) -> anyhow::Result<PatternFile> {
+    let read = |input: &mut dyn Read| PatternFile::read(input, options).map_err(with_memory_advice);
     if path == Path::new("-") {
         return read(&mut io::stdin().lock()).context("standard input");
     }
     let name = path.to_string_lossy();
     let is_file = path.exists() && !path.is_dir();
     if !is_file && let Some(built_in) = BuiltIn::find(&name) {
-        return Ok(built_in.open(options.rule)?);
+        return Ok(built_in.open(options.rule.clone())?);
     }
     let printable_name = terminal::input_name(path);
     match File::open(path) {
@@ -112,9 +113,5 @@ fn is_apgcode(name: &str) -> bool {
 }
 
 fn with_memory_advice(error: Error) -> anyhow::Error {
-    match error {
-        // The limits on a rule are fixed.
-        Error::Limit(cause) if !cause.contains("rule") => anyhow!("{cause} (--memory raises the limits on size)"),
-        error => error.into(),
-    }
+    if error.is_adjustable_limit() { anyhow!("{error} (--memory raises the limits on size)") } else { error.into() }
 }

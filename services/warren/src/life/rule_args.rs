@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::Args;
-use warren_life::{Automaton, RuleFolders};
+use warren_life::{Automaton, Limits, ReadOptions, RuleFolders};
 
 #[derive(Args)]
 pub struct RuleArgs {
@@ -21,6 +21,14 @@ pub struct RuleArgs {
 }
 
 impl RuleArgs {
+    /// The options are the same for every pattern in one folder.
+    pub fn read_options(&self, pattern: &Path, limits: Limits) -> anyhow::Result<ReadOptions<'static>> {
+        let mut options = ReadOptions::new(limits);
+        options.folders = self.folders(Some(pattern));
+        options.rule = self.rule(&options.folders)?;
+        Ok(options)
+    }
+
     pub fn folders(&self, pattern: Option<&Path>) -> RuleFolders {
         let folders = RuleFolders::or_gollys(&self.rules_dir);
         match pattern.and_then(Path::parent) {

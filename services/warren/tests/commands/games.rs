@@ -65,7 +65,7 @@ fn ctrl_c_stops_a_run_on_the_server() {
     let mut run = Running::start(server.command("life run gosper-gun"));
     let mut notes = BufReader::new(run.0.stderr.take().unwrap()).lines();
     assert!(notes.next().unwrap().unwrap().starts_with("Game "));
-    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", run.0.id())]).status().unwrap();
+    crate::harness::press_ctrl_c(&run.0);
     assert_eq!(run.0.wait().unwrap().code(), Some(130));
     assert_eq!(server.run("games list --json").json()[0]["status"], "paused");
 }

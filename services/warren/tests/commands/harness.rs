@@ -70,6 +70,11 @@ pub fn warren(words: &str, stdin: impl Into<Vec<u8>>) -> Output {
     output(command(words), stdin)
 }
 
+#[cfg(unix)]
+pub fn press_ctrl_c(child: &Child) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+}
+
 /// A child process that is killed when dropped.
 pub struct Running(pub Child);
 

@@ -164,6 +164,14 @@ fn bad_input_is_refused_with_its_cause() {
 }
 
 #[test]
+fn more_memory_is_suggested_only_if_it_would_help() {
+    assert!(refusal(&mut life(examples(), "run --random 9000x9000 --memory 1M")).contains("--memory raises"));
+    let past_the_edge = "[M2]\n200 0 0 0 0\n";
+    let message = refusal(life(examples(), "run -").write_stdin(past_the_edge));
+    assert!(message.contains("2^125") && !message.contains("--memory"), "{message}");
+}
+
+#[test]
 fn watching_through_a_pipe_prints_each_frame_plainly() {
     let shown = text(&mut life(examples(), "run blinker --watch --interval-ms 1"));
     assert_eq!(shown.matches(", population 3, ").count(), 3, "{shown}");
@@ -178,13 +186,12 @@ fn interrupted(
     arguments: &str,
     first_output: fn(&mut std::process::Child) -> &mut dyn std::io::Read,
 ) -> std::process::Output {
-    use std::process::{Command, Stdio};
+    use std::process::Stdio;
 
-    let mut command = Command::new(env!("CARGO_BIN_EXE_warren"));
-    command.env_remove("WARREN_SERVER").arg("life").args(arguments.split(' '));
+    let mut command = harness::command(&format!("life {arguments}"));
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     first_output(&mut child).read_exact(&mut [0]).unwrap();
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    harness::press_ctrl_c(&child);
     child.wait_with_output().unwrap()
 }
 

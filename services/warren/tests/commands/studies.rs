@@ -177,7 +177,7 @@ fn ctrl_c_gives_the_result_of_the_first_plays() {
     let press_ctrl_c = |running: &Running, _: &str| {
         // Any moment gives a valid result. This one usually has some plays in it.
         std::thread::sleep(std::time::Duration::from_millis(500));
-        assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", running.0.id())]).status().unwrap().success());
+        crate::harness::press_ctrl_c(&running.0);
     };
     for (words, opening, part) in [
         ("life census --seed a --json --soups", "Seed ", "objects"),
