@@ -24,7 +24,7 @@ pub fn of(event: &LifeEvent) -> String {
         LifeEvent::Redo(restored) => format!("redone, to generation {}", restored.generation.0),
         LifeEvent::Rewind(restored) => format!("rewound to generation {}", restored.generation.0),
         LifeEvent::Change { generation, .. } => format!("settings changed at generation {}", generation.0),
-        LifeEvent::Reset { .. } => "reset to the first board".into(),
+        LifeEvent::Reset { .. } => "reset to an empty board".into(),
         LifeEvent::Randomize { soup, .. } => format!("replaced by a random {} board", soup.random),
         LifeEvent::Jump { generation, to, .. } => format!("jumping from generation {} to {}", generation.0, to.0),
         LifeEvent::Jumped(report) => format!("jumped to {}", position(report)),
@@ -45,5 +45,16 @@ fn ending(report: &Report) -> String {
         Some(OutcomeEnding::Spaceship { period, .. }) => format!(": a spaceship of period {period}"),
         Some(OutcomeEnding::Limit) => ": the limit".into(),
         Some(OutcomeEnding::Settled { since }) => format!(": settled since generation {since}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reset_is_said_to_empty_the_board() {
+        let reset = LifeEvent::Reset { rule: "B3/S23".into(), rule_file: None, from_generation: None };
+        assert_eq!(of(&reset), "reset to an empty board");
     }
 }
