@@ -44,9 +44,9 @@ impl FlatOutJob {
         Ok(Slice::Finished)
     }
 
-    pub fn report(&mut self) -> Option<Decision<Life>> {
+    pub fn report(&mut self) -> Decision<Life> {
         self.checkpoint.outcome = self.board.outcome();
-        Some(self.take_decision())
+        self.take_decision()
     }
 
     pub async fn checkpoint(&mut self, context: &Context) -> Result<Decision<Life>, GameError> {

@@ -19,8 +19,7 @@ const MOST_POINTS: u32 = 2_000;
 const LONGEST_EXACT_RANGE: u128 = 1 << 20;
 /// A page asks for the curve whenever a run ends, so it gets what there is by then.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
-/// Generations between two looks at the time.
-const STAGE: u128 = 256;
+const GENERATIONS_PER_TIME_CHECK: u128 = 256;
 
 pub async fn answer(
     life: &Life,
@@ -94,7 +93,7 @@ impl Tracer<'_> {
             return self.board.step(goal - self.board.generation());
         }
         while self.board.generation() < goal && self.has_time() {
-            self.board.advance((goal - self.board.generation()).min(STAGE) as u64)?;
+            self.board.advance((goal - self.board.generation()).min(GENERATIONS_PER_TIME_CHECK) as u64)?;
         }
         Ok(())
     }

@@ -165,7 +165,7 @@ impl Replayed {
                 from_generation.map_or(Ok(()), |from| self.check_generation(from))?;
                 self.first_generation = 0;
                 self.peak_before_jump = None;
-                self.forget_landmarks(|_| false);
+                self.retain_landmarks(|_| false);
             }
             _ => {}
         }
@@ -225,7 +225,7 @@ impl Replayed {
             return Err(flaw("a rewind cannot go forward"));
         }
         let arrival = self.timeline.add(event)?.expect("such an event leads somewhere");
-        self.forget_landmarks(|generation| arrival.keeps_landmark(generation));
+        self.retain_landmarks(|generation| arrival.keeps_landmark(generation));
         self.go_to(&arrival)?;
         self.jump_to = None;
         self.peak_before_jump = None;
@@ -244,7 +244,8 @@ impl Replayed {
         self.timeline.play(&mut self.board, arrival.generation)
     }
 
-    fn forget_landmarks(&mut self, is_kept: impl Fn(u128) -> bool) {
+    /// Forgets the boards that were noted at all other generations.
+    fn retain_landmarks(&mut self, is_kept: impl Fn(u128) -> bool) {
         self.before_edits.take_if(|board| !is_kept(board.generation));
         for (generation, hash) in &mut self.landmarks {
             hash.take_if(|_| !is_kept(*generation));

@@ -49,7 +49,7 @@ async fn restore(
     history.landmarks.retain(|(generation, _)| arrival.keeps_landmark(generation.0));
 
     let mut board = nearest_board(life, game, &timeline, &history, arrival.generation, context).await?;
-    // Another origin has no landmarks, so its board is its first.
+    // No landmark is kept across a change of origin, so `board` is then the new origin's first.
     let first_generation = if arrival.has_same_origin() { game.state.first_generation.0 } else { board.generation() };
     let play = || {
         timeline.play(&mut board, arrival.generation)?;

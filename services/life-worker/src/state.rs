@@ -44,11 +44,13 @@ pub struct JumpUnderWay {
     pub finishes: bool,
 }
 
-/// Why the run is over. A new limit lets it go on after the first, and `endless` after the second.
+/// Why the run is over.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Ending {
+    /// A new limit lets the run go on.
     Limit,
+    /// Setting `endless` lets the run go on.
     DeadEnd,
 }
 
@@ -150,7 +152,7 @@ impl State {
         self.interval_ms > 0 && self.step_size.0 > 1
     }
 
-    /// The generation at which ticks that are jumps reach the limit. They keep no count, so it is from the first board.
+    /// Where a game whose ticks are jumps reaches its limit. Jumps keep no count, so it counts from the first board.
     pub fn last_generation_of_ticks(&self) -> Option<u128> {
         (self.limit.0 > 0).then(|| self.first_generation.0.saturating_add(self.limit.0.into()))
     }

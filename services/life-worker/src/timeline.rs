@@ -3,8 +3,6 @@
 //! Each edit follows an earlier input, back to an origin: `START_GAME`, `RESET` or `RANDOMIZE`. So the inputs form
 //! trees, and any board that the game has had is a path through one of them, played up to some generation.
 
-use std::mem::replace;
-
 use warren_api::life::{GENERATION, LifeEvent};
 use warren_events::Problem;
 use warren_game::{Context, Game, GameError};
@@ -24,7 +22,7 @@ pub struct Timeline {
 
 struct Input {
     event: LifeEvent,
-    /// For an origin, that of its board.
+    /// When the edit was made. For an origin, the generation of its board.
     generation: u128,
     /// Absent for an origin.
     previous: Option<usize>,
@@ -45,7 +43,7 @@ pub enum Travel {
 
 pub struct Arrival {
     pub generation: u128,
-    /// Up to this generation, boards are reached just as they were before. Absent if the origin is another.
+    /// The old path and the new give the same boards up to this generation. Absent if their origins differ.
     shared_until: Option<u128>,
 }
 
@@ -163,7 +161,7 @@ impl Timeline {
         !self.redo.is_empty()
     }
 
-    /// That of the origin, if there has been none since.
+    /// The origin's generation, if there has been no edit since.
     pub fn generation_of_last_edit(&self) -> u128 {
         self.inputs[self.latest].generation
     }
@@ -198,13 +196,14 @@ impl Timeline {
             _ => return Ok(()),
         };
         self.reservation.try_grow(memory_bytes(event))?;
-        let before = replace(&mut self.latest, self.inputs.len());
-        self.inputs.push(input);
         match from {
-            Some(generation) => self.undo.push(Moment { input: before, generation }),
+            Some(generation) => self.undo.push(Moment { input: self.latest, generation }),
+            // A reset of release 0.1.0 does not say where the game stood, so no undo can go back past it.
             None => self.undo.clear(),
         }
         self.redo.clear();
+        self.latest = self.inputs.len();
+        self.inputs.push(input);
         Ok(())
     }
 

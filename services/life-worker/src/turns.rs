@@ -65,7 +65,7 @@ impl Job<Life> for LifeJob {
     fn report(&mut self, _: &Game<Life>) -> Option<Decision<Life>> {
         match self {
             Self::Jump(_) => None,
-            Self::FlatOut(job) => job.report(),
+            Self::FlatOut(job) => Some(job.report()),
         }
     }
 

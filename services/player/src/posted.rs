@@ -13,10 +13,7 @@ pub struct PostedEvent {
 
 impl PostedEvent {
     pub fn read(mut event: Value) -> Result<Self, Problem> {
-        let hash = match event.as_object_mut() {
-            Some(fields) => fields.remove("hash"),
-            None => None,
-        };
+        let hash = event.as_object_mut().and_then(|fields| fields.remove("hash"));
         if hash.is_some_and(|hash| !hash.is_null() && hash != hash_of(&event)) {
             return Err(Problem::bad_input(
                 "the event differs from its `hash`; leave the hash out of an event of your own",

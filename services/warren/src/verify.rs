@@ -52,13 +52,14 @@ pub fn run(args: &VerifyArgs) -> anyhow::Result<ExitCode> {
             terminal::print_line(sentence(&finding))
         })
     };
-    match args.source.to_str().and_then(|text| text.parse::<GameRef>().ok()).filter(|_| !args.source.exists()) {
-        Some(game) => {
+    match args.source.to_string_lossy().parse::<GameRef>() {
+        // A file wins over a game of the same name.
+        Ok(game) if !args.source.exists() => {
             let server = args.server.named_or_default()?;
-            report(ask(&server, game.resolve(&server)?, depth)?)
+            report(check_on_server(&server, game.resolve(&server)?, depth)?)?;
         }
-        None => check_file(&args.source, depth, report),
-    }?;
+        _ => check_file(&args.source, depth, report)?,
+    }
     if games != 1 {
         terminal::note(format_args!("{}, {broken} broken.", counted(games, "game", "games")));
     }
@@ -75,7 +76,7 @@ fn check_file(path: &Path, depth: Depth, mut report: impl FnMut(Finding) -> anyh
     saved::for_each_game(path, check).with_context(|| terminal::input_name(path))
 }
 
-fn ask(server: &Server, id: GameId, depth: Depth) -> anyhow::Result<Finding> {
+fn check_on_server(server: &Server, id: GameId, depth: Depth) -> anyhow::Result<Finding> {
     let _progress = Progress::saying("Checking".into());
     let game = server.summary(id)?.game;
     let sampled = saved::is_sampled(&game, depth);

@@ -100,6 +100,7 @@ impl Position {
         }
         let place = self.taken.partition_point(|range| range.start < generation);
         self.taken.insert(place, generation..generation.saturating_add(1));
+        // Joins ranges that touch.
         self.taken.dedup_by(|later, earlier| {
             let touches = earlier.end == later.start;
             if touches {

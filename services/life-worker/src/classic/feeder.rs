@@ -8,7 +8,7 @@ use futures::StreamExt;
 use tokio::sync::Mutex;
 use tracing::warn;
 use warren_api::Decimal;
-use warren_api::life::{self, BoardRequest, GAME};
+use warren_api::life::{BoardRequest, GAME, LifeQuery};
 use warren_events::{Problem, ProblemKind, Status};
 use warren_host::{Cancel, Lane};
 use warren_life::{GameState, Limits, Options, Outcome, Pattern};
@@ -139,11 +139,9 @@ impl Feeder {
 
     async fn board_at(&self, generation: u64) -> Result<Pattern, Problem> {
         let host = &self.client.context().host;
-        let generation = Some(Decimal(generation.into()));
         let mut request = BoardRequest::default();
-        request.generation = generation;
-        let body = life::LifeQuery::Board(request);
-        let question = Question::Ask { game_id: Some(GAME_ID), body };
+        request.generation = Some(Decimal(generation.into()));
+        let question = Question::Ask { game_id: Some(GAME_ID), body: LifeQuery::Board(request) };
         let query = Query { deadline: host.clock.after(BOARD_TIMEOUT), question };
         let (_, rle) = self.client.query(GAME, &query).collect(&host.memory).await?;
         warren_life::read(&rle[..], None, &Limits::default()).map_err(problem)

@@ -46,8 +46,8 @@ impl MapFile {
         self.map
     }
 
-    /// The text, for a server. That suspects a map without any line end of having lost them on the way, as happens
-    /// with `curl -d`.
+    /// The text, for a server. A map of one line gets a line end, or the server would take it for one whose lines
+    /// `curl -d` has joined.
     pub fn into_upload(self) -> Vec<u8> {
         if self.text.contains(&b'\n') {
             return self.text;

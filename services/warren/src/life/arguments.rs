@@ -1,4 +1,4 @@
-//! The flags of `warren life run`, `jump` and `patterns`, and their help.
+//! The flags of `warren life run`, `jump`, `patterns` and `rules`, and their help.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -71,7 +71,7 @@ pub struct JumpArgs {
 }
 
 #[derive(Args)]
-pub struct PatternsArgs {
+pub struct ListArgs {
     /// Print the list as JSON
     #[arg(long)]
     pub json: bool,

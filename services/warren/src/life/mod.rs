@@ -31,7 +31,7 @@ use warren_api::life::LifeSetup;
 use warren_life::{EngineError, Options, Universe, UniverseRun};
 
 use animation::Animation;
-use arguments::{JumpArgs, PatternsArgs, RunArgs};
+use arguments::{JumpArgs, ListArgs, RunArgs};
 pub use census_report::print as print_census;
 use destination::Destination;
 use first_board::FirstBoard;
@@ -63,9 +63,9 @@ pub enum Command {
     #[command(after_help = convert::EXAMPLES)]
     Convert(convert::ConvertArgs),
     /// List the rules that are known by name
-    Rules(PatternsArgs),
+    Rules(ListArgs),
     /// List the patterns that can be named in place of a file
-    Patterns(PatternsArgs),
+    Patterns(ListArgs),
 }
 
 pub fn run(command: Command) -> anyhow::Result<ExitCode> {

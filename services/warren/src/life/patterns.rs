@@ -4,19 +4,19 @@ use anyhow::Context;
 use serde_json::{Value, json};
 use warren_life::{BuiltIn, NamedRule};
 
-use super::arguments::PatternsArgs;
+use super::arguments::ListArgs;
 use crate::terminal::{self, BOLD, DIM, printable};
 
-pub fn list(args: &PatternsArgs) -> anyhow::Result<()> {
+pub fn list(args: &ListArgs) -> anyhow::Result<()> {
     print(args, "/patterns", json!(Vec::from_iter(BuiltIn::of_every_rule())), "kind")
 }
 
-pub fn list_rules(args: &PatternsArgs) -> anyhow::Result<()> {
+pub fn list_rules(args: &ListArgs) -> anyhow::Result<()> {
     print(args, "/rules", json!(NamedRule::all()), "rule")
 }
 
 /// The plain list shows each entry's name, its `second_field` and its description.
-fn print(args: &PatternsArgs, route: &str, our_own: Value, second_field: &str) -> anyhow::Result<()> {
+fn print(args: &ListArgs, route: &str, our_own: Value, second_field: &str) -> anyhow::Result<()> {
     let list = match args.server.named()? {
         Some(server) => server.json(server.get(route))?,
         None => our_own,

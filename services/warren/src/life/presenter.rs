@@ -30,8 +30,9 @@ pub fn present_run(
     if args.watch {
         let result_needs_stdout = args.common.json || destination.is_standard_output();
         let stream = if result_needs_stdout { Stream::Stderr } else { Stream::Stdout };
-        has_quit =
-            Animation { interval: args.common.interval(), stream, cancel }.play(&mut source)? == AnimationEnd::Quit;
+        let animation = Animation { interval: args.common.interval(), stream, cancel };
+        let end = animation.play(&mut source)?;
+        has_quit = end == AnimationEnd::Quit;
     } else {
         play_with_progress(&mut source)?;
     }
@@ -42,9 +43,11 @@ pub fn present_run(
         if args.common.json {
             return report::print_json(&outcome, seed);
         }
-        let ash = ash::describe(&outcome, || source.board(), options).map(|ash| ("Ash", ash));
-        let lifespan = || Some(("Lifespan", lifespan::within_limit(&first_board?, &outcome, options)?));
-        report::print(&outcome, ash.or_else(lifespan))
+        if let Some(ash) = ash::describe(&outcome, || source.board(), options) {
+            return report::print(&outcome, Some(("Ash", ash)));
+        }
+        let lifespan = first_board.and_then(|board| lifespan::within_limit(&board, &outcome, options));
+        report::print(&outcome, lifespan.map(|lifespan| ("Lifespan", lifespan)))
     })?;
     if outcome.ending.is_none() && !has_quit {
         return Ok(ExitCode::from(interrupt::EXIT_STATUS));

@@ -1,6 +1,6 @@
 //! Runs and jumps that are computed on a server.
 //!
-//! Universe files are still read and written in this process, so that every flag means what it does without a server.
+//! Pattern files are read and written in this process, so that every flag means what it does without a server.
 //! Boards travel in the macrocell format, which holds any pattern exactly.
 
 use std::ops::ControlFlow;
