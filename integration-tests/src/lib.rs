@@ -1,12 +1,14 @@
 //! Starts Warren's real binaries, and the servers that they need, for the tests in `tests/`.
 //!
 //! A test that needs more than Rust is `#[ignore]`d with the reason, and has what it needs in its name (`rabbitmq`,
-//! `postgres`, `chromium`, `compose`), so that `scripts/test` can run it or say that it did not.
+//! `postgres`, `chromium`, `python`, `nginx`, `prometheus`, `compose`), so that `scripts/test` can run it or say that
+//! it did not.
 
 mod api;
 mod broker;
 mod compose;
 mod process;
+mod servers;
 mod warren;
 
 use std::io::Write;
@@ -19,6 +21,7 @@ pub use api::{Api, Reply, check_chain};
 pub use broker::{Broker, PrivateBroker};
 pub use compose::{IMAGE, Project, docker, succeeded};
 pub use process::{Process, binary, free_port};
+pub use servers::{start_chromedriver, start_nginx};
 pub use warren::{SERVICES, Warren};
 
 /// Far longer than anything should take, so that only a real fault, and no slow machine, fails a test.

@@ -1,15 +1,12 @@
 //! A headless Chromium of a test's own, showing a Warren of its own.
 
-use std::process::Command;
-
 use fantoccini::actions::{InputSource, KeyAction, KeyActions};
 use fantoccini::elements::Element;
 use fantoccini::key::Key;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
-use reqwest::Method;
 use serde_json::{Value, json};
-use warren_integration_tests::{Api, Process, Reply, Warren, eventually, free_port, provided};
+use warren_integration_tests::{Api, Process, Warren, eventually, provided, start_chromedriver};
 
 /// Chromium drops its requests, even to loopback, when the machine's interfaces change, as when a container starts.
 const NETWORK_CHANGED: &str = "ERR_NETWORK_CHANGED";
@@ -35,13 +32,7 @@ impl Page {
     }
 
     pub async fn at(warren: Warren, url: &str) -> Self {
-        let port = free_port();
-        let mut command = Command::new(provided("WARREN_TEST_CHROMEDRIVER"));
-        command.arg(format!("--port={port}")).env("TMPDIR", warren.file(""));
-        let process = Process::spawn(&mut command, &warren.file("chromedriver.log"));
-        let driver = Api::new(port, None);
-        eventually("chromedriver", async || Reply::try_to(driver.request(Method::GET, "/status")).await.ok()).await;
-
+        let (driver, process) = start_chromedriver(&warren).await;
         let capabilities = json!({
             "goog:loggingPrefs": {"browser": "WARNING"},
             "goog:chromeOptions": {

@@ -1,13 +1,11 @@
 //! What a browser sees through the proxy. nginx serves nothing outside the sub-path, so a URL that loses it fails.
 
-use std::process::Command;
 use std::time::Duration;
 
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
-use reqwest::Method;
 use serde_json::json;
-use warren_integration_tests::{Api, Process, Reply, eventually, free_port, provided};
+use warren_integration_tests::{Process, eventually, provided, start_chromedriver};
 
 use crate::nginx::Nginx;
 
@@ -15,12 +13,7 @@ use crate::nginx::Nginx;
 const RELOAD_AFTER: Duration = Duration::from_secs(20);
 
 async fn start_browser(nginx: &Nginx) -> (Client, Process) {
-    let port = free_port();
-    let mut command = Command::new(provided("WARREN_TEST_CHROMEDRIVER"));
-    command.arg(format!("--port={port}")).env("TMPDIR", nginx.warren.file(""));
-    let process = Process::spawn(&mut command, &nginx.warren.file("chromedriver.log"));
-    let driver = Api::new(port, None);
-    eventually("chromedriver", async || Reply::try_to(driver.request(Method::GET, "/status")).await.ok()).await;
+    let (driver, process) = start_chromedriver(&nginx.warren).await;
     let capabilities = json!({
         "acceptInsecureCerts": true,
         "goog:chromeOptions": {
@@ -33,7 +26,7 @@ async fn start_browser(nginx: &Nginx) -> (Client, Process) {
     (builder.connect(&driver.url).await.unwrap(), process)
 }
 
-/// Opens `url`, and clicks each element as it appears. The last is only waited for.
+/// Opens `url`, clicks each of `clicks` as it appears, and waits for `result`. The elements are given by XPath.
 async fn visit(browser: &Client, url: &str, clicks: &[&str], result: &str) {
     let find = async |path: &str| browser.wait().at_most(RELOAD_AFTER).for_element(Locator::XPath(path)).await.ok();
     eventually(&format!("{result} at {url}"), async || {

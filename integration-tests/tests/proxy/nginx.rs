@@ -3,27 +3,8 @@
 use std::process::Command;
 
 use reqwest::{Certificate, Client, Method, RequestBuilder, redirect};
-use warren_integration_tests::{
-    PATIENCE, Process, Reply, Warren, eventually, free_port, provided, repository, succeeded,
-};
+use warren_integration_tests::{PATIENCE, Process, Reply, Warren, free_port, repository, start_nginx, succeeded};
 
-/// Around the manual's `server` block. It keeps all of nginx's files in the test's folder. Without `user`, nginx as
-/// root would look for the group `nobody`, which Debian lacks.
-const FRAME: &str = "
-    daemon off;
-    master_process off;
-    user root;
-    pid nginx.pid;
-    events {}
-    http {
-        access_log off;
-        client_body_temp_path body;
-        proxy_temp_path proxy;
-        fastcgi_temp_path fastcgi;
-        scgi_temp_path scgi;
-        uwsgi_temp_path uwsgi;
-        EXAMPLE
-    }";
 const NEW_CERTIFICATE: &str = "req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=warren -keyout key.pem \
     -out certificate.pem -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
 
@@ -58,17 +39,12 @@ impl Nginx {
         let folder = warren.file("");
         succeeded(Command::new("openssl").args(NEW_CERTIFICATE.split(' ')).current_dir(&folder).output().unwrap());
         let port = free_port();
-        std::fs::write(warren.file("nginx.conf"), FRAME.replace("EXAMPLE", &example(port, &warren))).unwrap();
-        let mut command = Command::new(provided("WARREN_TEST_NGINX"));
-        command.args(["-e", "stderr", "-c", "nginx.conf", "-p"]).arg(&folder);
-        let process = Process::spawn(&mut command, &warren.file("nginx.log"));
+        let process = start_nginx(&warren, port, &example(port, &warren)).await;
 
         let certificate = Certificate::from_pem(&std::fs::read(warren.file("certificate.pem")).unwrap()).unwrap();
         let http = Client::builder().no_proxy().tls_certs_only([certificate]).redirect(redirect::Policy::none());
         let http = http.timeout(PATIENCE).build().unwrap();
-        let nginx = Self { origin: format!("https://127.0.0.1:{port}"), http, _process: process, warren };
-        eventually("nginx", async || nginx.request(Method::GET, "/warren/readyz").send().await.ok()).await;
-        nginx
+        Self { origin: format!("https://127.0.0.1:{port}"), http, _process: process, warren }
     }
 
     /// `path` is from nginx's root.

@@ -1,33 +1,17 @@
 //! The page behind nginx, at a sub-path. nginx serves nothing outside it, so an address that is not relative fails.
 
-use std::process::Command;
-
-use warren_integration_tests::{Process, Warren, eventually, free_port, provided};
+use warren_integration_tests::{Warren, free_port, start_nginx};
 
 use crate::page::Page;
 
-/// Only root is affected by `user`, and its default is a group that Debian lacks.
-const CONFIGURATION: &str = "
-    daemon off;
-    master_process off;
-    user root root;
-    pid nginx.pid;
-    events {}
-    http {
-        access_log off;
-        client_body_temp_path body;
-        proxy_temp_path proxy;
-        fastcgi_temp_path fastcgi;
-        scgi_temp_path scgi;
-        uwsgi_temp_path uwsgi;
-        server {
-            listen 127.0.0.1:PORT;
-            location / { return 404; }
-            location /some/warren/ {
-                proxy_pass GATEWAY/;
-                proxy_set_header Host $http_host;
-                proxy_set_header X-Forwarded-Prefix /some/warren;
-            }
+const SERVER_BLOCK: &str = "
+    server {
+        listen 127.0.0.1:PORT;
+        location / { return 404; }
+        location /some/warren/ {
+            proxy_pass GATEWAY/;
+            proxy_set_header Host $http_host;
+            proxy_set_header X-Forwarded-Prefix /some/warren;
         }
     }";
 
@@ -36,12 +20,8 @@ const CONFIGURATION: &str = "
 async fn behind_nginx_every_view_works_at_a_sub_path() {
     let warren = Warren::single(&[]).await;
     let port = free_port();
-    let configuration = CONFIGURATION.replace("PORT", &port.to_string()).replace("GATEWAY", &warren.api.url);
-    std::fs::write(warren.file("nginx.conf"), configuration).unwrap();
-    let mut command = Command::new(provided("WARREN_TEST_NGINX"));
-    command.args(["-e", "stderr", "-c", "nginx.conf", "-p"]).arg(warren.file(""));
-    let _nginx = Process::spawn(&mut command, &warren.file("nginx.log"));
-    eventually("nginx", async || std::net::TcpStream::connect(("127.0.0.1", port)).ok()).await;
+    let server_block = SERVER_BLOCK.replace("PORT", &port.to_string()).replace("GATEWAY", &warren.api.url);
+    let _nginx = start_nginx(&warren, port, &server_block).await;
     let root = format!("http://127.0.0.1:{port}/some/warren/");
     let page = Page::at(warren, &root).await;
     page.shows(".featured", "Gosper glider gun").await;
