@@ -10,9 +10,10 @@ use tempfile::TempDir;
 use crate::{free_port, provided, report, repository};
 
 pub const IMAGE: &str = "warren-test:local";
-/// They take a project's ports, in this order.
+/// These variables get [`Project::port`] and the ports after it, in this order.
 const PORTS: [&str; 5] =
     ["WARREN_PORT", "WARREN_PLAYER1_PORT", "WARREN_PLAYER2_PORT", "WARREN_UI_PORT", "WARREN_SECOND_PORT"];
+/// These get a second block of free ports.
 const OTHER_PORTS: [&str; 3] = ["WARREN_AMQP_PORT", "WARREN_JAEGER_PORT", "WARREN_PROMETHEUS_PORT"];
 
 /// Copies the repository `$0` to the folder `$1`, as a clone under umask 027 would be. Root gives it to another user.
@@ -93,6 +94,11 @@ impl Project {
 
     pub fn variable(&self, name: &str) -> Option<&str> {
         self.variables.get(name).map(String::as_str)
+    }
+
+    /// The port that a variable such as `WARREN_UI_PORT` publishes.
+    pub fn port_of(&self, variable: &str) -> u16 {
+        self.variables[variable].parse().unwrap()
     }
 
     /// Any program, in the copy's folder. Compose, if the program calls it, finds this project and only its `.env`.

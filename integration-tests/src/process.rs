@@ -26,8 +26,9 @@ pub fn binary(name: &str) -> Command {
 pub fn free_port() -> u16 {
     static GIVEN: AtomicU32 = AtomicU32::new(0);
     loop {
-        let turn = std::process::id() * 97 + GIVEN.fetch_add(1, Ordering::Relaxed);
-        let first = 20_000 + (turn % 2_000) as u16 * 5;
+        // Test programs that run side by side start from different blocks of ports.
+        let block = std::process::id() * 97 + GIVEN.fetch_add(1, Ordering::Relaxed);
+        let first = 20_000 + (block % 2_000) as u16 * 5;
         if (first..first + 5).all(|port| TcpListener::bind(("127.0.0.1", port)).is_ok()) {
             return first;
         }

@@ -1,3 +1,5 @@
+//! Who is let in: the token, other sites' pages and TLS. No secret may reach a log.
+
 use std::process::Command;
 
 use reqwest::Method;

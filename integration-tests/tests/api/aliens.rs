@@ -1,3 +1,5 @@
+//! The alien invasion.
+
 use serde_json::{Value, json};
 use warren_integration_tests::{Api, Warren, binary, on_both_buses};
 

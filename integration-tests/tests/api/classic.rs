@@ -1,9 +1,11 @@
+//! The routes of the original Life service: one queue of states, and the default game that feeds it.
+
 use futures::future::join_all;
 use futures::{StreamExt, stream};
 use serde_json::{Value, json};
 use warren_integration_tests::{Api, Process, Warren, binary, eventually, on_both_buses};
 
-use crate::column;
+use crate::{column, generation};
 
 on_both_buses!(
     states_come_out_as_they_went_in,
@@ -22,8 +24,7 @@ async fn take_all(api: &Api) -> Vec<Value> {
 }
 
 async fn until_generation(api: &Api, least: u64) {
-    let reached = |game: &Value| game["result"]["generation"].as_str().unwrap().parse::<u64>().unwrap() >= least;
-    api.until(&json!({"gameId": DEFAULT_GAME}), reached).await;
+    api.until(&json!({"gameId": DEFAULT_GAME}), |game| generation(game) >= least).await;
 }
 
 async fn states_come_out_as_they_went_in(warren: Warren) {
@@ -53,7 +54,7 @@ async fn the_default_game_adds_each_generation_once(warren: Warren) {
     press("/stop").await.refused(400, "not running");
     press("/start").await.json();
     press("/game/start").await.refused(400, "already");
-    // Stopping, starting and taking all void the turn in hand, which then puts its state in a second time.
+    // Takes, stops and starts race the running game, and none of them may repeat or lose a generation.
     let mut states = Vec::new();
     for round in 1..=10 {
         until_generation(api, round * 8).await;

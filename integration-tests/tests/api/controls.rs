@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use warren_integration_tests::{Api, Warren, on_both_buses};
 
-use crate::GLIDER;
+use crate::{GLIDER, generation};
 
 on_both_buses!(
     a_game_moves_with_its_rule_file_and_notes,
@@ -39,7 +39,6 @@ async fn a_game_that_was_built_in_moves_with_its_undos(warren: Warren) {
 
 async fn a_step_size_can_change_while_the_game_runs(warren: Warren) {
     let api = &warren.api;
-    let generation = |game: &Value| game["result"]["generation"].as_str().unwrap().parse::<u128>().unwrap();
     for rule in ["B3/S23", "B3/S23:T64,64"] {
         let settings = json!({"pattern": "gosper-gun", "rule": rule, "intervalMs": 10, "stepSize": "2^12"});
         let game = api.post("/api/v1/life", settings).await.json();

@@ -1,3 +1,5 @@
+//! What all games share: lists, idempotency keys, event streams and the refusal of bad input.
+
 use std::collections::HashSet;
 
 use futures::future::join_all;

@@ -1,8 +1,10 @@
+//! The Game of Life: runs, jumps, controls and large boards.
+
 use futures::future::join_all;
 use serde_json::{Value, json};
 use warren_integration_tests::{Api, Warren, on_both_buses};
 
-use crate::{GLIDER, R_PENTOMINO, column, endless};
+use crate::{GLIDER, R_PENTOMINO, column, endless, generation};
 
 on_both_buses!(
     a_run_is_the_same_flat_out_or_paced,
@@ -19,10 +21,6 @@ async fn control(api: &Api, game: &Value, name: &str, body: Value) -> Value {
 
 async fn board(api: &Api, game: &Value, query: &str) -> String {
     api.get(&Api::path_of(game, "life", &format!("/board?{query}"))).await.text()
-}
-
-fn generation(game: &Value) -> u64 {
-    game["result"]["generation"].as_str().unwrap().parse().unwrap()
 }
 
 async fn a_run_is_the_same_flat_out_or_paced(warren: Warren) {

@@ -1,3 +1,5 @@
+//! What a user sees on reaching a limit that the operator has set.
+
 use reqwest::Method;
 use serde_json::{Value, json};
 use warren_integration_tests::{Api, Reply, Warren, eventually};

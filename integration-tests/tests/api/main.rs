@@ -33,6 +33,11 @@ fn column(items: &[Value], field: &str) -> Value {
     items.iter().map(|item| item[field].clone()).collect()
 }
 
+/// The generation in the summary of a game of Life.
+fn generation(game: &Value) -> u64 {
+    game["result"]["generation"].as_str().unwrap().parse().unwrap()
+}
+
 /// A soup that never settles.
 fn endless(interval_ms: u32) -> Value {
     serde_json::json!({"random": "160x90", "rule": "B34/S34", "seed": 3, "intervalMs": interval_ms})

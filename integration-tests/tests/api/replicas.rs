@@ -5,9 +5,9 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use warren_integration_tests::{Api, Reply, SERVICES, Warren, check_chain, eventually, free_port};
 
-use crate::{column, endless};
+use crate::{column, endless, generation};
 
-/// With the second gateway.
+/// A Warren with a replica of every service, and the API of its second gateway.
 async fn doubled(settings: &[(&str, &str)]) -> (Warren, Api) {
     let (mut warren, port) = (Warren::separate(settings).await, free_port());
     for service in SERVICES {
@@ -35,7 +35,7 @@ async fn on_rabbitmq_a_game_made_through_one_gateway_is_controlled_and_watched_t
     let stopped = second.post(&Api::path_of(&game, "life", "/stop"), Value::Null).await.json();
     assert_eq!((&stopped["status"], &warren.api.summary(&game).await), (&json!("paused"), &stopped));
     warren.kill("gateway");
-    let limit = stopped["result"]["generation"].as_str().unwrap().parse::<u64>().unwrap() + 5;
+    let limit = generation(&stopped) + 5;
     second.patch(&Api::path_of(&game, "life", ""), json!({"generations": limit})).await.json();
     second.post(&Api::path_of(&game, "life", "/start"), Value::Null).await.json();
 

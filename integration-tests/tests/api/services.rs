@@ -1,5 +1,7 @@
 //! The separate binaries as an operator meets them.
 
+use std::collections::BTreeMap;
+
 use futures::future::join_all;
 use serde_json::{Value, json};
 use warren_integration_tests::{Api, Broker, Process, SERVICES, Warren, binary, check_chain, eventually, free_port};
@@ -23,21 +25,21 @@ fn every_binary_has_help() {
 async fn on_rabbitmq_they_start_in_any_order_report_on_themselves_and_stop_cleanly() {
     let url = Broker::shared().await.url();
     let mut warren = Warren::new(&[("WARREN_AMQP_URL", &url), ("WARREN_LOG_FORMAT", "json")]);
-    let mut admins = Vec::new();
+    let mut admins = BTreeMap::new();
     for service in SERVICES {
         let admin = free_port();
         warren.settings.insert("WARREN_ADMIN_LISTEN".into(), format!("127.0.0.1:{admin}"));
         warren.start(service);
-        admins.push(Api::new(admin, None));
-        admins.last().unwrap().until_ready().await;
+        admins.insert(service, Api::new(admin, None));
+        admins[service].until_ready().await;
         if service != "ledger" {
             warren.api.get("/readyz").await.refused(503, "ledger");
         }
     }
     warren.api.until_ready().await;
     let game = warren.api.get("/player1/play/56").await.json();
-    assert!(admins[2].get("/metrics").await.text().contains(r#"warren_turn_seconds_count{service="player2"}"#));
-    assert!(admins[5].get("/metrics").await.text().contains(r#"warren_events_total{game="three"} 5"#));
+    assert!(admins["player2"].get("/metrics").await.text().contains(r#"warren_turn_seconds_count{service="player2"}"#));
+    assert!(admins["ledger"].get("/metrics").await.text().contains(r#"warren_events_total{game="three"} 5"#));
     assert!(warren.api.get("/metrics").await.text().contains(r#"route="/player1/play/{value}""#));
     let log: Vec<Value> = warren.process("player1").log().lines().map(|line| line.parse().unwrap()).collect();
     assert!(log.iter().any(|line| line["span"]["game_id"] == game[0]["gameId"]), "{log:?}");

@@ -1,3 +1,5 @@
+//! The Game of Three, by the original program's routes and by those under `/api/v1`.
+
 use reqwest::Method;
 use serde_json::{Value, json};
 use uuid::Uuid;

@@ -4,10 +4,6 @@ use reqwest::Method;
 use serde_json::Value;
 use warren_integration_tests::{Api, Project, Reply, SERVICES, eventually, report};
 
-fn published(project: &Project, variable: &str) -> Api {
-    Api::new(project.variable(variable).unwrap().parse().unwrap(), None)
-}
-
 /// The `data` of an answer, or null while there is none.
 async fn data(api: &Api, path: &str) -> Value {
     let reply = Reply::try_to(api.request(Method::GET, path)).await.ok().filter(|reply| reply.status == 200);
@@ -15,7 +11,7 @@ async fn data(api: &Api, path: &str) -> Value {
 }
 
 pub async fn prometheus_has_every_replica_and_every_metric_of_its_alerts(project: &Project) {
-    let prometheus = published(project, "WARREN_PROMETHEUS_PORT");
+    let prometheus = Api::new(project.port_of("WARREN_PROMETHEUS_PORT"), None);
     let count = async |selector: &str| {
         data(&prometheus, &format!("/api/v1/query?query={selector}")).await["result"].as_array().map_or(0, Vec::len)
     };
@@ -38,7 +34,7 @@ pub async fn prometheus_has_every_replica_and_every_metric_of_its_alerts(project
 pub async fn a_game_is_traced(project: &Project, gateway: &Api) {
     let game = gateway.get("/player1/play/56").await;
     let trace_id = game.headers["trace-id"].to_str().unwrap();
-    let jaeger = published(project, "WARREN_JAEGER_PORT");
+    let jaeger = Api::new(project.port_of("WARREN_JAEGER_PORT"), None);
     eventually("Jaeger's UI", async || Reply::try_to(jaeger.request(Method::GET, "/")).await.ok()).await.text();
     if project.variable("WARREN_JAEGER_IMAGE").is_some() {
         report("NOT RUN: finding the trace in Jaeger, whose stand-in is too old to take OTLP");

@@ -23,7 +23,7 @@ async fn compose_brings_up_a_warren_that_plays_all_three_games() {
     // As for a newcomer, `up` has to build the image.
     Command::new("docker").args(["image", "rm", "--no-prune", IMAGE]).output().unwrap();
     let (_, progress) = project.run(UP);
-    let api = Api::new(project.port + 1, None);
+    let api = Api::new(project.port_of("WARREN_PLAYER1_PORT"), None);
     api.get("/readyz").await.text();
     the_start_is_quiet(&project, &progress).await;
     assert_eq!(the_banners_game(&project).await[4]["moveValue"], 1);
@@ -36,7 +36,7 @@ async fn compose_brings_up_a_warren_that_plays_all_three_games() {
     project.run("stop player2");
     the_gateway_is_healthy_by_itself(&project, &api).await;
     let waiting = api.post("/api/v1/three", json!({"value": 56})).await.json();
-    let broker = Broker::at(0, project.port + 3);
+    let broker = Broker::at(0, project.port_of("WARREN_UI_PORT"));
     eventually("the move", async || (broker.peek("player2").await.len() == 1).then_some(())).await;
     let state = json!({"population": 0, "generation": 1, "grid": [[{"alive": false}]]});
     api.post("/queue", state.clone()).await.json();
@@ -89,7 +89,7 @@ fn inspect(container: &str) -> Value {
 
 /// Asks RabbitMQ's management API.
 async fn manage(project: &Project, path: &str, password: &str) -> Reply {
-    let request = Api::new(project.port + 3, None).request(Method::GET, &format!("/api/{path}"));
+    let request = Api::new(project.port_of("WARREN_UI_PORT"), None).request(Method::GET, &format!("/api/{path}"));
     Reply::to(request.basic_auth("warren", Some(password))).await
 }
 
@@ -118,7 +118,7 @@ async fn the_banners_game(project: &Project) -> Value {
 }
 
 async fn the_broker_shows_the_games_and_the_replicas(project: &Project, games: &[Value]) {
-    let broker = Broker::at(0, project.port + 3);
+    let broker = Broker::at(0, project.port_of("WARREN_UI_PORT"));
     for (game, queue) in games.iter().zip(["recent.three", "recent.life", "recent.aliens"]) {
         let id = game["gameId"].as_str().unwrap();
         let is_of_game = |message: &Value| message["payload"].as_str().unwrap().contains(id);
@@ -197,7 +197,7 @@ fn the_command_line_finds_the_gateway(project: &Project, game: &Value) {
 async fn a_player_outside_joins_through_the_amqp_port(project: &Project, api: &Api) {
     project.run("stop player2");
     let game = api.post("/api/v1/three", json!({"value": 56})).await.json();
-    let url = format!("amqp://warren@127.0.0.1:{}", project.variable("WARREN_AMQP_PORT").unwrap());
+    let url = format!("amqp://warren@127.0.0.1:{}", project.port_of("WARREN_AMQP_PORT"));
     let mut player = binary("player2");
     player.env("WARREN_AMQP_URL", url).env("WARREN_AMQP_PASSWORD", AWKWARD_PASSWORD);
     let _player = Process::spawn(&mut player, &project.path("player2.log"));

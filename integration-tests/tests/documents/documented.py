@@ -24,8 +24,10 @@ def walk(node):
     """Every object within a piece of JSON."""
     if isinstance(node, dict):
         yield node
-    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else []:
-        yield from walk(child)
+        yield from walk(list(node.values()))
+    elif isinstance(node, list):
+        for child in node:
+            yield from walk(child)
 
 
 def until(what, check):

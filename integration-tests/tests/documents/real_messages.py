@@ -174,4 +174,5 @@ def check_the_copies():
     return not expected
 
 
+# The set shrinks as messages are seen, so a timeout names the ones that never came.
 until(expected, check_the_copies)

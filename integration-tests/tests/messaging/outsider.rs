@@ -30,17 +30,12 @@ impl Outsider {
         bus
     }
 
-    /// Asks for an answer, and does not wait for it.
-    pub async fn send(&self, inbox: &str, body: impl ToString) {
-        self.broker.publish(inbox, &body.to_string(), json!({"reply_to": self.replies})).await;
-    }
-
     pub async fn next_answer(&self) -> Value {
         payload(&self.broker.take(&self.replies).await)
     }
 
     pub async fn ask(&self, inbox: &str, body: impl ToString) -> Value {
-        self.send(inbox, body).await;
+        self.broker.publish(inbox, &body.to_string(), json!({"reply_to": self.replies})).await;
         self.next_answer().await
     }
 

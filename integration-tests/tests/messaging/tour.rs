@@ -68,7 +68,9 @@ impl Reader {
             let shown = self.output_of(source).await;
             let mut lines = shown.lines();
             if expected.lines().all(|pattern| lines.any(|line| matches(pattern, line))) {
-                self.curl.take_if(|_| source == "curl");
+                if source == "curl" {
+                    self.curl = None;
+                }
                 return;
             }
             assert!(began.elapsed() < PATIENCE, "the page says:\n{expected}\nbut {source} shows:\n{shown}");

@@ -215,7 +215,7 @@ impl Bus for FlakyBus {
 
     async fn request(&self, queue: &str, message: Message, timeout: Duration) -> Result<Message, BusError> {
         self.alive()?;
-        // The address of a conversation is a message's id, and has no dot.
+        // A name without a dot is a conversation's address. That is a message's id, which the trace leaves out.
         self.trace(if queue.contains('.') { queue } else { "the other side" }, &message);
         let mut arrivals = self.arrivals(queue).into_iter();
         let Some(first) = arrivals.next() else { return Err(BusError::NoAnswer) };

@@ -35,6 +35,6 @@ fn a_turn_that_panics_fails_only_its_own_game_which_can_be_retried() {
 }
 
 #[test]
-fn so_does_a_turn_that_kills_its_worker() {
+fn a_turn_that_kills_its_worker_fails_only_its_own_game_which_can_be_retried() {
     check_poison(Plan::KillWorker, "the worker died");
 }
