@@ -22,6 +22,7 @@ impl AccessArgs {
         self.token.as_deref().map(str::trim).filter(|token| !token.is_empty())
     }
 
+    /// Whether nothing is known to keep strangers out.
     pub(crate) fn is_open(&self) -> bool {
         self.token().is_none() && !self.private_network
     }
@@ -51,7 +52,7 @@ impl AccessArgs {
         }
         let refuse = |detail| Err(Failure::new(StatusCode::FORBIDDEN, detail));
         let host = text("host");
-        // Another site's name can be made to point here, and its pages would then count as our own.
+        // DNS rebinding: another site's name can be made to point here, and its pages would then count as our own.
         if let Some(host) = host.as_deref().filter(|host| !self.answers_to(host)) {
             let host = excerpt(host, 100);
             return refuse(format!(
@@ -59,13 +60,13 @@ impl AccessArgs {
             ));
         }
         let origin = text("origin");
-        let is_ours = match text("sec-fetch-site").as_deref() {
+        let is_same_origin = match text("sec-fetch-site").as_deref() {
             Some(site) => site == "same-origin" || site == "none",
             None => {
                 origin.as_deref().is_none_or(|origin| origin.split_once("://").map(|(_, rest)| rest) == host.as_deref())
             }
         };
-        if is_ours || self.origins().any(|allowed| Some(allowed) == origin.as_deref()) {
+        if is_same_origin || self.origins().any(|allowed| Some(allowed) == origin.as_deref()) {
             return Ok(());
         }
         let site = origin.map_or("another site".into(), |origin| format!("`{}`", excerpt(&origin, 100)));

@@ -112,8 +112,10 @@ async fn send_and_wait<Api: GameApi>(
     let waiter = Waiter::new(gateway, command.game_id, wait).await;
     let summary = gateway.client.command(addressee::<Api>(service), &command).await?;
     request_log::note_game(summary.game_id);
+    // The command may hold a file, which must not stay in memory during the wait.
     drop(command);
-    // A short game is played out during the wait, so that is the load to limit. A long one may be watched for an hour.
+    // A game with short turns is played out during the wait, so it keeps its slot, which limits that load. A wait for
+    // a game with long turns can last an hour, and would keep other requests out.
     if Api::INFO.has_long_turns {
         drop(slot);
     }

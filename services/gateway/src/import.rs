@@ -36,7 +36,7 @@ pub async fn import(gateway: &Gateway, body: BodyReader, replay: bool) -> Result
     let (mut manifest, chain_id) = uploading.await.map_err(Problem::internal)??;
 
     let mut replayed = false;
-    // Nobody here has the rules of any other game, so its links are all that can be checked.
+    // No service has the rules of a kind of game that is not in `GAMES`, so only the links of its chain are checked.
     if GAMES.iter().any(|game| game.name == manifest.summary.game) {
         let checked = check(gateway, &manifest, chain_id, false, gateway.deadline()).await?;
         if replay {

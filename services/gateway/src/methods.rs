@@ -1,5 +1,7 @@
 //! The answer to a method that a route does not take.
 
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
 use axum::http::{Method, Uri, header};
 use axum::response::{IntoResponse, Response};
 
@@ -22,4 +24,19 @@ pub async fn refuse(method: Method, uri: Uri) -> Response {
     let route = WITHOUT_HEAD.into_iter().find(|(start, _)| path.starts_with(start));
     let allow = route.map(|(_, methods)| [(header::ALLOW, methods)]);
     (allow, Failure::wrong_method(&method, &uri)).into_response()
+}
+
+/// Refuses HEAD on a GET route that changes something. axum would run the handler for HEAD too, and so play a game or
+/// take a state for nobody. A route that takes this must be listed in [`WITHOUT_HEAD`].
+pub struct NotHead;
+
+impl<State: Send + Sync> FromRequestParts<State> for NotHead {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, _: &State) -> Result<Self, Response> {
+        if parts.method == Method::HEAD {
+            return Err(refuse(Method::HEAD, parts.uri.clone()).await);
+        }
+        Ok(Self)
+    }
 }

@@ -57,6 +57,7 @@ async fn pass_on(gateway: &Gateway, game: &str, question: Question<impl Serializ
     let (media_type, mut chunks) = conversation.stream().await?;
     let first = chunks.try_next().await?.unwrap_or_default();
     let mut rest = chunks.peekable();
+    // An answer that is known to have only one chunk is sent whole, with a `Content-Length`.
     let is_whole = matches!(Pin::new(&mut rest).peek().now_or_never(), Some(None));
     let body = if is_whole {
         Body::from(count_against_budget(gateway, first).await?)

@@ -51,7 +51,9 @@ pub async fn record(State(limit): State<LogLimit>, request: Request, next: Next)
     REQUEST_SECONDS.with_label_values(&[route, status.as_str()]).observe(elapsed.as_secs_f64());
     if let Some(trace_id) = trace::trace_id(&span) {
         describe_exchange(&span, &method, route, status);
-        response.headers_mut().extend(HeaderValue::try_from(trace_id.to_string()).map(|id| (TRACE_ID_HEADER, id)));
+        if let Ok(value) = HeaderValue::try_from(trace_id.to_string()) {
+            response.headers_mut().insert(TRACE_ID_HEADER, value);
+        }
     }
 
     let status = status.as_u16();

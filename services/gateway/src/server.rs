@@ -138,6 +138,7 @@ impl Server {
                 connection.as_mut().graceful_shutdown();
                 connection.await.ok();
             }
+            // Naming the slot here moves it into the task, which holds it for as long as the connection lasts.
             drop(slot);
         }));
     }

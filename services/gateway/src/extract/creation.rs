@@ -89,8 +89,8 @@ async fn read_json<T: FileSettings>(host: &Host, body: Bytes) -> Result<Contents
     read.await
 }
 
-/// The services take a file with no line end for one that `curl -d` has stripped. A JSON string has lost none, so a
-/// single line gets one.
+/// When a file has no line end, the services suspect that `curl -d` has stripped them. That cannot happen to a JSON
+/// string, so a single line is given one. An object is a file in a JSON format, and is passed on as it is.
 fn file_text(field: &str, value: &RawValue) -> Result<Option<String>, Problem> {
     if value.get().starts_with('{') {
         return Ok(Some(value.get().into()));

@@ -36,6 +36,7 @@ impl<State: Send + Sync> FromRequestParts<State> for IdempotencyKey {
 pub struct Accept(String);
 
 impl Accept {
+    /// Whether the client lists this very type. Wildcards and weights are ignored.
     pub fn names(&self, media_type: &str) -> bool {
         self.0.contains(media_type)
     }

@@ -11,10 +11,10 @@ use warren_messaging::json_message;
 
 use super::aliases::with_aliases;
 use super::described::Changed;
-use super::responses::NotHead;
 use crate::extract::RawBody;
 use crate::failure::Failure;
 use crate::gateway::{Gateway, GatewayState, Routes};
+use crate::methods::NotHead;
 
 pub fn routes() -> Routes {
     [
@@ -36,6 +36,7 @@ async fn perform(gateway: &Gateway, operation: Operation) -> Result<Response, Fa
     perform_without_slot(gateway, operation).await
 }
 
+/// For a stop, which needs no slot, and for a caller that holds one already.
 async fn perform_without_slot(gateway: &Gateway, operation: Operation) -> Result<Response, Failure> {
     let request = Request { deadline: gateway.deadline(), operation };
     let message = json_message("classic", DEFAULT_GAME, &request);

@@ -1,4 +1,4 @@
-//! Reads a count as every route does, for a page that must not have a reader of its own.
+//! Parses a count as every route does, so that the web page needs no parser of its own.
 
 use axum::Json;
 use serde::{Deserialize, Serialize};

@@ -87,7 +87,7 @@ async fn replay_dead_letter(State(gateway): GatewayState, Path(id): Path<String>
     (status = 200, description = "How many were dropped", body = Dropped),
 ))]
 async fn drop_dead_letters(State(gateway): GatewayState, _: Settings<NoSettings>) -> Result<Json<Dropped>, Failure> {
-    Ok(Json(Dropped { dropped: remove(&gateway, None, |_| async { Ok(true) }).await?.removed }))
+    Ok(Json(Dropped { dropped: remove(&gateway, None, Disposal::Drop).await?.removed }))
 }
 
 /// Drop one dead letter
@@ -95,7 +95,7 @@ async fn drop_dead_letters(State(gateway): GatewayState, _: Settings<NoSettings>
     (status = 200, description = "How many were dropped", body = Dropped),
 ))]
 async fn drop_dead_letter(State(gateway): GatewayState, Path(id): Path<String>) -> Result<Json<Dropped>, Failure> {
-    Ok(Json(Dropped { dropped: remove(&gateway, Some(&id), |_| async { Ok(true) }).await?.removed }))
+    Ok(Json(Dropped { dropped: remove(&gateway, Some(&id), Disposal::Drop).await?.removed }))
 }
 
 fn id_of(letter: &Message) -> String {
@@ -113,7 +113,7 @@ fn describe(letter: &Message) -> DeadLetter {
 }
 
 async fn replay(gateway: &Gateway, id: Option<&str>) -> Result<Replayed, Problem> {
-    let count = remove(gateway, id, |letter| send_back(&*gateway.context().bus, letter)).await?;
+    let count = remove(gateway, id, Disposal::Replay).await?;
     Ok(Replayed { replayed: count.removed, kept: count.kept })
 }
 
@@ -138,19 +138,24 @@ struct Count {
     kept: u32,
 }
 
-/// Removes the letters with this id, or all, each once `dispose` has said that it may go.
-async fn remove<Disposing: Future<Output = Result<bool, BusError>>>(
-    gateway: &Gateway,
-    id: Option<&str>,
-    dispose: impl Fn(Message) -> Disposing,
-) -> Result<Count, Problem> {
+enum Disposal {
+    Replay,
+    Drop,
+}
+
+/// Removes the letters with this id, or all of them. One that cannot be replayed is kept.
+async fn remove(gateway: &Gateway, id: Option<&str>, disposal: Disposal) -> Result<Count, Problem> {
     // All are taken first, so that one which is replayed and set aside again is not met twice.
     let mut held = HeldLetters::take(gateway, u32::MAX).await.map_err(Problem::unavailable)?;
     let is_wanted = |letter: &mut Delivery| id.is_none_or(|id| id == id_of(&letter.message));
     let wanted: Vec<Delivery> = held.letters.extract_if(.., is_wanted).collect();
     let mut count = Count::default();
     for letter in wanted {
-        if dispose(letter.message.clone()).await.map_err(Problem::unavailable)? {
+        let may_go = match disposal {
+            Disposal::Replay => send_back(held.bus, letter.message.clone()).await.map_err(Problem::unavailable)?,
+            Disposal::Drop => true,
+        };
+        if may_go {
             letter.ack().await;
             count.removed += 1;
         } else {
@@ -191,10 +196,12 @@ impl<'a> HeldLetters<'a> {
         Ok(Self { bus, letters, total, _lock })
     }
 
+    /// Returns the letters, and waits until the queue has them, so that the next request finds them all.
     async fn put_back(mut self) {
         let waiting = async || self.bus.declare(&topology::dead_letters()).await.ok().map(|depth| depth.waiting);
         let returning = async {
             let expected = waiting().await? + self.letters.len() as u32;
+            // Dropping a delivery requeues it.
             self.letters.clear();
             while waiting().await? < expected {
                 tokio::time::sleep(RETURN_POLL).await;

@@ -11,7 +11,6 @@ use utoipa::{IntoResponses, PartialSchema, ToSchema};
 use warren_api::GameApi;
 use warren_events::Problem;
 
-use super::paging::page_limit;
 use super::schemas::summary_name;
 
 /// 200, with the summary of a game of this kind.
@@ -59,7 +58,11 @@ pub struct PageLimit<const DEFAULT: u32, const MOST: u32>;
 
 impl<const DEFAULT: u32, const MOST: u32> PageLimit<DEFAULT, MOST> {
     pub fn check(limit: Option<u32>) -> Result<u32, Problem> {
-        page_limit(limit, DEFAULT, MOST)
+        let limit = limit.unwrap_or(DEFAULT);
+        if !(1..=MOST).contains(&limit) {
+            return Err(Problem::bad_input(format!("`limit` is from 1 to {MOST}")));
+        }
+        Ok(limit)
     }
 }
 

@@ -23,12 +23,12 @@ use warren_protocol::{EventQuery, GameId, GameSummary};
 
 use super::aliases::with_aliases;
 use super::paging::DEFAULT_PAGE;
-use super::responses::NotHead;
 use crate::commands::{self, CreateOptions};
 use crate::extract::{Accept, IdempotencyKey, NoSettings, Settings, Wait, game_of_event};
 use crate::failure::Failure;
 use crate::follow::{Follow, as_sse, follow};
 use crate::gateway::{Gateway, GatewayState, Routes};
+use crate::methods::NotHead;
 use crate::queries;
 
 /// How long `play` waits for the players, unless `wait` says otherwise.

@@ -142,6 +142,7 @@ async fn describe_system(State(gateway): GatewayState, Extension(monitor): Exten
         broker_ui: gateway.args.broker_ui.as_ref().map(ToString::to_string),
         trouble: readiness.err().map(|problem| problem.detail),
         services: services().into_iter().map(|(name, queue)| Service { name, replicas: consumers(queue) }).collect(),
+        // Every gateway consumes every inbox, so any one of them will do.
         gateways: consumers(topology::inbox(GAMES[0].name)),
         games: GAMES.iter().map(|game| GameServices { name: game.name, services: game.services.into() }).collect(),
         exchange: EXCHANGE,
