@@ -81,7 +81,8 @@ pub enum Outcome {
     Deleted,
 }
 
-/// Refuses what no service should send, before it can reach a routing key or a chain.
+/// Refuses what no service should send, before it can reach a routing key or a chain. A turn's bad proposal is not
+/// refused, but replaced by a change that fails its game.
 pub fn check(change: Change) -> Result<Change, Problem> {
     if let Action::Rename { name: Some(name) } = &change.action {
         limits::check_display_name(name)?;
@@ -89,7 +90,7 @@ pub fn check(change: Change) -> Result<Change, Problem> {
     let Action::Append(proposal) = &change.action else { return Ok(change) };
     match (check_proposal(proposal), proposal.after, &proposal.command) {
         (Ok(()), ..) => Ok(change),
-        // Playing the turn again would only bring the same proposal, so its game fails.
+        // Playing the turn again would only bring the same proposal, so the turn is given back as impossible.
         (Err(problem), Some(head), None) => {
             let reason = GiveBackReason::Impossible { message: problem.detail };
             Ok(Change { action: Action::GiveBack { ticket: head.ticket, reason }, ..change })
@@ -137,7 +138,8 @@ impl Batch {
     }
 
     fn apply_action(&mut self, game_id: GameId, action: Action) -> Result<Outcome, Problem> {
-        let room = self.check_room();
+        // Only a retry needs this, but it cannot be asked once the row is borrowed.
+        let room_check = self.check_room();
         let (row, action) = match (self.loaded.games.get_mut(&game_id), action) {
             (_, Action::Append(proposal)) => return self.append(game_id, *proposal),
             (None, _) | (Some(StoredGame::Deleted), Action::Delete) => return Err(Problem::no_game(game_id.0)),
@@ -166,7 +168,7 @@ impl Batch {
             Action::GiveBack { ticket, reason } => row.give_back(ticket, reason, inputs, effects),
             Action::Retry => {
                 check_can_retry(row)?;
-                room?;
+                room_check?;
                 row.retry(inputs, effects);
                 self.started_games += 1;
                 Ok(())
@@ -227,10 +229,9 @@ impl Batch {
     }
 
     /// Fails a game whose next event collides with one that is stored already.
-    pub fn fail_broken_chain(&mut self, game_id: GameId) {
+    pub fn fail_broken_chain(&mut self, game_id: GameId, reason: &str) {
         if let Some(StoredGame::Live(row)) = self.loaded.games.get_mut(&game_id) {
-            let reason = format!("the row of game {game_id} is damaged: it is behind its own events");
-            row.fail_without_event(&reason, &self.inputs, &mut self.effects);
+            row.fail_without_event(reason, &self.inputs, &mut self.effects);
             self.writes.changed_games.insert(game_id);
         }
     }

@@ -77,6 +77,7 @@ pub async fn finish(ledger: &Ledger, manifest: &GameManifest, chain_id: ChainId)
     let first_event = read_events(ledger, chain_id, 0, 1).await?.pop().filter(|event| event.sequence == 0);
     let first_event = first_event.ok_or_else(|| Problem::unavailable("the upload is no longer there; try again"))?;
     let from = (last_sequence + 1).saturating_sub(EVENTS_SEARCHED_FOR_LAST_ID.into());
+    // Asking for one more shows a chain that goes on past the manifest's last event.
     let last_events = read_events(ledger, chain_id, from, EVENTS_SEARCHED_FOR_LAST_ID + 1).await?;
     manifest.check_last_event(last_events.last()).map_err(Problem::bad_input)?;
 
@@ -131,9 +132,8 @@ impl Import<'_> {
             batch.add_receipt(game_id, Receipt { id: CommandId(key.id), deadline: batch.inputs.now, fingerprint });
         }
 
-        batch
-            .effects
-            .log(game_id, format!("a game of {} was imported, up to event {}", summary.game, summary.sequence));
+        let log_line = format!("a game of {} was imported, up to event {}", summary.game, summary.sequence);
+        batch.effects.log(game_id, log_line);
         if let Some(old_row) = &old_row {
             let backlog = Backlog { fate: Fate::Replaced, ..old_row.backlog() };
             batch.effects.announce(Content::Backlog(backlog.clone()));
@@ -182,7 +182,7 @@ impl Import<'_> {
     }
 }
 
-/// Warren's ids begin with their event's time. A client's own id may be anything.
+/// Warren's ids are UUIDv7s, whose top 48 bits are their event's time. A client's own id may be anything.
 fn has_warrens_id(event: &GameEvent) -> bool {
     time::parse(&event.created) == Some((event.event_id.as_u128() >> 80) as i64)
 }

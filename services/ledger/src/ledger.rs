@@ -82,7 +82,7 @@ impl Ledger {
         self.store.clock.now()
     }
 
-    /// Awaits a call of the store.
+    /// Awaits a call of the store, and turns its error into a problem that can be retried.
     pub async fn database<T>(&self, call: impl Future<Output = sqlx::Result<T>>) -> Result<T, Problem> {
         self.context.host.threads.wait_for_database(call).await.map_err(unavailable)
     }
@@ -139,8 +139,10 @@ impl Ledger {
         let game_id = incoming.change.game_id;
         match self.commit_together(std::slice::from_ref(incoming)).await {
             Err(error) if is_duplicate_key(&error) => {
-                self.transact(&RowsToLock::for_games([game_id]), |batch| batch.fail_broken_chain(game_id)).await?;
-                Err(Problem::conflict(format!("the row of game {game_id} is damaged: it is behind its own events")))
+                let reason = format!("the row of game {game_id} is damaged: it is behind its own events");
+                let rows = RowsToLock::for_games([game_id]);
+                self.transact(&rows, |batch| batch.fail_broken_chain(game_id, &reason)).await?;
+                Err(Problem::conflict(reason))
             }
             outcome => self.note_health(outcome)?.remove(0),
         }
@@ -174,7 +176,7 @@ impl Ledger {
         Ok((outcome, batch))
     }
 
-    /// Has the transaction record what the broker has confirmed, of its own games and of those that have come to rest.
+    /// Adds to the batch how far the broker has confirmed its own games, and other games with no recent event.
     fn add_marks(&self, batch: &mut Batch) {
         let mut outbox = self.outbox.lock();
         for game in batch.loaded.games.values_mut() {

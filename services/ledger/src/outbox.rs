@@ -26,12 +26,13 @@ const TRIES_AFTER_A_REFUSAL: u32 = 2;
 
 #[derive(Default)]
 pub struct Outbox {
-    /// The chains of which the database does not yet know that they have been announced.
+    /// A chain is tracked until the database shows all of it as announced.
     chains: BTreeMap<ChainId, Chain>,
     /// Chains with a gap in front of a new event. They are read first.
     urgent: ChainQueue,
     /// Other chains with a gap. They take turns, a page at a time.
     waiting: ChainQueue,
+    /// How many reads of the database are under way.
     reads: usize,
     /// Of the messages that were read from the database, and are on their way to the broker.
     backlog_bytes: usize,
@@ -60,7 +61,7 @@ enum Broker {
 }
 
 struct Chain {
-    /// As far as we know what the database holds.
+    /// What the database holds, as far as we know.
     stored: Backlog,
     /// The position to publish next.
     next: u64,
@@ -76,6 +77,7 @@ struct Chain {
     has_moved: bool,
 }
 
+/// A gap is messages of a chain that must be read from the database before any later one can be published.
 #[derive(PartialEq)]
 enum Gap {
     None,
@@ -136,11 +138,12 @@ impl ChainQueue {
 }
 
 impl Chain {
+    /// The broker has confirmed every position before this.
     fn confirmed(&self) -> u64 {
         self.unconfirmed.first().copied().unwrap_or(self.next)
     }
 
-    fn learn(&mut self, backlog: Backlog) {
+    fn update_stored(&mut self, backlog: Backlog) {
         self.stored.announced = self.stored.announced.max(backlog.announced);
         self.stored.recorded = self.stored.recorded.max(backlog.recorded);
         if backlog.fate != Fate::Kept {
@@ -343,7 +346,7 @@ impl Outbox {
                 has_moved: false,
             }
         });
-        chain.learn(backlog);
+        chain.update_stored(backlog);
         chain
     }
 }
@@ -355,8 +358,8 @@ impl Outbox {
         self.chains.get(&chain_id).map_or(0, Chain::confirmed)
     }
 
-    /// Gets the marks ready of the chains that have not moved since the last call, and forgets those that are done. The
-    /// others' marks go into their rows with their next events.
+    /// Forgets the chains that are done, and collects the marks of those with no new message since the last call. A
+    /// busy chain needs no mark, since its count is saved with its next event.
     pub fn collect_marks(&mut self) {
         self.chains.retain(|_, chain| chain.has_moved || chain.held.is_some() || !chain.stored.is_empty());
         self.marks.clear();
@@ -380,7 +383,7 @@ impl Outbox {
     pub fn note_saved(&mut self, marks: Vec<Backlog>) {
         for mark in marks {
             if let Some(chain) = self.chains.get_mut(&mark.chain_id) {
-                chain.learn(mark);
+                chain.update_stored(mark);
             }
         }
     }

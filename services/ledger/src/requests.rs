@@ -96,7 +96,7 @@ async fn events(ledger: &Ledger, query: EventQuery) -> Result<EventPage, Problem
         }
     };
     let (stored, next) = ledger.database(ledger.store.events(chain_id, &query, last_sequence, PAGE_BYTES)).await?;
-    // Text that is no longer JSON is passed on as a string, for verification to name.
+    // Every event goes out on one line. Text that is no longer JSON goes as a string, for verification to name.
     let as_json = |text: String| match serde_json::from_str::<&RawValue>(&text) {
         Ok(event) if !text.contains('\n') => Ok(event.to_owned()),
         Ok(event) => json(serde_json::from_str::<serde_json::Value>(event.get()).unwrap_or_default()),

@@ -96,7 +96,7 @@ impl Schedule {
 
     /// The game has made progress, and this turn is next.
     pub fn queue(&mut self, turn: NextTurn, inputs: &Inputs) {
-        let due_at = self.time_of(turn.due, inputs.now);
+        let due_at = self.due_time(turn.due, inputs.now);
         self.attempts.clear();
         self.queue_at(turn, due_at, None, inputs);
     }
@@ -148,14 +148,14 @@ impl Schedule {
     }
 
     pub fn give_back(&mut self, ticket: Ticket, reason: GiveBackReason, inputs: &Inputs) -> Result<GivenBack, Stale> {
-        let ends_an_attempt = match reason {
+        let forgets_attempt = match reason {
             GiveBackReason::Crashed { .. } => false,
             // A worker with no slot for a suspect gives it back unclaimed, so the turn is still `Queued`, under the
             // ticket of the worker that died. That worker's attempt must go on counting.
             GiveBackReason::Busy { .. } => self.ticket != ticket || matches!(self.state, TurnState::Leased { .. }),
             _ => true,
         };
-        if ends_an_attempt {
+        if forgets_attempt {
             // The worker is alive, so its attempt does not count, even if it has lost its lease since.
             self.attempts.retain(|&attempt| attempt != ticket);
         }
@@ -276,7 +276,7 @@ impl Schedule {
     }
 
     /// When a turn is due. That is never later than `now` plus its own delay, even if the clock has been set back.
-    fn time_of(&self, due: Option<Due>, now: Millis) -> Millis {
+    fn due_time(&self, due: Option<Due>, now: Millis) -> Millis {
         let previous = match self.state {
             TurnState::Queued { due_at, .. } | TurnState::Leased { due_at, .. } => due_at,
             TurnState::Idle | TurnState::Failed { .. } => now,
@@ -290,9 +290,10 @@ impl Schedule {
         }
     }
 
+    /// `now` plus the turn's own delay. A later due time is from before the clock was set back.
     fn latest_due_time(&self, turn: &NextTurn, now: Millis) -> Millis {
         let delay = turn.due.map(|(Due::In(ms) | Due::AfterPrevious(ms) | Due::AsBeforeWithin(ms))| Due::In(ms));
-        self.time_of(delay, now)
+        self.due_time(delay, now)
     }
 }
 

@@ -43,6 +43,7 @@ impl StoredGame {
         let Some(data) = data else { return Self::Deleted };
         match parse(data).and_then(|row| check(row, columns.game_id, data.len())) {
             Ok(row) => {
+                // A row that release 0.1.0 wrote has 0 of 0 here, and so counts as wholly announced.
                 let has_backlog = columns.announced < columns.recorded.min(row.recorded());
                 let announced = if has_backlog { columns.announced } else { row.recorded() };
                 Self::Live(Box::new(GameRow { chain_id: columns.chain_id, pinned: columns.pinned, announced, ..row }))

@@ -56,8 +56,8 @@ impl Sweep<'_> {
 
         // A turn that looks overdue may have been played, with its proposal still in our own queue. So wait until
         // that is empty, but under lasting load not for ever.
-        let backlog = ledger.context.bus.declare(&topology::ledger_append()).await.map_err(Problem::unavailable)?;
-        if backlog.waiting > 0 && self.last_resend.elapsed() < timing.lease {
+        let depth = ledger.context.bus.declare(&topology::ledger_append()).await.map_err(Problem::unavailable)?;
+        if depth.waiting > 0 && self.last_resend.elapsed() < timing.lease {
             return Ok(());
         }
         self.last_resend = Instant::now();

@@ -13,8 +13,7 @@ use crate::{batch, released};
 
 const MOST_MESSAGES_PER_COMMIT: u16 = 256;
 
-/// A message whose changes are in the commit.
-struct Accepted {
+struct MessageInCommit {
     delivery: Delivery,
     /// The place of its first change in the commit. A message that wants a verdict has only one.
     first_change: usize,
@@ -28,14 +27,14 @@ pub async fn run(ledger: &Ledger) {
     // Messages are settled in the background, so that the next commit need not wait for the broker.
     let settling = TaskTracker::new();
     while let Some(group) = groups.next().await {
-        let mut accepted = Vec::new();
+        let mut messages = Vec::new();
         let mut changes = Vec::new();
         for delivery in group {
             match read(&delivery.message.body) {
-                Ok(read) => {
+                Ok(its_changes) => {
                     let wants_verdict = delivery.message.reply_to.is_some();
-                    accepted.push(Accepted { delivery, first_change: changes.len() });
-                    changes.extend(read.into_iter().map(|change| IncomingChange { change, wants_verdict }));
+                    messages.push(MessageInCommit { delivery, first_change: changes.len() });
+                    changes.extend(its_changes.into_iter().map(|change| IncomingChange { change, wants_verdict }));
                 }
                 Err(problem) => {
                     let (context, queue) = (ledger.context.clone(), queue.name.clone());
@@ -50,15 +49,15 @@ pub async fn run(ledger: &Ledger) {
         if results.is_err() {
             ledger.context.wait_to_retry().await;
             // Senders that are waiting get the error. The other messages go back to the queue when they are dropped.
-            accepted.retain(|message| message.delivery.message.reply_to.is_some());
+            messages.retain(|message| message.delivery.message.reply_to.is_some());
         }
         let context = ledger.context.clone();
         settling.spawn(async move {
-            let settle = |Accepted { delivery, first_change }| {
+            let settle = |MessageInCommit { delivery, first_change }| {
                 let result = results.as_ref().map_err(Problem::clone).and_then(|results| results[first_change].clone());
                 context.settle(delivery, result)
             };
-            join_all(accepted.into_iter().map(settle)).await
+            join_all(messages.into_iter().map(settle)).await
         });
     }
     settling.close();

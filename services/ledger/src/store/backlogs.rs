@@ -6,9 +6,9 @@ use sqlx::{AnyConnection, AssertSqlSafe, Row};
 use warren_events::Status;
 use warren_events::time::Millis;
 use warren_protocol::limits::{self, EVENT_BYTES};
-use warren_protocol::{ChainId, GameId};
 
 use super::bulk_sql::{self, SqlValue, number, text};
+use super::columns::{read_chain_id, read_count, read_game_id};
 use super::connections::Store;
 use crate::backlog::{Backlog, Fate};
 use crate::batch::DroppedChain;
@@ -91,20 +91,14 @@ impl Store {
 }
 
 fn read_backlog(row: &AnyRow, fate: Fate) -> Option<Backlog> {
-    let game_id: GameId = row.try_get::<String, _>("id").ok()?.parse().ok()?;
-    let chain_id = row.try_get::<Option<String>, _>("chain_id").ok().flatten().and_then(|id| id.parse().ok());
+    let game_id = read_game_id(row)?;
     Some(Backlog {
         game_id,
-        chain_id: chain_id.unwrap_or(ChainId(game_id.0)),
+        chain_id: read_chain_id(row, game_id),
         announced: read_count(row, "announced"),
         recorded: read_count(row, "recorded"),
         fate,
     })
-}
-
-/// Zero if it is damaged.
-pub(super) fn read_count(row: &AnyRow, column: &str) -> u64 {
-    row.try_get::<i64, _>(column).ok().and_then(|count| count.try_into().ok()).unwrap_or(0)
 }
 
 fn read_fate(row: &AnyRow) -> Fate {
@@ -165,11 +159,10 @@ async fn update_marks(
     is_sqlite: bool,
 ) -> sqlx::Result<()> {
     // Waiting for a row could deadlock two ledgers, and a mark that is skipped costs only some repeats.
-    let unless_locked = match is_sqlite {
-        true => String::new(),
-        false => {
-            format!("AND id IN (SELECT id FROM {table} WHERE id IN (SELECT game_id FROM marks) FOR UPDATE SKIP LOCKED)")
-        }
+    let unless_locked = if is_sqlite {
+        String::new()
+    } else {
+        format!("AND id IN (SELECT id FROM {table} WHERE id IN (SELECT game_id FROM marks) FOR UPDATE SKIP LOCKED)")
     };
     let update = format!(
         "UPDATE {table} SET announced = mark FROM marks \

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sqlx::{Any, Row};
-use warren_events::time;
+use warren_events::{BlobId, time};
 use warren_protocol::{Action, Change, GameId, GameManifest};
 
 use super::bulk_sql::select_by_id;
@@ -77,7 +77,9 @@ impl Store {
         }
 
         for row in select_by_id(&mut transaction, "id FROM blobs", &rows.blobs, lock).await? {
-            loaded.blobs.extend(row.try_get::<String, _>("id")?.try_into());
+            if let Ok(id) = BlobId::try_from(row.try_get::<String, _>("id")?) {
+                loaded.blobs.insert(id);
+            }
         }
         Ok((Transaction { inner: transaction, is_sqlite: self.is_sqlite }, loaded))
     }

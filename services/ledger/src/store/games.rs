@@ -5,12 +5,13 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe, Row};
 use warren_events::time::{self, Millis};
 use warren_events::{BlobId, IdempotencyKey};
-use warren_protocol::{ChainId, GameId, GameQuery, GameSummary};
+use warren_protocol::{GameId, GameQuery, GameSummary};
 
 use super::bulk_sql::{SqlValue, insert, number, text};
+use super::columns::{read_chain_id, read_count, read_game_id};
 use super::connections::Store;
 use super::filter::{Filter, lower_case};
-use super::{backlogs, blobs, receipts};
+use super::{blobs, receipts};
 use crate::game_row::GameRow;
 use crate::schedule::CLOCK_TOLERANCE;
 use crate::stored_game::{Columns, StoredGame};
@@ -109,7 +110,9 @@ impl Store {
             let overdue = row.try_get::<i64, _>("overdue")? as u64;
             running.total += row.try_get::<i64, _>("total")? as u64;
             running.overdue += overdue;
-            if let (1.., Ok(queue)) = (overdue, row.try_get("queue")) {
+            if overdue > 0
+                && let Ok(queue) = row.try_get("queue")
+            {
                 running.queues_with_overdue_turns.push(queue);
             }
         }
@@ -134,7 +137,7 @@ impl Store {
             .bind(queue.unwrap_or_default().to_owned())
             .bind(sent_before)
             .bind(i64::from(limit));
-        Ok(query.fetch_all(&self.readers).await?.iter().filter_map(read_id).collect())
+        Ok(query.fetch_all(&self.readers).await?.iter().filter_map(read_game_id).collect())
     }
 
     /// Those that retention may delete.
@@ -143,14 +146,8 @@ impl Store {
             "SELECT id FROM games WHERE status IN ('paused', 'waiting', 'finished', 'failed') AND created_at < $1 \
              AND updated_at < $1 AND pinned = 0 LIMIT $2",
         );
-        Ok(query
-            .bind(cutoff)
-            .bind(i64::from(limit))
-            .fetch_all(&self.readers)
-            .await?
-            .iter()
-            .filter_map(read_id)
-            .collect())
+        let rows = query.bind(cutoff).bind(i64::from(limit)).fetch_all(&self.readers).await?;
+        Ok(rows.iter().filter_map(read_game_id).collect())
     }
 
     async fn game_on(&self, connection: &mut AnyConnection, game_id: GameId) -> sqlx::Result<Option<StoredGame>> {
@@ -160,23 +157,18 @@ impl Store {
     }
 }
 
-fn read_id(row: &AnyRow) -> Option<GameId> {
-    row.try_get::<String, _>("id").ok()?.parse().ok()
-}
-
 /// `None` for a row whose id is not a UUID, which no request could name.
 pub(super) fn read_columns(row: &AnyRow) -> Option<Columns> {
-    let game_id = read_id(row)?;
-    let chain_id = row.try_get::<Option<String>, _>("chain_id").ok().flatten().and_then(|id| id.parse().ok());
+    let game_id = read_game_id(row)?;
     Some(Columns {
         game_id,
         game: row.try_get("game").unwrap_or_default(),
         created_at: row.try_get("created_at").unwrap_or_default(),
         updated_at: row.try_get("updated_at").unwrap_or_default(),
-        chain_id: chain_id.unwrap_or(ChainId(game_id.0)),
+        chain_id: read_chain_id(row, game_id),
         pinned: row.try_get::<i64, _>("pinned").is_ok_and(|pinned| pinned != 0),
-        announced: backlogs::read_count(row, "announced"),
-        recorded: backlogs::read_count(row, "recorded"),
+        announced: read_count(row, "announced"),
+        recorded: read_count(row, "recorded"),
     })
 }
 

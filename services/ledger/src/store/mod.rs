@@ -4,6 +4,7 @@ mod backlogs;
 mod blobs;
 mod bulk_sql;
 mod clock;
+mod columns;
 mod commit;
 mod connections;
 mod cursors;
