@@ -31,13 +31,15 @@ impl<M: Model> Game<M> {
         let parts =
             if Self::is_format_1(stored) { M::read_format_1(stored, summary) } else { Self::read_parts(stored) };
         let (state, checkpoint) = parts.map_err(|cause| {
+            // The ledger gives a damaged row a null state, and says what is wrong in the summary.
             let cause = summary.reason.as_ref().filter(|_| stored.is_null()).unwrap_or(&cause.detail);
             Problem::conflict(format!("the saved state of game {} cannot be read: {cause}", summary.game_id))
         })?;
         Ok(Self { status: summary.status, sequence: summary.sequence, state, checkpoint })
     }
 
-    /// Reads the state that comes with a turn, which has no summary. `None` if it takes [`read`](Self::read).
+    /// Reads the state that comes with a turn, which has no summary. If this gives `None`, the state is of
+    /// another format or is damaged: fetch the summary and call [`read`](Self::read).
     pub fn read_running(stored: &Value, sequence: u64) -> Option<Self> {
         let (state, checkpoint) = Self::read_parts(stored).ok()?;
         Some(Self { status: Status::Running, sequence, state, checkpoint })

@@ -6,7 +6,7 @@ use serde_json::Value;
 use warren_api::GameApi;
 use warren_events::{Draft, FAIL, Problem, Status, Verification, from_value};
 use warren_host::Host;
-use warren_protocol::{GameId, GameManifest, GameSummary, Next, NextTurn};
+use warren_protocol::{GameId, GameManifest, GameSummary, Next};
 
 use crate::memory_archive::MemoryArchive;
 use crate::{Answer, Context, Decision, Depth, Game, GameError, Job, Rules, Slice, TurnStart, verify};
@@ -107,7 +107,7 @@ impl<R: Rules> Scenario<R> {
             self.archive.append(R::Api::INFO.name, self.context.game_id, draft);
         }
         let head = self.archive.last_event().expect("a game has an event");
-        let (turn, reason): (Option<NextTurn>, _) = match update.next {
+        let (turn, reason) = match update.next {
             Next::Turn(turn) => (Some(turn), None),
             Next::Pause { reason } => (None, reason),
             _ => (None, None),

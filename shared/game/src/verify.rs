@@ -174,7 +174,8 @@ impl<R: Rules> Verifier<'_, R> {
         let body: Event<R> = first.body()?;
         let stored = self.stored.as_ref().and_then(|stored| stored.as_ref().ok());
         let replay = rules.start_replay(&body, stored, depth, context).await?;
-        let (state, status) = R::begin(&completed::<R>(body, self.manifest.filter(|_| is_format_1))[0])?;
+        let events = complete_if_format_1::<R>(body, self.manifest.filter(|_| is_format_1));
+        let (state, status) = R::begin(&events[0])?;
         self.so_far = Some(SoFar { replay, is_format_1, state, status, reason: None });
         Ok(())
     }
@@ -220,7 +221,7 @@ impl<R: Rules> SoFar<R> {
                 let body: Event<R> = event.body()?;
                 self.replay.check_event(&body)?;
                 self.reason = R::pause_reason(&body);
-                for event in completed::<R>(body, manifest.filter(|_| self.is_format_1)) {
+                for event in complete_if_format_1::<R>(body, manifest.filter(|_| self.is_format_1)) {
                     self.status = R::evolve(&mut self.state, self.status, &event);
                 }
             }
@@ -230,7 +231,7 @@ impl<R: Rules> SoFar<R> {
 }
 
 /// `format_1` is the manifest of a game that release 0.1.0 created.
-fn completed<R: Rules>(event: Event<R>, format_1: Option<&GameManifest>) -> Vec<Event<R>> {
+fn complete_if_format_1<R: Rules>(event: Event<R>, format_1: Option<&GameManifest>) -> Vec<Event<R>> {
     match format_1 {
         Some(manifest) => R::complete_format_1(event, &manifest.summary),
         None => vec![event],

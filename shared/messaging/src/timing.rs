@@ -6,7 +6,7 @@ use std::time::Duration;
 pub struct Timing {
     /// A job that is not done after this moves to the long queue. A slice of a job takes about half of this.
     pub short_turn: Duration,
-    /// How often a worker renews a lease, and how long a job may keep its slot while others wait.
+    /// How often a worker renews a lease. A job keeps its slot for at least twice this, even while others wait.
     pub renewal: Duration,
     /// A lease lapses this long after its last renewal.
     pub lease: Duration,

@@ -70,7 +70,7 @@ pub fn classic_states() -> Queue {
     Queue { bound: Some(bound), ..Queue::named("life.states") }
 }
 
-/// The events of the classic default game. One only says "look again", so the latest is enough.
+/// The events of the classic default game. They only wake its reader, so the latest is enough.
 pub fn default_game_events(game_id: GameId) -> Queue {
     let bound = Bound { messages: 1, bytes: MIB, when_full: WhenFull::DropOldest };
     Queue { name: "life.default-game.events".into(), topic: Some(game_event_keys(game_id)), bound: Some(bound) }

@@ -86,7 +86,7 @@ pub struct EventPage {
     pub events: Vec<Box<RawValue>>,
     /// The sequence to go on from, if the chain held more.
     pub next: Option<u64>,
-    /// The game's status when its last event was the last of the chain.
+    /// The game's status as the read began. Events recorded after that are left out.
     pub status: Status,
 }
 

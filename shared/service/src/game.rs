@@ -132,7 +132,10 @@ impl Context<'_> {
                 let (from, except) = (next.take()?, except.map(String::from));
                 let query = EventQuery { game_id: self.game_id, from, limit: EVENTS_PER_READ, except };
                 match self.check().and_then(|()| self.archive.events(query)) {
-                    Ok(read) => (next, page) = (read.next, read.events.into_iter()),
+                    Ok(read) => {
+                        next = read.next;
+                        page = read.events.into_iter();
+                    }
                     Err(problem) => return Some(Err(problem)),
                 }
             }

@@ -27,6 +27,7 @@ impl ShardSize {
 
     /// Shards shrink as the plays run out, so that all the threads finish at about the same time.
     pub fn next(&self, plays_left: u64, threads: usize) -> u64 {
+        // Until a shard has been timed, the rate is NaN, which the cast makes 0. So the first shards have one play.
         let in_wanted_time = (self.recent_plays / self.recent_seconds * WANTED_TIME.as_secs_f64()) as u64;
         let usual = in_wanted_time.min(self.largest_shard.saturating_mul(MOST_GROWTH));
         let share_of_the_rest = plays_left / (2 * threads as u64);

@@ -16,7 +16,8 @@ pub struct Role {
     pub has_long_turns: bool,
 }
 
-/// A game implements [`Rules`](warren_game::Rules), not this.
+/// A game implements [`Rules`](warren_game::Rules), not this. It is public so that `warren-service` can serve the games
+/// of release 0.1.0.
 #[async_trait]
 pub trait Handler: Send + Sync + 'static {
     /// The `game` field of its events.

@@ -15,7 +15,7 @@ use crate::slice_size::SliceSize;
 
 /// Setting a job up and putting it away take at most one part in this many of a turn.
 const CHANGEOVER_SHARE: u32 = 10;
-/// RabbitMQ closes a channel that holds a message for 30 minutes, so even a job with no rival ends its turn after this.
+/// RabbitMQ closes a channel that holds a message for 30 minutes, so a job ends its turn after this even if none waits.
 const LONGEST_TURN: Duration = Duration::from_secs(10 * 60);
 
 /// A job, and what the worker has learnt about it.
@@ -42,7 +42,7 @@ impl<J> RunningJob<J> {
         Self { job, slice_size, checkpoint_time: setup_time, has_saved: false, is_cold: true }
     }
 
-    /// `game` is kept up to date with what the job records. `began` is when the turn did.
+    /// `game` is kept up to date with what the job records. `began` is when the turn began.
     pub async fn run<M: Model>(
         &mut self,
         game: &mut Game<M>,
@@ -57,6 +57,7 @@ impl<J> RunningJob<J> {
         let timing = turn.timing();
         let earlier_turns = Duration::from_millis(turn.header.job_ms);
         let shortest_turn = self.shortest_turn(earlier_turns, timing.renewal);
+        self.is_cold = false;
         let mut reported_at = Instant::now();
         let mut saved_at = Instant::now();
         loop {
@@ -70,8 +71,9 @@ impl<J> RunningJob<J> {
                 }
                 continue;
             }
-            let job_time = if self.job.has_time_limit() { earlier_turns + began.elapsed() } else { Duration::ZERO };
+            let mut job_time = Duration::ZERO;
             if self.job.has_time_limit() {
+                job_time = earlier_turns + began.elapsed();
                 turn.check_job_time(job_time)?;
             }
             if slice != Slice::MustReport && reported_at.elapsed() < 2 * timing.short_turn {
@@ -108,9 +110,8 @@ impl<J> RunningJob<J> {
 
     /// How long the job keeps its slot even if others are waiting. A job that resumes from a checkpoint, with empty
     /// caches, gets longer, so that it is not for ever warming up.
-    fn shortest_turn(&mut self, earlier_turns: Duration, unit: Duration) -> Duration {
-        let was_cold = std::mem::take(&mut self.is_cold);
-        if was_cold { (earlier_turns / 4).clamp(2 * unit, 8 * unit) } else { 2 * unit }
+    fn shortest_turn(&self, earlier_turns: Duration, renewal: Duration) -> Duration {
+        if self.is_cold { (earlier_turns / 4).clamp(2 * renewal, 8 * renewal) } else { 2 * renewal }
     }
 
     async fn advance<M: Model>(&mut self, game: &Game<M>, context: &Context) -> Result<Slice, GameError>

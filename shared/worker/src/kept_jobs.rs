@@ -1,5 +1,5 @@
 //! Jobs that have made way for others, and are kept in memory in case their next turn comes to this worker too.
-//! A study's engines wait for their next shard in the same way, and a job that recurs for its game's next tick.
+//! A job that recurs is kept here for its game's next tick, and a study's engine for its next shard.
 
 use std::collections::VecDeque;
 use std::convert::Infallible;

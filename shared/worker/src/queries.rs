@@ -62,6 +62,7 @@ async fn answer(worker: Arc<Worker>, question: Question, deadline: Millis, cance
 }
 
 async fn verify(worker: &Worker, depth: Depth, deadline: Millis, context: Context) -> Result<Answer, Problem> {
+    // This refuses a game of another kind.
     worker.find_game(context.game_id).await?;
     let time_left = context.host.clock.until(deadline);
     let manifest = worker.client.manifest(context.game_id, time_left).await?;

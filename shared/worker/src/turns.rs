@@ -1,4 +1,4 @@
-//! Handling a turn: take it, play it, tell the ledger, and only then acknowledge the message.
+//! Handling a turn: take it, play it, post the outcome to the ledger, and only then acknowledge the message.
 //!
 //! Most turns are short and are simply played. A turn is *claimed* first if it is long, or if some worker may have had
 //! it before. The ledger counts claims that are never heard of again, and so notices a turn that kills its workers.
@@ -38,7 +38,7 @@ struct LastEvent {
     sequence: u64,
 }
 
-/// The service is stopping and the ledger has not been told of the turn, so the message must go back to its queue.
+/// The service is stopping and the turn's outcome has not been posted, so the message must go back to its queue.
 struct Stopping;
 
 pub(crate) async fn handle(worker: Arc<Worker>, delivery: Delivery, queue: TurnQueue) {
@@ -85,7 +85,7 @@ async fn claim_and_play(worker: &Worker, mut turn: Turn) -> Result<(), Stopping>
         if turn.suspect_slot.is_none() {
             let waiting_for = "another game's turn, which may be what stopped the worker, to be tried alone".into();
             let reason = GiveBackReason::Busy { waiting_for };
-            return tell_ledger(worker, turn.game_id, ticket, Action::GiveBack { ticket, reason }).await;
+            return post_until_confirmed(worker, turn.game_id, ticket, Action::GiveBack { ticket, reason }).await;
         }
     }
     let lease = Ticket(worker.service().host.random.uuid());
@@ -129,7 +129,7 @@ async fn play(worker: &Worker, mut turn: Turn) -> Result<(), Stopping> {
     if let Action::Append(proposal) = &action {
         worker.log_events(&proposal.update.events);
     }
-    tell_ledger(worker, game_id, ticket, action).await
+    post_until_confirmed(worker, game_id, ticket, action).await
 }
 
 /// Why a turn that ended in `problem` is given back.
@@ -153,8 +153,14 @@ fn give_back_reason(problem: Problem, cancelled: Option<CancelReason>) -> GiveBa
     }
 }
 
-/// Tries until the broker has the change. One that is too large for any message fails the game instead.
-async fn tell_ledger(worker: &Worker, game_id: GameId, ticket: Ticket, action: Action) -> Result<(), Stopping> {
+/// Posts a change to the ledger's queue, and tries again until the broker confirms it. It does not wait for the ledger.
+/// If the change is too large for any message, the turn is given back instead, which fails the game.
+async fn post_until_confirmed(
+    worker: &Worker,
+    game_id: GameId,
+    ticket: Ticket,
+    action: Action,
+) -> Result<(), Stopping> {
     let mut change = Change { game_id, action, traceparent: trace::current() };
     loop {
         match worker.client.post_change(&change).await {

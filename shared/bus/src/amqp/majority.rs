@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use super::session::Session;
 use crate::{Bound, CLUSTER_PROBE_QUEUE, Message, Queue, WhenFull};
 
-const PROBE_EVERY: Duration = Duration::from_secs(2);
+const PROBE_INTERVAL: Duration = Duration::from_secs(2);
 /// Longer than an election takes, so that the loss of another node does not drive us from a sound one.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -22,8 +22,8 @@ pub async fn until_lost(session: &Session) {
     };
     let mut answered = Instant::now();
     while answered.elapsed() < PROBE_TIMEOUT {
-        tokio::time::sleep(PROBE_EVERY).await;
-        // An alarm blocks every node alike, and our consumers are what clears it.
+        tokio::time::sleep(PROBE_INTERVAL).await;
+        // An alarm is no reason to leave: it blocks every node alike, and our consumers must stay to clear it.
         if tokio::time::timeout_at(answered + PROBE_TIMEOUT, probe()).await == Ok(Ok(())) || session.is_blocked() {
             answered = Instant::now();
         }

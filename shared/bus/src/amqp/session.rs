@@ -25,7 +25,7 @@ pub const REPLY_TO: &str = "amq.rabbitmq.reply-to";
 /// A broker under a memory or disk alarm neither refuses nor answers.
 const OPERATION_TIMEOUT: Duration = Duration::from_secs(5);
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
-const HEALTH_CHECK: Duration = Duration::from_millis(200);
+const HEALTH_CHECK_INTERVAL: Duration = Duration::from_millis(200);
 
 pub struct Session {
     /// An alarm blocks a connection that publishes. Consumers have their own, so that queues can still drain.
@@ -96,12 +96,12 @@ impl Session {
         BusError::Unavailable("the connection was lost".into())
     }
 
-    pub async fn broken(&self) {
+    pub async fn until_broken(&self) {
         while self.consuming.status().connected()
             && self.confirmed.status().connected()
             && self.unconfirmed.status().connected()
         {
-            tokio::time::sleep(HEALTH_CHECK).await;
+            tokio::time::sleep(HEALTH_CHECK_INTERVAL).await;
         }
     }
 

@@ -127,13 +127,14 @@ impl Supervisor {
         Ok(session)
     }
 
+    /// Makes the session the current one, and returns when it has ended.
     async fn serve(&self, session: Arc<Session>) -> BusError {
         self.current.send_modify(|current| *current = Ok(session.clone()));
         let can_move = self.settings.queue_type == QueueType::Quorum && self.settings.urls.len() > 1;
         tokio::select! {
             () = self.closing.cancelled() => {}
             () = session.ended.cancelled() => {}
-            () = session.broken() => warn!("lost the connection to RabbitMQ"),
+            () = session.until_broken() => warn!("lost the connection to RabbitMQ"),
             () = majority::until_lost(&session), if can_move => warn!("this RabbitMQ node has lost touch with its cluster"),
         }
         session.close().await;
@@ -150,7 +151,7 @@ fn parse(url: &str, options: &AmqpOptions) -> Result<AMQPUri, String> {
         uri.authority.userinfo.password.clone_from(password);
     }
     if uri.vhost.is_empty() {
-        // By the letter a trailing slash names the empty virtual host, which nobody means.
+        // Strictly, a trailing slash names the empty virtual host, which nobody means.
         uri.vhost = "/".into();
     }
     uri.query.heartbeat.get_or_insert(HEARTBEAT_SECONDS);

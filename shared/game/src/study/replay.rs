@@ -63,9 +63,9 @@ impl<G: StudyGame> StudyReplay<G> {
         };
         let plan = Plan::of(&study, &stored_tally);
         let random_position = |plays: u64| context.host.random.value::<u64>() % plays.max(1);
-        let sample = match stored {
-            Some(stored) => [stored.state.extent.done; SAMPLED_SHARDS].map(random_position).to_vec(),
-            // Events alone do not say beforehand where a cancelled study ends, so take one from stretches of each size.
+        let sample: Vec<u64> = match stored {
+            Some(stored) => (0..SAMPLED_SHARDS).map(|_| random_position(stored.state.extent.done)).collect(),
+            // The study may have been cancelled anywhere, so draw one from its first 1, 16, 256, … plays.
             None => (0..10).map(|power| random_position(plan.end().min(16u64.pow(power)))).collect(),
         };
         let selection = match depth {

@@ -26,6 +26,7 @@ pub async fn run_study<G: StudyGame>(context: ServiceContext, game: G, args: &Wo
     let game = Arc::new(game);
     let sender = ShardSender::new(Client::new(context.clone()), topology::shards(name), threads);
     let rules = StudyRules::new(game.clone(), Arc::new(sender));
+    // A coordinator is never worth keeping between turns, so there is room for none.
     let handler = RulesHandler::new(rules, Arc::new(KeptJobs::new(context.host.memory.clone(), 0)));
     let role = Role { service: name, has_long_turns: true };
     let args = WorkerArgs { long_turns: COORDINATORS, ..args.clone() };
