@@ -17,7 +17,7 @@ const EXPORTS_IN_FLIGHT: usize = 32;
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 pub struct Admission {
-    games: [Slots; GAMES.len()],
+    games: Vec<Slots>,
     /// For requests that only the ledger answers.
     pub ledger: Slots,
     pub classic: Slots,
@@ -37,7 +37,7 @@ pub type Slot = OwnedSemaphorePermit;
 impl Admission {
     pub fn new() -> Self {
         Self {
-            games: GAMES.map(|game| Slots::new(game.name, REQUESTS_IN_FLIGHT)),
+            games: GAMES.iter().map(|game| Slots::new(game.name, REQUESTS_IN_FLIGHT)).collect(),
             ledger: Slots::new("ledger", REQUESTS_IN_FLIGHT),
             classic: Slots::new("classic", REQUESTS_IN_FLIGHT),
             imports: Slots::new("import", IMPORTS_IN_FLIGHT),

@@ -37,12 +37,12 @@ const MOST_JITTER_MS: u32 = 100;
 /// Returns once the gateway is stopped, and the messages in hand have been settled or put back.
 pub async fn serve(gateway: Arc<Gateway>) {
     let log_limit = LogLimit::new("gateway", "inbox messages");
-    join_all(Inbox::ALL.map(|inbox| serve_inbox(&gateway, inbox, &log_limit))).await;
+    join_all(Inbox::all().into_iter().map(|inbox| serve_inbox(&gateway, inbox, &log_limit))).await;
 }
 
 async fn serve_inbox(gateway: &Arc<Gateway>, inbox: Inbox, log_limit: &LogLimit) {
     let queue = inbox.queue();
-    let prefetch = if inbox == Inbox::Three { THREE_MESSAGES_IN_HAND } else { FILES_IN_HAND };
+    let prefetch = if inbox.takes_moves() { THREE_MESSAGES_IN_HAND } else { FILES_IN_HAND };
     let move_order = MoveOrder::default();
     let handle = |delivery: Delivery| {
         let span = message_span(&queue, &delivery.message);
@@ -174,7 +174,7 @@ fn reason(inbox: Inbox, problem: &Problem) -> String {
     if problem.kind != ProblemKind::BadInput {
         return problem.detail.clone();
     }
-    let expected = format!(". Send {}", inbox.expected());
+    let expected = format!(". Send {}", inbox.hint);
     // The example must not be the part that is cut. One more character is left for the mark of a cut.
     excerpt(problem.detail.trim_end_matches('.'), DEAD_LETTER_REASON_CHARS - expected.len() - 1) + &expected
 }

@@ -8,19 +8,31 @@ use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use crate::gateway::{Gateway, Routes};
 use crate::routes::{
-    aliens, asyncapi, classic, count, dead_letters, export, games, identify, import, life, openapi, players, studies,
-    system, three,
+    aliens, asyncapi, classic, count, create, dead_letters, export, games, identify, import, life, openapi, players,
+    studies, system, three,
 };
 use crate::{access, methods, page, proxy, request_log};
 
 pub fn router(gateway: Arc<Gateway>) -> anyhow::Result<Router> {
-    let guarded =
-        [life::routes(), aliens::routes(), three::routes(), players::routes(), games::routes(), classic::routes()]
-            .into_iter()
-            .chain([identify::routes(), studies::routes(), count::routes()])
-            .chain([export::routes(), import::routes(), dead_letters::routes()])
-            .fold(system::guarded_routes(), Routes::merge)
-            .route_layer(middleware::from_fn_with_state(Arc::new(gateway.args.access.clone()), access::guard));
+    let groups = [
+        create::routes(),
+        life::routes(),
+        aliens::routes(),
+        three::routes(),
+        players::routes(),
+        games::routes(),
+        classic::routes(),
+        identify::routes(),
+        studies::routes(),
+        count::routes(),
+        export::routes(),
+        import::routes(),
+        dead_letters::routes(),
+    ];
+    let guarded = groups
+        .into_iter()
+        .fold(system::guarded_routes(), Routes::merge)
+        .route_layer(middleware::from_fn_with_state(Arc::new(gateway.args.access.clone()), access::guard));
     let (router, description) = Routes::with_openapi(openapi::start())
         .merge(guarded)
         .merge(system::open_routes())

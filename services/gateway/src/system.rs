@@ -34,7 +34,7 @@ pub fn queues() -> Vec<Queue> {
 /// Succeeds if every game can be played.
 pub async fn check_readiness(client: &Client) -> Result<(), Problem> {
     // A message for a queue that does not exist is dropped, so the inboxes are there before anyone hears "ready".
-    for game in &GAMES {
+    for game in GAMES {
         client.context().bus.declare(&topology::inbox(game.name)).await.map_err(Problem::unavailable)?;
     }
     let mut down = Vec::new();

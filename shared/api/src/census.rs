@@ -1,14 +1,17 @@
 //! The soup census: a study of what random patterns of Life leave behind.
 
+use serde_json::Value;
 use std::io::{self, Write};
+use warren_events::Payload;
 
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use warren_life::{CensusReport, Symmetry};
 
 use crate::decimal::Decimal;
-use crate::description::{GameApi, GameInfo};
+use crate::description::{FileSettings, GameApi, GameInfo};
 use crate::life::SERVICE;
+use crate::list::ListedGame;
 use crate::ranges::{Count, CountBetween};
 use crate::study::{BriefResult, Extent, StudyApi, StudyCommand, StudyEvent};
 
@@ -28,6 +31,23 @@ impl GameApi for CensusApi {
     type Settings = CensusSettings;
     type Result = BriefResult;
 }
+
+impl ListedGame for CensusApi {
+    type NewGame = NewCensus;
+    const PURPOSE: &'static str = "Count the objects that random soups leave";
+    const CREATE_OPERATION: &'static str = "create_census";
+    const INBOX_HINT: &'static str = r#"a new study, such as {"soups": 100}"#;
+
+    fn create(settings: NewCensus, file: Option<Payload>) -> Self::Command {
+        Command::Create { settings, file }
+    }
+
+    fn example_events() -> [Value; 2] {
+        crate::study::example_events()
+    }
+}
+
+impl FileSettings for NewCensus {}
 
 impl StudyApi for CensusApi {
     const UNIT: &'static str = "soups";

@@ -41,12 +41,12 @@ impl GameInfo {
     }
 }
 
-/// The settings of a creation that can come with a file. The request's body is then either the settings or the file.
+/// Whether a request's settings can come with a file. If so, its body is either the settings or the file.
 pub trait FileSettings: DeserializeOwned {
-    /// The setting that holds the file's text when the body is JSON.
-    const FILE_FIELD: &'static str;
+    /// The setting that holds the file's text when the body is JSON. `None` if there is never a file.
+    const FILE_FIELD: Option<&'static str> = None;
     /// If one of the game's file formats is a JSON object: a key that such a file has, and that settings never do.
-    const KEY_OF_JSON_FILES: Option<&'static str>;
+    const KEY_OF_JSON_FILES: Option<&'static str> = None;
 }
 
 /// Part of a long list, as a service gives it to the gateway.

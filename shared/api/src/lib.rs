@@ -11,6 +11,7 @@ mod description;
 mod export_format;
 mod export_reader;
 pub mod life;
+mod list;
 mod ranges;
 mod released;
 pub mod study;
@@ -27,14 +28,6 @@ pub mod export {
 
 pub use decimal::Decimal;
 pub use description::{FORMAT, FileSettings, GameApi, GameInfo, Page};
+pub use list::{GAMES, GameVisitor, ListedGame, visit_games};
 #[allow(deprecated)]
 pub use released::text::decode_text;
-
-/// The one list of games.
-pub const GAMES: [GameInfo; 5] = [
-    three::ThreeApi::INFO,
-    life::LifeApi::INFO,
-    aliens::AliensApi::INFO,
-    census::CensusApi::INFO,
-    trials::TrialsApi::INFO,
-];

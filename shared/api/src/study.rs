@@ -4,6 +4,7 @@ use std::ops::Not;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use utoipa::ToSchema;
 use warren_events::{BlobId, Payload};
 
@@ -109,4 +110,13 @@ pub struct BriefResult {
     pub extent: Extent,
     /// The hash of the whole result.
     pub result_blob: BlobId,
+}
+
+/// For [`ListedGame::example_events`](crate::ListedGame::example_events).
+pub(crate) fn example_events() -> [Value; 2] {
+    let progress = json!({
+        "type": "PROGRESS", "done": 100, "total": 10000, "ms": 1000,
+        "shards": [{"plays": 100, "sum": "2174", "hash": BlobId::of(b"a tally"), "worker": "host:1"}],
+    });
+    [json!({"type": "START_GAME"}), progress]
 }

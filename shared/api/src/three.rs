@@ -1,12 +1,14 @@
 //! The Game of Three.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
+use warren_events::Payload;
 use warren_three::{Kind, Move, Player, STARTS};
 
-use crate::description::{GameApi, GameInfo};
+use crate::description::{FORMAT, FileSettings, GameApi, GameInfo};
+use crate::list::ListedGame;
 use crate::ranges::{Between, CountBetween};
 #[allow(deprecated)]
 pub use crate::released::three::{Command, NewThree};
@@ -30,6 +32,35 @@ impl GameApi for ThreeApi {
     type Settings = ThreeSettings;
     type Result = Score;
 }
+
+impl ListedGame for ThreeApi {
+    type NewGame = NewGame;
+    const PURPOSE: &'static str = "Start a game, with a service or a person in each seat";
+    const CREATE_OPERATION: &'static str = "create_three";
+    const INBOX_HINT: &'static str = r#"a new game, such as {"value": 56}, or a move, such as {"gameId": "ID", "player": "PLAYER_2", "type": "NEXT_MOVE", "moveValue": 19}"#;
+
+    fn create(settings: NewGame, _: Option<Payload>) -> Self::Command {
+        ThreeCommand::Create(settings)
+    }
+
+    fn example_requests() -> Vec<(&'static str, Value)> {
+        vec![
+            ("Two services", json!({"value": 56})),
+            ("Slowly, to watch in the RabbitMQ UI", json!({"value": 1000000, "intervalMs": 1000})),
+            ("Against a person", json!({"value": 56, "player2": "manual"})),
+        ]
+    }
+
+    fn example_events() -> [Value; 2] {
+        let opening = json!({
+            "type": "START_GAME", "previousMoveValue": 0, "player": "PLAYER_1", "moveValue": 56,
+            "format": FORMAT, "player1": "auto", "player2": "auto",
+        });
+        [opening, json!({"type": "NEXT_MOVE", "previousMoveValue": 56, "player": "PLAYER_2", "moveValue": 19})]
+    }
+}
+
+impl FileSettings for NewGame {}
 
 pub fn service_of(player: Player) -> &'static str {
     match player {

@@ -1,13 +1,16 @@
 //! Invasion trials: a study of many invasions of one map.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 use warren_aliens::{AlienCounts, Settings, Share, TrialPlan, TrialReport};
 use warren_events::BlobId;
+use warren_events::Payload;
 
 use crate::aliens::SERVICE;
 use crate::decimal::Decimal;
 use crate::description::{FileSettings, GameApi, GameInfo};
+use crate::list::ListedGame;
 use crate::ranges::{Between, Count, CountBetween};
 use crate::study::{BriefResult, Extent, StudyApi, StudyCommand, StudyEvent};
 
@@ -30,6 +33,21 @@ impl GameApi for TrialsApi {
     type Result = BriefResult;
 }
 
+impl ListedGame for TrialsApi {
+    type NewGame = NewTrials;
+    const PURPOSE: &'static str = "Invade a map many times";
+    const CREATE_OPERATION: &'static str = "create_trials";
+    const INBOX_HINT: &'static str = r#"a new study, such as {"map": "Ash east=Birch", "aliens": [2, 3]}"#;
+
+    fn create(settings: NewTrials, file: Option<Payload>) -> Self::Command {
+        Command::Create { settings, file }
+    }
+
+    fn example_events() -> [Value; 2] {
+        crate::study::example_events()
+    }
+}
+
 impl StudyApi for TrialsApi {
     const UNIT: &'static str = "trials";
     type New = NewTrials;
@@ -37,8 +55,7 @@ impl StudyApi for TrialsApi {
 }
 
 impl FileSettings for NewTrials {
-    const FILE_FIELD: &'static str = "map";
-    const KEY_OF_JSON_FILES: Option<&'static str> = None;
+    const FILE_FIELD: Option<&'static str> = Some("map");
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema, IntoParams)]

@@ -14,7 +14,7 @@ use warren_messaging::with_reservation;
 use super::json_object::{check_memory_suffices, read_object};
 use super::merge::settings_of;
 use super::query::{QueryString, given_twice};
-use super::settings::RawBody;
+use super::settings::{RawBody, Settings};
 use crate::failure::Failure;
 use crate::gateway::Gateway;
 
@@ -32,10 +32,14 @@ struct Contents {
     file: Option<Bytes>,
 }
 
-impl<T: FileSettings> FromRequest<Arc<Gateway>> for Creation<T> {
+impl<T: FileSettings + Send> FromRequest<Arc<Gateway>> for Creation<T> {
     type Rejection = Failure;
 
     async fn from_request(request: Request, gateway: &Arc<Gateway>) -> Result<Self, Failure> {
+        let Some(file_field) = T::FILE_FIELD else {
+            let Settings(settings) = Settings::from_request(request, gateway).await?;
+            return Ok(Self { settings, file: None });
+        };
         let mut query = QueryString::of(request.uri())?;
         let RawBody(body) = RawBody::from_request(request, gateway).await?;
         let contents = match query.remove("body").as_deref() {
@@ -45,8 +49,8 @@ impl<T: FileSettings> FromRequest<Arc<Gateway>> for Creation<T> {
             None if starts_like_an_object(&body) => read_json::<T>(gateway.host(), body).await?,
             None => Contents::of_file(body),
         };
-        let file = match (contents.file, query.remove(T::FILE_FIELD)) {
-            (Some(_), Some(_)) => return Err(given_twice(T::FILE_FIELD).into()),
+        let file = match (contents.file, query.remove(file_field)) {
+            (Some(_), Some(_)) => return Err(given_twice(file_field).into()),
             (None, Some(text)) => Some(format!("{text}\n").into()),
             (file, None) => file,
         };
@@ -79,10 +83,12 @@ async fn read_json<T: FileSettings>(host: &Host, body: Bytes) -> Result<Contents
             return Ok(Contents::of_file(body.clone()));
         }
         let mut file = None;
-        if let Some(value) = object.remove(T::FILE_FIELD) {
+        if let Some(file_field) = T::FILE_FIELD
+            && let Some(value) = object.remove(file_field)
+        {
             check_memory_suffices(host, &body, value.get().len())?;
             reservation.try_grow(value.get().len() as u64)?;
-            file = file_text(T::FILE_FIELD, value)?.map(|text| with_reservation(text.into(), reservation));
+            file = file_text(file_field, value)?.map(|text| with_reservation(text.into(), reservation));
         }
         Ok(Contents { settings: object.into_fields()?, file })
     });

@@ -22,7 +22,7 @@ pub struct Named<T> {
 }
 
 impl<T: FileSettings> FileSettings for Named<T> {
-    const FILE_FIELD: &'static str = T::FILE_FIELD;
+    const FILE_FIELD: Option<&'static str> = T::FILE_FIELD;
     const KEY_OF_JSON_FILES: Option<&'static str> = T::KEY_OF_JSON_FILES;
 }
 

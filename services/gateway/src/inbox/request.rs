@@ -3,22 +3,19 @@
 use std::time::Duration;
 
 use bytes::Bytes;
+use futures::FutureExt;
+use futures::future::BoxFuture;
 use serde_json::Value;
-use warren_api::GAMES;
-use warren_api::aliens::{self, AliensApi};
-use warren_api::census::{self, CensusApi};
-use warren_api::life::{self, LifeApi};
-use warren_api::study::StudyCommand;
 use warren_api::three::{self, PLAYER_1, PLAYER_2, Score, ThreeApi, ThreeCommand, service_of};
-use warren_api::trials::{self, TrialsApi};
+use warren_api::{GameVisitor, ListedGame, visit_games};
 use warren_bus::Queue;
-use warren_events::{Fields, Problem, Status};
+use warren_events::{Problem, Status};
 use warren_host::Purpose;
 use warren_messaging::{topology, with_reservation};
 use warren_protocol::{GameId, GameSummary};
 
 use crate::commands::{self, CreateOptions};
-use crate::extract::{Creation, Named, SMALL_BODY_BYTES, game_of_event, read_fields, settings_of};
+use crate::extract::{Creation, Named, SMALL_BODY_BYTES, game_of_event, read_fields};
 use crate::gateway::Gateway;
 use crate::waiting::Waiter;
 
@@ -27,44 +24,49 @@ const EVENT_FIELDS: [&str; 4] = ["gameId", "player", "type", "moveValue"];
 /// How long one try waits for an opponent's automatic move.
 const OPPONENT_WAIT: Duration = Duration::from_secs(2);
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Inbox {
-    Three,
-    Life,
-    Aliens,
-    Census,
-    Trials,
+type Outcome = Result<GameSummary, Problem>;
+
+/// One game's inbox.
+#[derive(Clone, Copy)]
+pub struct Inbox {
+    game: &'static str,
+    /// What it takes, for the reason of a dead letter.
+    pub hint: &'static str,
+    /// [`create_game`], for this game's types.
+    create_game: for<'a> fn(&'a Gateway, Bytes, &'a str) -> BoxFuture<'a, Outcome>,
+}
+
+struct Inboxes(Vec<Inbox>);
+
+impl GameVisitor for Inboxes {
+    fn visit_game<Api: ListedGame>(&mut self) {
+        self.0.push(Inbox {
+            game: Api::INFO.name,
+            hint: Api::INBOX_HINT,
+            create_game: |gateway, body, key| create_game::<Api>(gateway, body, key).boxed(),
+        });
+    }
 }
 
 impl Inbox {
-    pub const ALL: [Self; GAMES.len()] = [Self::Three, Self::Life, Self::Aliens, Self::Census, Self::Trials];
-
-    pub fn queue(self) -> Queue {
-        topology::inbox(match self {
-            Self::Three => three::GAME,
-            Self::Life => life::GAME,
-            Self::Aliens => aliens::GAME,
-            Self::Census => census::GAME,
-            Self::Trials => trials::GAME,
-        })
+    pub fn all() -> Vec<Self> {
+        let mut inboxes = Inboxes(Vec::new());
+        visit_games(&mut inboxes);
+        inboxes.0
     }
 
-    /// What it takes, for the reason of a dead letter.
-    pub fn expected(self) -> &'static str {
-        match self {
-            Self::Three => {
-                r#"a new game, such as {"value": 56}, or a move, such as {"gameId": "ID", "player": "PLAYER_2", "type": "NEXT_MOVE", "moveValue": 19}"#
-            }
-            Self::Life => r#"a new game, such as {"pattern": "acorn"}"#,
-            Self::Aliens => r#"a new game, such as {"map": "Ash east=Birch", "aliens": 2}"#,
-            Self::Census => r#"a new study, such as {"soups": 100}"#,
-            Self::Trials => r#"a new study, such as {"map": "Ash east=Birch", "aliens": [2, 3]}"#,
-        }
+    pub fn queue(self) -> Queue {
+        topology::inbox(self.game)
+    }
+
+    /// Only Three's does. The others take only new games.
+    pub fn takes_moves(self) -> bool {
+        self.game == three::GAME
     }
 
     /// The game that a message is a move in, if it is one. This is quick, so that it can be asked in order of arrival.
     pub fn game_of_move(self, body: &[u8]) -> Option<GameId> {
-        if self != Self::Three || body.len() > SMALL_BODY_BYTES {
+        if !self.takes_moves() || body.len() > SMALL_BODY_BYTES {
             return None;
         }
         let event = serde_json::from_str(&warren_text::decode(body)).ok()?;
@@ -72,41 +74,28 @@ impl Inbox {
     }
 
     /// One try. It is safe to repeat with the same key.
-    pub async fn send(self, gateway: &Gateway, body: &Bytes, idempotency_key: &str) -> Result<GameSummary, Problem> {
+    pub async fn send(self, gateway: &Gateway, body: &Bytes, idempotency_key: &str) -> Outcome {
         gateway.args.body_limit().check(body.len() as u64)?;
         refuse_blank(body)?;
         // Only until it has been read. Bodies that kept their memory while they waited could block each other for ever.
         let reservation = gateway.host().memory.reserve(body.len() as u64, Purpose::Request).await?;
         let body = with_reservation(body.clone(), reservation);
-        let options =
-            |name| CreateOptions { name, idempotency_key: Some(idempotency_key.into()), wait: Duration::ZERO };
-        match self {
-            Self::Three => send_to_three(gateway, read_fields(gateway.host(), body).await?, options).await,
-            Self::Life => {
-                let Creation { settings: Named { name, settings }, file } =
-                    Creation::from_json(gateway.host(), body).await?;
-                let command = |file| life::LifeCommand::Create { settings, file };
-                commands::create::<LifeApi>(gateway, file, command, options(name)).await
-            }
-            Self::Aliens => {
-                let Creation { settings: Named { name, settings }, file } =
-                    Creation::from_json(gateway.host(), body).await?;
-                let command = |file| aliens::Command::Create { settings, file };
-                commands::create::<AliensApi>(gateway, file, command, options(name)).await
-            }
-            Self::Census => {
-                let Named { name, settings } = settings_of(read_fields(gateway.host(), body).await?)?;
-                let command = |file| StudyCommand::Create { settings, file };
-                commands::create::<CensusApi>(gateway, None, command, options(name)).await
-            }
-            Self::Trials => {
-                let Creation { settings: Named { name, settings }, file } =
-                    Creation::from_json(gateway.host(), body).await?;
-                let command = |file| StudyCommand::Create { settings, file };
-                commands::create::<TrialsApi>(gateway, file, command, options(name)).await
+        if self.takes_moves() {
+            let fields = read_fields(gateway.host(), body.clone()).await?;
+            if EVENT_FIELDS.iter().any(|&name| fields.contains_key(name)) {
+                // The move may wait for its opponent, and must not hold the body's memory meanwhile.
+                drop(body);
+                return send_move(gateway, fields.into()).await;
             }
         }
+        (self.create_game)(gateway, body, idempotency_key).await
     }
+}
+
+async fn create_game<Api: ListedGame>(gateway: &Gateway, body: Bytes, idempotency_key: &str) -> Outcome {
+    let Creation { settings: Named { name, settings }, file } = Creation::from_json(gateway.host(), body).await?;
+    let options = CreateOptions { name, idempotency_key: Some(idempotency_key.into()), wait: Duration::ZERO };
+    commands::create::<Api>(gateway, file, |file| Api::create(settings, file), options).await
 }
 
 /// An HTTP request without a body may have its settings in the query. A message without one is a slip.
@@ -118,19 +107,7 @@ fn refuse_blank(body: &[u8]) -> Result<(), Problem> {
     Ok(())
 }
 
-async fn send_to_three(
-    gateway: &Gateway,
-    fields: Fields,
-    options: impl FnOnce(Option<String>) -> CreateOptions,
-) -> Result<GameSummary, Problem> {
-    if EVENT_FIELDS.iter().any(|&name| fields.contains_key(name)) {
-        return send_move(gateway, fields.into()).await;
-    }
-    let Named { name, settings } = settings_of(fields)?;
-    commands::create::<ThreeApi>(gateway, None, |_| ThreeCommand::Create(settings), options(name)).await
-}
-
-async fn send_move(gateway: &Gateway, event: Value) -> Result<GameSummary, Problem> {
+async fn send_move(gateway: &Gateway, event: Value) -> Outcome {
     let game_id = game_of_event(&event)?;
     // Either service refuses a `player` that is neither.
     let opponent = if event["player"] == "PLAYER_1" { PLAYER_2 } else { PLAYER_1 };

@@ -27,33 +27,12 @@ type Limit = PageLimit<DEFAULT_PAGE, 100_000>;
 
 pub fn routes() -> Routes {
     Routes::new()
-        .routes(routes!(create_invasion))
         .routes(routes!(cancel_invasion))
         .routes(routes!(get_map))
         .routes(routes!(get_layout))
         .routes(routes!(list_fights))
         .routes(routes!(list_moves))
         .routes(routes!(generate_map))
-}
-
-/// Invade a map
-///
-/// Send JSON settings, or the map itself with the settings in the query. The content tells which, so any content type
-/// will do, such as `text/plain`. For a file that looks like JSON settings, add `body=file` to the query.
-// That is not declared as a parameter, since generated clients have an argument `body` already.
-#[utoipa::path(post, path = "/api/v1/aliens", tag = "aliens", params(NewInvasion, GameName, Wait, IdempotencyKey),
-    responses(Created<AliensApi>),
-    request_body(content((NewInvasion = "application/json"), (inline(File) = "application/octet-stream"))),
-)]
-async fn create_invasion(
-    State(gateway): GatewayState,
-    Wait(wait): Wait,
-    IdempotencyKey(idempotency_key): IdempotencyKey,
-    Creation { settings: Named { name, settings }, file }: Creation<Named<NewInvasion>>,
-) -> Result<Response, Failure> {
-    let command = |file| Command::Create { settings, file };
-    let options = CreateOptions { name, idempotency_key, wait };
-    Ok(created(commands::create::<AliensApi>(&gateway, file, command, options).await?))
 }
 
 /// End an invasion at its last recorded round

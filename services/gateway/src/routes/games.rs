@@ -59,7 +59,7 @@ struct GameFilter {
 ))]
 async fn list_games(State(gateway): GatewayState, Settings(filter): Settings<GameFilter>) -> Result<Response, Failure> {
     let GameFilter { game, status, q, cursor, limit } = filter;
-    let known = GAMES.map(|known| known.name);
+    let known = Vec::from_iter(GAMES.iter().map(|known| known.name));
     if let Some(game) = game.as_deref().filter(|game| !known.contains(game)) {
         let detail = format!("`game` is one of {}, not `{}`", known.join(", "), excerpt(game, 40));
         return Err(Problem::bad_input(detail).into());

@@ -27,7 +27,6 @@ const STEP_WAIT: Duration = Duration::from_secs(10);
 
 pub fn routes() -> Routes {
     Routes::new()
-        .routes(routes!(create_life))
         .routes(routes!(list_patterns))
         .routes(routes!(list_rules))
         .routes(routes!(change_life))
@@ -47,33 +46,6 @@ pub fn routes() -> Routes {
         .routes(routes!(get_board))
         .routes(routes!(get_viewport))
         .routes(routes!(get_populations))
-}
-
-/// Start a game from a pattern file, a built-in pattern or a random board
-///
-/// Send JSON settings, or the file itself with the settings in the query. The content tells which, so any content type
-/// will do, such as `text/plain`. For a file that looks like JSON settings, add `body=file` to the query.
-// That is not declared as a parameter, since generated clients have an argument `body` already.
-#[utoipa::path(post, path = "/api/v1/life", tag = "life", params(LifeSetup, GameName, Wait, IdempotencyKey),
-    responses(Created<LifeApi>),
-    request_body(content(
-        (LifeSetup = "application/json", examples(
-            ("A built-in pattern, to its end" = (value = json!({"pattern": "r-pentomino"}))),
-            ("A random board, to watch" = (value = json!({"random": "160x90", "intervalMs": 100}))),
-            ("A file, far ahead" = (value = json!({"pattern": "x = 3, y = 3\nbo$2bo$3o!", "jump": "1000000000000"}))),
-        )),
-        (inline(File) = "application/octet-stream"),
-    )),
-)]
-async fn create_life(
-    State(gateway): GatewayState,
-    Wait(wait): Wait,
-    IdempotencyKey(idempotency_key): IdempotencyKey,
-    Creation { settings: Named { name, settings }, file }: Creation<Named<LifeSetup>>,
-) -> Result<Response, Failure> {
-    let command = |file| LifeCommand::Create { settings, file };
-    let options = CreateOptions { name, idempotency_key, wait };
-    Ok(created(commands::create::<LifeApi>(&gateway, file, command, options).await?))
 }
 
 /// The built-in patterns

@@ -5,6 +5,7 @@ pub mod aliens;
 pub mod asyncapi;
 pub mod classic;
 pub mod count;
+pub mod create;
 pub mod dead_letters;
 mod described;
 pub mod export;

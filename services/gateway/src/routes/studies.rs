@@ -24,28 +24,12 @@ use crate::queries;
 
 pub fn routes() -> Routes {
     Routes::new()
-        .routes(routes!(create_census))
         .routes(routes!(cancel_census))
         .routes(routes!(get_census_objects))
-        .routes(routes!(create_trials))
         .routes(routes!(cancel_trials))
         .routes(routes!(get_trials_cities))
         .routes(routes!(get_trials_map))
         .routes(routes!(get_trials_layout))
-}
-
-/// Count the objects that random soups leave
-#[utoipa::path(post, path = "/api/v1/census", tag = "studies", params(NewCensus, GameName, Wait, IdempotencyKey),
-    request_body = NewCensus, responses(Created<CensusApi>))]
-async fn create_census(
-    State(gateway): GatewayState,
-    Wait(wait): Wait,
-    IdempotencyKey(idempotency_key): IdempotencyKey,
-    Settings(Named { name, settings }): Settings<Named<NewCensus>>,
-) -> Result<Response, Failure> {
-    let command = |file| StudyCommand::Create { settings, file };
-    let options = CreateOptions { name, idempotency_key, wait };
-    Ok(created(commands::create::<CensusApi>(&gateway, None, command, options).await?))
 }
 
 /// End a census, with the result of the soups done
@@ -66,24 +50,6 @@ async fn cancel_census(
 ))]
 async fn get_census_objects(State(gateway): GatewayState, GameInPath(id): GameInPath) -> Result<Response, Failure> {
     Ok(queries::ask::<CensusApi>(&gateway, Some(id), census::Query::ObjectsCsv).await?)
-}
-
-/// Invade a map many times
-///
-/// Send JSON settings, or the map itself with the settings in the query, as for one invasion.
-#[utoipa::path(post, path = "/api/v1/trials", tag = "studies", params(NewTrials, GameName, Wait, IdempotencyKey),
-    responses(Created<TrialsApi>),
-    request_body(content((NewTrials = "application/json"), (inline(File) = "application/octet-stream"))),
-)]
-async fn create_trials(
-    State(gateway): GatewayState,
-    Wait(wait): Wait,
-    IdempotencyKey(idempotency_key): IdempotencyKey,
-    Creation { settings: Named { name, settings }, file }: Creation<Named<NewTrials>>,
-) -> Result<Response, Failure> {
-    let command = |file| StudyCommand::Create { settings, file };
-    let options = CreateOptions { name, idempotency_key, wait };
-    Ok(created(commands::create::<TrialsApi>(&gateway, file, command, options).await?))
 }
 
 /// End trials, with the result of those done

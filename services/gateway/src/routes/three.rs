@@ -14,25 +14,7 @@ use crate::failure::Failure;
 use crate::gateway::{GatewayState, Routes};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(create_three)).routes(routes!(make_move))
-}
-
-/// Start a game, with a service or a person in each seat
-#[utoipa::path(post, path = "/api/v1/three", tag = "three", params(GameName, Wait, IdempotencyKey), responses(Created<ThreeApi>),
-    request_body(content((NewGame = "application/json", examples(
-        ("Two services" = (value = json!({"value": 56}))),
-        ("Slowly, to watch in the RabbitMQ UI" = (value = json!({"value": 1000000, "intervalMs": 1000}))),
-        ("Against a person" = (value = json!({"value": 56, "player2": "manual"}))),
-    )))),
-)]
-async fn create_three(
-    State(gateway): GatewayState,
-    Wait(wait): Wait,
-    IdempotencyKey(idempotency_key): IdempotencyKey,
-    Settings(Named { name, settings }): Settings<Named<NewGame>>,
-) -> Result<Response, Failure> {
-    let options = CreateOptions { name, idempotency_key, wait };
-    Ok(created(commands::create::<ThreeApi>(&gateway, None, |_| ThreeCommand::Create(settings), options).await?))
+    Routes::new().routes(routes!(make_move))
 }
 
 /// Make a person's move

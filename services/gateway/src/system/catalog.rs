@@ -53,7 +53,7 @@ impl QueueRole {
 
 pub fn catalog() -> Vec<QueueRole> {
     let mut roles = ledger_queues();
-    for game in &GAMES {
+    for game in GAMES {
         let mut own = game_queues(game);
         if game.name == life::GAME {
             add_classic_life(&mut own);

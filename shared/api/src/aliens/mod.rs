@@ -4,13 +4,16 @@ mod events;
 mod requests;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use utoipa::ToSchema;
 pub use warren_aliens::{Fight, Layout, Move as AlienMove};
 use warren_aliens::{Outcome, Settings};
+use warren_events::Payload;
 
 pub use self::events::{Ending, InvasionEvent, Opening, Rounds};
 pub use self::requests::{Command, FightsPage, MovesPage, NewInvasion, NewMap, Query};
 use crate::description::{FileSettings, GameApi, GameInfo};
+use crate::list::ListedGame;
 
 pub const GAME: &str = "aliens";
 pub const SERVICE: &str = "alien-sim";
@@ -26,9 +29,27 @@ impl GameApi for AliensApi {
     type Result = InvasionResult;
 }
 
+impl ListedGame for AliensApi {
+    type NewGame = NewInvasion;
+    const PURPOSE: &'static str = "Invade a map";
+    const CREATE_OPERATION: &'static str = "create_invasion";
+    const INBOX_HINT: &'static str = r#"a new game, such as {"map": "Ash east=Birch", "aliens": 2}"#;
+
+    fn create(settings: NewInvasion, file: Option<Payload>) -> Self::Command {
+        Command::Create { settings, file }
+    }
+
+    fn example_events() -> [Value; 2] {
+        let rounds = json!({
+            "type": "ROUNDS", "rounds": 1, "moves": 1, "destroyed": 1, "trapped": 0, "survivors": 0,
+            "fights": [{"round": 1, "city": "Ash", "aliens": [0, 1]}], "fightsLeftOut": 0,
+        });
+        [json!({"type": "START_GAME"}), rounds]
+    }
+}
+
 impl FileSettings for NewInvasion {
-    const FILE_FIELD: &'static str = "map";
-    const KEY_OF_JSON_FILES: Option<&'static str> = None;
+    const FILE_FIELD: Option<&'static str> = Some("map");
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -3,13 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
-use utoipa::ToSchema;
-use warren_api::aliens::{AliensApi, NewInvasion};
-use warren_api::census::{CensusApi, NewCensus};
-use warren_api::life::{self, LifeApi, LifeSetup};
-use warren_api::three::{self, NewGame, ThreeApi};
-use warren_api::trials::{NewTrials, TrialsApi};
-use warren_api::{GAMES, GameApi, classic};
+use warren_api::{GAMES, GameVisitor, ListedGame, classic, life, three, visit_games};
 use warren_bus::{EXCHANGE, Queue, WhenFull};
 use warren_events::Status;
 use warren_messaging::topology;
@@ -51,12 +45,9 @@ impl TrafficTable {
         traffic.replies.extend(replies);
     }
 
-    fn add_game<Api, Settings: ToSchema>(&mut self, messages: &mut Messages)
-    where
-        Api: GameApi<Command: ToSchema, Query: ToSchema>,
-    {
+    fn add_game<Api: ListedGame>(&mut self, messages: &mut Messages) {
         let game = Api::INFO;
-        self.add(topology::inbox(game.name), vec![messages.creation::<Settings>()], messages.inbox_replies());
+        self.add(topology::inbox(game.name), vec![messages.creation::<Api::NewGame>()], messages.inbox_replies());
         self.add(topology::recent(game.name), messages.events(|name| name == game.name), vec![]);
         self.add(topology::queries(game.name), vec![messages.query::<Api>()], messages.document_replies());
         for service in game.services {
@@ -76,11 +67,7 @@ impl TrafficTable {
 
     fn of_every_queue(messages: &mut Messages) -> Self {
         let mut table = Self::default();
-        table.add_game::<ThreeApi, NewGame>(messages);
-        table.add_game::<LifeApi, LifeSetup>(messages);
-        table.add_game::<AliensApi, NewInvasion>(messages);
-        table.add_game::<CensusApi, NewCensus>(messages);
-        table.add_game::<TrialsApi, NewTrials>(messages);
+        visit_games(&mut GameTraffic { table: &mut table, messages });
         table.add(topology::inbox(three::GAME), vec![messages.posted_move()], vec![]);
         table.add(topology::ledger_append(), messages.changes(), vec![messages.verdict()]);
         table.add(topology::ledger_requests(), vec![messages.ledger_request()], vec![messages.ledger_reply()]);
@@ -91,6 +78,17 @@ impl TrafficTable {
         table.add(topology::classic_states(), vec![messages.game_state()], vec![]);
         table.add(topology::dead_letters(), vec![messages.dead_letter()], vec![]);
         table
+    }
+}
+
+struct GameTraffic<'a> {
+    table: &'a mut TrafficTable,
+    messages: &'a mut Messages,
+}
+
+impl GameVisitor for GameTraffic<'_> {
+    fn visit_game<Api: ListedGame>(&mut self) {
+        self.table.add_game::<Api>(self.messages);
     }
 }
 
@@ -125,7 +123,7 @@ fn exchange(messages: &mut Messages) -> Channel {
             `*.*.finished` the endings, and `three.*.waiting` the games of Three that wait for a move. Every recorded \
             event is published at least once, in order within its game but for repeats, which have the same `eventId`.",
         "parameters": {
-            "game": {"description": "The kind of game.", "enum": GAMES.map(|game| game.name)},
+            "game": {"description": "The kind of game.", "enum": Vec::from_iter(GAMES.iter().map(|game| game.name))},
             "gameId": {"description": "The game's id."},
             "next": {"description": "The queue of whoever moves next, or else the game's status.", "enum": next},
         },

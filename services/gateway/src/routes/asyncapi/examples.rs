@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 use uuid::{Uuid, uuid};
-use warren_api::{FORMAT, aliens, census, life, three, trials};
+use warren_api::{GameVisitor, ListedGame, life, three, visit_games};
 use warren_events::time::Millis;
-use warren_events::{BlobId, Draft, GameEvent, LedgerEvent, Problem, Status};
+use warren_events::{Draft, GameEvent, LedgerEvent, Problem, Status};
 use warren_protocol::{DeletionNotice, GameId, GameSummary};
 
 use crate::failure::Failure;
@@ -13,34 +13,21 @@ const GAME_ID: Uuid = uuid!("019b76da-a800-7000-8000-000000000056");
 /// The start of 2026.
 const CREATED: Millis = 1_767_225_600_000;
 
-/// An event from early in a game of this kind.
-pub fn event(game: &str) -> Value {
-    let (opening, next) = match game {
-        three::GAME => (
-            three_opening(),
-            json!({"type": "NEXT_MOVE", "previousMoveValue": 56, "player": "PLAYER_2", "moveValue": 19}),
-        ),
-        life::GAME => (
-            json!({"type": "START_GAME"}),
-            json!({"type": "GENERATION", "generation": "1", "population": "8", "births": "3", "deaths": "2"}),
-        ),
-        aliens::GAME => (
-            json!({"type": "START_GAME"}),
-            json!({
-                "type": "ROUNDS", "rounds": 1, "moves": 1, "destroyed": 1, "trapped": 0, "survivors": 0,
-                "fights": [{"round": 1, "city": "Ash", "aliens": [0, 1]}], "fightsLeftOut": 0,
-            }),
-        ),
-        census::GAME | trials::GAME => (
-            json!({"type": "START_GAME"}),
-            json!({
-                "type": "PROGRESS", "done": 100, "total": 10000, "ms": 1000,
-                "shards": [{"plays": 100, "sum": "2174", "hash": BlobId::of(b"a tally"), "worker": "host:1"}],
-            }),
-        ),
-        _ => unreachable!("{game} has no example of an event"),
-    };
-    json!(seal(game, &next, Some(&seal(game, &opening, None))))
+/// An event from early in each game, in the order of `GAMES`.
+pub fn game_events() -> Vec<Value> {
+    let mut examples = ExampleEvents(Vec::new());
+    visit_games(&mut examples);
+    examples.0
+}
+
+struct ExampleEvents(Vec<Value>);
+
+impl GameVisitor for ExampleEvents {
+    fn visit_game<Api: ListedGame>(&mut self) {
+        let [opening, next] = Api::example_events();
+        let opening = seal(Api::INFO.name, &opening, None);
+        self.0.push(json!(seal(Api::INFO.name, &next, Some(&opening))));
+    }
 }
 
 pub fn failure_event() -> Value {
@@ -58,7 +45,8 @@ pub fn posted_move() -> Value {
 }
 
 pub fn summary() -> Value {
-    let opening = seal(three::GAME, &three_opening(), None);
+    let [opening, _] = three::ThreeApi::example_events();
+    let opening = seal(three::GAME, &opening, None);
     json!(GameSummary {
         game_id: GameId(GAME_ID),
         game: opening.game,
@@ -78,13 +66,6 @@ pub fn summary() -> Value {
 
 pub fn problem() -> Value {
     json!(Failure::from(Problem::bad_input("an invasion needs at least 1 alien")))
-}
-
-fn three_opening() -> Value {
-    json!({
-        "type": "START_GAME", "previousMoveValue": 0, "player": "PLAYER_1", "moveValue": 56,
-        "format": FORMAT, "player1": "auto", "player2": "auto",
-    })
 }
 
 fn seal(game: &str, body: &Value, previous: Option<&GameEvent>) -> GameEvent {

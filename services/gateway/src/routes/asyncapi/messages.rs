@@ -69,13 +69,13 @@ impl Messages {
     /// All that the exchange carries of the games that `is_wanted` names.
     pub fn events(&mut self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
         let mut names = Vec::new();
-        for game in GAMES.iter().filter(|game| is_wanted(game.name)) {
+        for (game, example) in GAMES.iter().zip(examples::game_events()).filter(|(game, _)| is_wanted(game.name)) {
             let summary = format!(
                 "A recorded event of `{}`. Its AMQP `type` is the event's, its `message_id` the `eventId`, and its \
                  `correlation_id` the `gameId`.",
                 game.name
             );
-            names.push(self.event(&event_name(game.name), &summary, examples::event(game.name)));
+            names.push(self.event(&event_name(game.name), &summary, example));
         }
         let summary = "An event that the ledger writes itself: a game has failed, or is tried again.";
         names.push(self.event(&event_name("ledger"), summary, examples::failure_event()));

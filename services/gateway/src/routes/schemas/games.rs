@@ -3,13 +3,8 @@
 
 use serde_json::{Value, json};
 use utoipa::ToSchema;
-use warren_api::aliens::{AliensApi, NewInvasion};
-use warren_api::census::{CensusApi, NewCensus};
-use warren_api::life::{LifeApi, LifeSetup};
 use warren_api::study::StudyApi;
-use warren_api::three::{NewGame, ThreeApi};
-use warren_api::trials::{NewTrials, TrialsApi};
-use warren_api::{GAMES, GameApi};
+use warren_api::{GAMES, GameVisitor, ListedGame, visit_games};
 use warren_events::{FAIL, GameEvent, LedgerEvent, RETRY};
 use warren_protocol::GameSummary;
 
@@ -30,25 +25,18 @@ pub fn command_name(game: &str) -> String {
 }
 
 pub fn add_all(schemas: &mut Schemas) {
-    add_game::<ThreeApi>(schemas);
-    add_game::<LifeApi>(schemas);
-    add_game::<AliensApi>(schemas);
-    add_study::<CensusApi>(schemas);
-    add_study::<TrialsApi>(schemas);
+    visit_games(&mut GameSchemas(schemas));
     name_endings(schemas);
-    for creation in [NewGame::name(), LifeSetup::name(), NewInvasion::name(), NewCensus::name(), NewTrials::name()] {
-        add_name(schemas, &creation);
-    }
     add_events::<LedgerEvent>(schemas, "ledger", json!({"type": "string"}));
 
     // An import can bring a kind of game that this Warren does not play.
-    let names = GAMES.map(|game| game.name);
+    let names = Vec::from_iter(GAMES.iter().map(|game| game.name));
     let other_game = json!({"type": "string", "not": {"enum": names}});
 
     let mut other = schemas.inline::<GameSummary>();
     other["description"] = "An imported game of a kind that this Warren does not play.".into();
     other["properties"]["game"] = other_game.clone();
-    let mut summaries = Vec::from(names.map(|name| reference(&summary_name(name))));
+    let mut summaries = Vec::from_iter(names.iter().map(|name| reference(&summary_name(name))));
     summaries.push(schemas.set("OtherSummary", other));
     let description = "A game at a glance. Its `game` tells which settings and result it has.";
     schemas.set(&GameSummary::name(), json!({"description": description, "oneOf": summaries}));
@@ -57,17 +45,27 @@ pub fn add_all(schemas: &mut Schemas) {
     other["description"] = "An event of an imported game of a kind that this Warren does not play.".into();
     other["properties"]["game"] = other_game;
     other["properties"]["type"]["not"] = json!({"enum": [FAIL, RETRY]});
-    let mut events = Vec::from(names.map(|name| reference(&event_name(name))));
+    let mut events = Vec::from_iter(names.iter().map(|name| reference(&event_name(name))));
     events.push(reference(&event_name("ledger")));
     events.push(schemas.set("OtherEvent", other));
     let description = "One link of a game's chain. Its `game` and `type` tell which fields it has.";
     schemas.set(&GameEvent::name(), json!({"description": description, "oneOf": events}));
 }
 
-fn add_game<Api>(schemas: &mut Schemas)
-where
-    Api: GameApi<Event: ToSchema, Settings: ToSchema, Result: ToSchema>,
-{
+struct GameSchemas<'a>(&'a mut Schemas);
+
+impl GameVisitor for GameSchemas<'_> {
+    fn visit_game<Api: ListedGame>(&mut self) {
+        add_game::<Api>(self.0);
+    }
+
+    fn visit_study<Api: ListedGame + StudyApi<WholeResult: ToSchema>>(&mut self) {
+        add_game::<Api>(self.0);
+        add_whole_result::<Api>(self.0);
+    }
+}
+
+fn add_game<Api: ListedGame>(schemas: &mut Schemas) {
     let name = Api::INFO.name;
     let game = json!({"type": "string", "const": name});
     let mut summary = schemas.inline::<GameSummary>();
@@ -76,13 +74,10 @@ where
     summary["properties"]["result"] = schemas.add::<Api::Result>();
     schemas.set(&summary_name(name), summary);
     add_events::<Api::Event>(schemas, name, game);
+    add_name(schemas, &Api::NewGame::name());
 }
 
-fn add_study<Api>(schemas: &mut Schemas)
-where
-    Api: StudyApi<WholeResult: ToSchema> + GameApi<Event: ToSchema, Settings: ToSchema, Result: ToSchema>,
-{
-    add_game::<Api>(schemas);
+fn add_whole_result<Api: ListedGame + StudyApi<WholeResult: ToSchema>>(schemas: &mut Schemas) {
     let name = summary_name(Api::INFO.name);
     let mut summary = schemas.resolve(&reference(&name)).clone();
     summary["properties"]["result"] = json!({
