@@ -1,4 +1,7 @@
 //! The real binaries, through HTTP: mostly once as the single process, and once as separate services on RabbitMQ.
+//!
+//! Beside each game's routes, this covers access, limits, overload and slow clients, replicas, games that move between
+//! SQLite and PostgreSQL, and the examples in the README and the manual.
 
 mod access;
 mod aliens;

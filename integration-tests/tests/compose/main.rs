@@ -1,4 +1,7 @@
 //! The shipped Dockerfile and compose files, on the base images that `scripts/base-images` provides.
+//!
+//! This covers a newcomer's first start, passwords that are awkward and then change, a worker that joins a census, the
+//! `cli` service, the containers' limits, and Prometheus with its alerts.
 
 mod alerts;
 mod observability;

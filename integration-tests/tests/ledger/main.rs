@@ -1,4 +1,5 @@
-//! The ledger and its store, through its queues, on SQLite and on PostgreSQL alike.
+//! The ledger and its store, through its queues, on SQLite and on PostgreSQL alike. This covers proposals,
+//! announcements, recovery, imports, cleaning up, backup and restore, and the upgrade of a released database.
 //!
 //! No lease or timer runs out by itself here. A test that needs time to pass moves the times in the database instead.
 

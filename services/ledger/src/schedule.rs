@@ -11,6 +11,10 @@
 //!
 //! A short turn is played straight from `Queued`, which saves a round trip, so `Queued` also leads to `Idle` and to
 //! `Failed`. This module knows nothing of events.
+//!
+//! A game is `running` while its turn is `Queued` or `Leased`, and `failed` while it is `Failed`. When it is `Idle`,
+//! the game is `paused`, `waiting` or `finished`. A *claim* is a worker's request for a lease, and a *hold* is a lease
+//! that a command takes from whoever has the game.
 
 use std::time::Duration;
 

@@ -3,6 +3,15 @@
 //! A map, settings and a seed decide an invasion. Neither threads nor the slices that it is played in change it.
 //! Wherever a function takes `threads`, 0 means one for each core.
 //!
+//! On a large map most of the time goes in waiting for memory, so the speed comes from these:
+//!
+//! - A short name is one cell of 16 bytes, which `names` hashes, compares and copies whole.
+//! - The parser finds `=` and line ends 64 bytes at a time, and prefetches the table slots that it is about to read.
+//! - A city's open roads and its count of aliens lie together in 20 bytes. Aliens choose their roads in batches, while
+//!   their cities are being fetched.
+//! - Each draw depends only on the seed, the round and the alien. So under rules 2, each thread moves the aliens of its
+//!   own band of cities, without locks.
+//!
 //! ```
 //! use std::sync::{Arc, atomic::AtomicBool};
 //! use warren_aliens::{Invasion, Limits, Map, Rules, Settings};

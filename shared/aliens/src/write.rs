@@ -1,4 +1,7 @@
 //! Writes the standing cities of a map in the format that they were read in.
+//!
+//! The text is UTF-8, and includes cities without roads. Cities keep the order of their first lines, and those that
+//! were named only as destinations come last. Each city's roads keep their order too.
 
 use std::io::{self, Write};
 

@@ -1,4 +1,21 @@
-//! The lines of an export: a header, then for each game its manifest, its blobs and its events, and last an end mark.
+//! The export format. An export is JSON lines, and each line is an object whose one key tells what it is:
+//!
+//! ```text
+//! {"warrenExport": {"version": 1}}
+//! {"manifest": {…}}
+//! {"blob": {"id": …, "index": 0, "data": …}}
+//! {"event": {…}}
+//! {"end": {"games": 1}}
+//! ```
+//!
+//! The header comes first. Each game then has three parts, in this order:
+//!
+//! 1. Its manifest holds its summary, its service's state, whose turn it is, the ids of its blobs, and its idempotency
+//!    keys.
+//! 2. Its blobs follow in chunks, with the data in base64. A blob's `id` is the SHA-256 of all its chunks, in order.
+//! 3. Its events follow as they are stored, up to the summary's `sequence`.
+//!
+//! The end mark comes last and counts the games, so a file without it has been cut off.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -1,4 +1,10 @@
-//! Every queue and routing key, in one place. `docs/architecture.md` has them as a table.
+//! Every queue and routing key, in one place. The gateway's `/asyncapi.json` describes the messages in each.
+//!
+//! There is one exchange, whose keys are made by [`event_key`]. All else goes straight to a queue by its name. So does
+//! a turn that does not travel with a new event: one that is due later, was given back, or is sent again.
+//!
+//! Named queues are durable. Turns and proposals are persistent, confirmed, and acknowledged only after their effect is
+//! safe. Requests expire at their deadline, and are answered through direct reply-to.
 
 use warren_bus::{Bound, Queue, WhenFull};
 use warren_events::Status;

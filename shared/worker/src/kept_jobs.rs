@@ -1,5 +1,7 @@
 //! Jobs that have made way for others, and are kept in memory in case their next turn comes to this worker too.
 //! A job that recurs is kept here for its game's next tick, and a study's engine for its next shard.
+//!
+//! Keeping a job lets a jump go on with what its engine has learnt, which no checkpoint holds.
 
 use std::collections::VecDeque;
 use std::convert::Infallible;

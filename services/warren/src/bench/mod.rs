@@ -1,6 +1,14 @@
 //! `warren bench`: how fast a server plays Three, beside what its broker and its disk could do at best.
 //!
 //! The parts are measured one after another, so that they do not compete for the machine.
+//!
+//! - `games` times lone games, one at a time, from the request to the finished summary. It then plays many at once, for
+//!   the throughput.
+//! - `broker` times a *bare hop*, which is one message until it is both confirmed and consumed. It then keeps many in
+//!   flight, for the broker's *ceiling*. Its scratch queue is removed afterwards, but the games stay in the ledger.
+//! - `disk` times an fsync.
+//! - `report` divides the events a second by the ceiling, and the median lone game by its *floor*: two hops and one
+//!   fsync for each event.
 
 mod broker;
 mod disk;

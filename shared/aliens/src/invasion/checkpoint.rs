@@ -3,6 +3,9 @@
 //! Version 1 is `WAI`, the byte 1, a [`Checkpoint`] in postcard's encoding, and the CRC-32 of all that in little-endian
 //! order. Aliens are listed by id, so threads and slices leave no trace. Open roads and the counts of the cities are
 //! not stored, since they follow from the fights and the living aliens.
+//!
+//! Nor is the map stored, but only a checksum of its names and roads. Bytes that are damaged, or that come from another
+//! map or other settings, are refused.
 
 use serde::{Deserialize, Serialize};
 

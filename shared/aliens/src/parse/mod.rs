@@ -1,4 +1,8 @@
 //! The ways to read a map: as stored, as a new file, or as the body of a request.
+//!
+//! `docs/aliens.md` describes a map for those who write one. Beyond that, directions may be in any case and have spaces
+//! around their `=`, a repeated road counts once, and lines may be indented and end in LF, CRLF or CR. In a name, a run
+//! of spaces is one space, accents are composed (NFC), and invisible characters are dropped.
 
 mod delimiters;
 mod line;
@@ -16,7 +20,7 @@ use crate::limits::Limits;
 use crate::map::Map;
 
 impl Map {
-    /// Reads a map in any of the forms that `docs/aliens.md` lists, exactly as every release has read it.
+    /// Reads a map in any of its forms, exactly as every release has read it.
     ///
     /// This is the reading for stored maps. For new ones, [`parse_file`](Self::parse_file) and
     /// [`parse_upload`](Self::parse_upload) refuse more, and give the same map for whatever they accept.

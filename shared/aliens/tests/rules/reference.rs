@@ -1,4 +1,24 @@
-//! The rules as `docs/aliens.md` states them, written for clarity alone. It shares no logic with the engine.
+//! The rules of the invasion, written for clarity alone. This shares no logic with the engine.
+//!
+//! `docs/aliens.md` gives the rules in outline. These details fix every byte of the result:
+//!
+//! - Aliens are numbered from 1, and take their turns in that order. The landing is round 0, and is not counted.
+//! - An alien that has no road to take when it is due to move, or nowhere to land, is trapped. Its city stands.
+//! - A fight lists its aliens by id. Under rules 2, a round's fights are told in the map's order.
+//! - Rules 2 add a road in the opposite direction where no road leads back, if that direction is free. If two roads
+//!   need the same direction for their return, the one from the earlier city gets it.
+//!
+//! Every random choice comes from SplitMix64. With `out(s, n)` as the nth output from the state `s`, counted from 1, an
+//! alien picks among `k` things like this:
+//!
+//! ```text
+//! draw   = out(out(seed, round + 1), alien)
+//! choice = draw * k / 2^64, rounded down
+//! ```
+//!
+//! For a move, the things are the roads to standing cities, in the order north, east, south, west. For a landing, they
+//! are the cities in the order of a written map. Under rules 1 a city can fall during the landing, and the last city of
+//! that list then takes its place.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,6 +1,18 @@
 //! A run: every generation visited and counted, up to the first ending.
 //!
 //! The outcome depends on the pattern, the edits and the limit alone, never on how the work is sliced or where.
+//!
+//! Two searches look for an ending:
+//!
+//! - `detector` finds a board that repeats, by comparing fingerprints. On the unbounded plane a board's hash is a
+//!   polynomial in x and y, and its fingerprint is the ratio of two successive hashes. That ratio is the same wherever
+//!   the pattern is, so spaceships are found too. Equal fingerprints may be chance, so `repeat` then compares the
+//!   boards.
+//! - `settled` proves that only objects which can never meet again are left. It is tried at fixed ages, and only in a
+//!   run with no limit on the unbounded plane.
+//!
+//! Beside its engine, a run holds up to four copies of the board. It needs a second engine when it is tested for
+//! `settled`, or is advanced by less than the detector's lead.
 
 mod detector;
 mod ending;

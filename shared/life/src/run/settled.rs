@@ -4,6 +4,9 @@
 //! falls into objects more than twice the rule's range apart. No cell has neighbours in two of those, so each behaves
 //! as it would alone. If each is back in its first shape after the period, its course is known forever, and it remains
 //! to see that no two courses come that close. Only the period is a guess, and a wrong one fails the proof.
+//!
+//! The proof errs on the safe side. A spaceship that will miss something by a cell or two counts as colliding until it
+//! has passed. The trail is held beside the tiles, which more than doubles a large board's memory.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,8 @@
 //! The dense engine: every cell of a finite grid, one bit each, swept in bands on several threads.
+//!
+//! A band is cut into blocks, and each block is copied into the cache with a margin as wide as the pass is long. It can
+//! then run for the whole pass by itself, so threads meet only once a pass. `block` does this for runs, and `drift` for
+//! jumps.
 
 mod bitmap;
 mod block;
