@@ -42,7 +42,8 @@ on_both!(
     what_is_not_acknowledged_comes_again,
     topics_reach_queues_and_feeds,
     requests_get_their_own_answers_or_expire,
-    a_full_queue_refuses_or_drops_its_oldest
+    a_full_queue_refuses_or_drops_its_oldest,
+    a_full_queue_keeps_no_event_from_the_others
 );
 
 fn start(urls: Vec<String>, queue_type: QueueType) -> Shared {
@@ -182,6 +183,19 @@ async fn a_full_queue_refuses_or_drops_its_oldest(bus: Shared) {
     assert_eq!(drain(&bus, &refusing).await, Vec::from_iter(0..taken));
     let dropping = filled(&bus, bounded("dropping", WhenFull::DropOldest), 5).await;
     assert_eq!(drain(&bus, &dropping).await, [2, 3, 4]);
+}
+
+async fn a_full_queue_keeps_no_event_from_the_others(bus: Shared) {
+    let subscriber = |name: &str| Queue { topic: Some("#".into()), ..Queue::named(name) };
+    let bound = Some(Bound { messages: 1, bytes: 1_000, when_full: WhenFull::Refuse });
+    filled(&bus, Queue { bound, ..subscriber("full") }, 0).await;
+    let roomy = filled(&bus, subscriber("roomy"), 0).await;
+    let mut outcome = Ok(());
+    for number in 0..6 {
+        outcome = bus.publish(&Route::Topic("an.event".into()), numbered(number)).await;
+    }
+    assert_eq!(outcome, Err(BusError::Full));
+    assert_eq!(drain(&bus, &roomy).await, Vec::from_iter(0..6));
 }
 
 #[tokio::test]

@@ -188,11 +188,15 @@ impl Bus for MemoryBus {
                 feed.sender.try_send(message.clone()).ok();
             }
         }
-        self.queues
-            .lock()
-            .values()
-            .filter(|queue| queue.description.topic.as_ref().is_some_and(|pattern| matches(pattern, key)))
-            .try_for_each(|queue| queue.push(message.clone(), None))
+        // As in RabbitMQ, a queue that refuses the message does not keep it from the others.
+        let mut outcome = Ok(());
+        for queue in self.queues.lock().values() {
+            let is_bound = queue.description.topic.as_ref().is_some_and(|pattern| matches(pattern, key));
+            if is_bound && let Err(refusal) = queue.push(message.clone(), None) {
+                outcome = Err(refusal);
+            }
+        }
+        outcome
     }
 
     fn consume(&self, queue: &Queue, prefetch: u16) -> BoxStream<'static, Delivery> {

@@ -3,10 +3,7 @@
 use std::io;
 
 use crate::engine::error::EngineError;
-use crate::limit_messages::OVER_MEMORY_LIMIT;
-
-/// How every message about the limit on a file's size starts.
-const OVER_FILE_LIMIT: &str = "the file, uncompressed, is larger than the limit";
+use crate::limit_messages::{OVER_FILE_LIMIT, OVER_MEMORY_LIMIT};
 
 /// Why a rule, a file or a request about a pattern was refused.
 #[derive(Debug, thiserror::Error)]

@@ -157,3 +157,17 @@ async fn drawing_on_the_past_goes_on_from_there_and_can_be_undone() {
     page.figure("Generation", |generation| generation == 32).await;
     page.close(&[]).await;
 }
+
+#[tokio::test]
+#[ignore = "needs Chromium: run ./scripts/test"]
+async fn undoing_a_reset_makes_the_game_endless_again() {
+    let page = Page::open("life").await;
+    page.open_pattern("Pulsar").await;
+    page.click("Start").await;
+    page.figure("Generation", |generation| generation > 3).await;
+    for (button, endless) in [("Reset", false), ("Undo", true), ("Redo", false)] {
+        page.click(button).await;
+        page.until(|game| game["settings"]["endless"] == endless).await;
+    }
+    page.close(&[]).await;
+}

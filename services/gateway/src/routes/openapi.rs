@@ -9,7 +9,7 @@ use super::{asyncapi, system};
 use crate::failure::{self, Failure};
 use crate::request_log::TRACE_ID_HEADER;
 
-/// No route refers to this any longer, but clients that were generated from release 0.1.0 have a class for it.
+/// No route refers to this, but clients that were generated from release 0.1.0 have a class for it.
 const RELEASED_SCHEMAS: [&str; 1] = ["Flaw"];
 
 /// Each has a status, a name and a meaning.

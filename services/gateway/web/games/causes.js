@@ -12,14 +12,19 @@
  * @property {string} [service] Who proposed the event. Absent if that is not known, or nobody did.
  */
 
-/** The services of each game, in the order of their lanes. */
-export const SERVICES = {
-  three: ["player1", "player2"],
-  life: ["life-worker"],
-  aliens: ["alien-sim"],
-  census: ["life-worker"],
-  trials: ["alien-sim"],
-};
+const SERVICES = new Map([
+  ["three", ["player1", "player2"]],
+  ["life", ["life-worker"]],
+  ["aliens", ["alien-sim"]],
+  ["census", ["life-worker"]],
+  ["trials", ["alien-sim"]],
+]);
+
+/**
+ * In the order of their lanes. A game that the page does not know has no lanes of its own.
+ * @param {string} game
+ */
+export const servicesOf = (game) => SERVICES.get(game) ?? [];
 
 /**
  * @param {GameEvent[]} events A run of the chain, with no gaps.
@@ -39,7 +44,9 @@ export function causeOf(events, index, summary) {
     case "aliens":
     case "census":
     case "trials":
-      return { ...causeInJob(events, index), service: SERVICES[summary.game][0] };
+      return { ...causeInJob(events, index), service: servicesOf(summary.game)[0] };
+    default:
+      return { kind: "unsure", label: "a command or a turn" };
   }
 }
 

@@ -9,7 +9,7 @@ import { follow } from "../lib/live.js";
 import { nameBox } from "../lib/name.js";
 import { coalescedTask } from "../lib/pacing.js";
 import { button, errorLine, linkButton, openDialog, row, segmented } from "../lib/widgets.js";
-import { describeGame, eventFields, TITLES } from "./describe.js";
+import { describeGame, eventFields, hasOwnView, titleOf } from "./describe.js";
 import { sequenceDiagram } from "./sequence.js";
 
 /** @import { Verification } from "../lib/schemas.js" */
@@ -86,9 +86,10 @@ export function showChain(id, route) {
       stem = fileStem(summary, "game");
     },
     onSummary: (/** @type {Summary} */ summary) => {
-      kind.textContent = TITLES[summary.game];
-      name.element.placeholder = TITLES[summary.game];
+      kind.textContent = titleOf(summary.game);
+      name.element.placeholder = titleOf(summary.game);
       fill(status, statusPill(summary.status));
+      open.hidden = !hasOwnView(summary.game);
       open.href = `#/${summary.game}/${id}`;
       notice.update(summary);
       events.grow(summary.sequence + 1);

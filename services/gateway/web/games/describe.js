@@ -9,6 +9,15 @@ import { NAMES } from "../three/moves.js";
 
 export const TITLES = { life: "Life", three: "Three", aliens: "Aliens", census: "Census", trials: "Trials" };
 
+/**
+ * A game that has just been added to Warren, or was imported from another, has only its list of events.
+ * @param {string} game
+ */
+export const hasOwnView = (game) => Object.hasOwn(TITLES, game);
+
+/** @param {Summary["game"]} game */
+export const titleOf = (game) => (hasOwnView(game) ? TITLES[game] : game);
+
 const ENVELOPE = [
   "gameId",
   "created",
@@ -55,6 +64,8 @@ function describeResult(summary) {
       const question = `${destroy ? `Aliens to destroy ${destroy} of` : range} ${counted(cities, "city", "cities")}`;
       return withExtent(question, summary, "trial");
     }
+    default:
+      return "";
   }
 }
 

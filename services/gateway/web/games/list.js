@@ -7,7 +7,7 @@ import { statusPill } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
 import { coalescedTask, poll } from "../lib/pacing.js";
 import { errorLine, linkButton, row, searchBox, segmented, select } from "../lib/widgets.js";
-import { describeGame, TITLES } from "./describe.js";
+import { describeGame, hasOwnView, TITLES, titleOf } from "./describe.js";
 import { boardThumbnails } from "./thumbnails.js";
 
 /** @import { GamePage } from "../lib/schemas.js" */
@@ -109,7 +109,7 @@ export function showGames({ query, signal }) {
  * @param {ReturnType<typeof boardThumbnails>} showThumbnail
  */
 function gameRow({ game, gameId, created }, showThumbnail) {
-  const badge = h("span", { class: `badge ${game}` }, icon(game));
+  const badge = hasOwnView(game) ? h("span", { class: `badge ${game}` }, icon(game)) : h("span", { class: "badge" }, icon("service"));
   const name = h("strong");
   const description = h("span", { class: "standing" });
   const status = h("span");
@@ -120,7 +120,7 @@ function gameRow({ game, gameId, created }, showThumbnail) {
     {},
     h(
       "a",
-      { class: "open", href: `#/${game}/${gameId}` },
+      { class: "open", href: `#/${hasOwnView(game) ? game : "games"}/${gameId}` },
       badge,
       h("span", {}, name, " ", h("code", {}, shortId(gameId)), description),
     ),
@@ -129,7 +129,7 @@ function gameRow({ game, gameId, created }, showThumbnail) {
     h("a", { class: "events", href: `#/games/${gameId}` }, icon("chain"), length),
   );
   const update = (/** @type {Summary} */ summary) => {
-    name.textContent = summary.name ?? TITLES[game];
+    name.textContent = summary.name ?? titleOf(game);
     if (summary.game === "life") showThumbnail(badge, summary);
     description.textContent = describeGame(summary);
     fill(status, statusPill(summary.status));

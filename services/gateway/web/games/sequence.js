@@ -7,7 +7,7 @@ import { clockTime, counted, duration, exact } from "../lib/format.js";
 import { coalescedTask } from "../lib/pacing.js";
 import { serviceBadge } from "../lib/services.js";
 import { button } from "../lib/widgets.js";
-import { causeOf, SERVICES } from "./causes.js";
+import { causeOf, servicesOf } from "./causes.js";
 import { eventGist } from "./describe.js";
 
 /** @import { GameEvent, Summary } from "../lib/types.js" */
@@ -59,7 +59,7 @@ export function sequenceDiagram(id, onError, signal) {
 
   /** @type {(game: Summary, first: number) => void} */
   const draw = (game, first) => {
-    const lanes = ["gateway", ...SERVICES[game.game], "ledger"];
+    const lanes = ["gateway", ...servicesOf(game.game), "ledger"];
     card.dataset.game = game.game;
     card.style.setProperty("--lanes", `${lanes.length}`);
     fill(head, h("span"), laneHeads(lanes), h("small", {}, "Since the event before"));
