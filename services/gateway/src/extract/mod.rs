@@ -14,7 +14,6 @@ pub use creation::Creation;
 pub use game_id::{GameInPath, OrdinaryGame};
 pub use headers::{Accept, IdempotencyKey, LastEventId};
 pub use json_object::{SMALL_BODY_BYTES, read_fields};
-pub use merge::settings_of;
 pub use named::{GameName, Named};
 pub use posted_event::game_of_event;
 pub use query::{Query, Wait};

@@ -7,18 +7,16 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
-use warren_api::aliens::{
-    AlienMove, AliensApi, Command, Fight, FightsPage, GAME, Layout, MovesPage, NewInvasion, NewMap, Query,
-};
+use warren_api::aliens::{AlienMove, AliensApi, Command, Fight, FightsPage, GAME, Layout, MovesPage, NewMap, Query};
 use warren_api::{Decimal, Page};
 use warren_events::Problem;
 use warren_protocol::{GameId, Question};
 
-use super::described::{Changed, Created, File, PageLimit};
+use super::described::{Changed, PageLimit};
 use super::paging::{DEFAULT_PAGE, next_page};
-use super::responses::{SummaryResult, created};
-use crate::commands::{self, CreateOptions};
-use crate::extract::{Creation, GameInPath, GameName, IdempotencyKey, Named, NoSettings, OrdinaryGame, Settings, Wait};
+use super::responses::SummaryResult;
+use crate::commands::{self};
+use crate::extract::{GameInPath, NoSettings, OrdinaryGame, Settings};
 use crate::failure::Failure;
 use crate::gateway::{Gateway, GatewayState, Routes};
 use crate::queries;

@@ -8,16 +8,15 @@ use axum::response::Response;
 use utoipa_axum::routes;
 use warren_api::classic::GameState;
 use warren_api::life::{
-    BoardRequest, BuiltIn, CellChanges, Fill, Jump, LifeApi, LifeCommand, LifeQuery, LifeSetup, NamedRule, Paste,
-    Populations, PopulationsQuery, Preview, PreviewPattern, Randomize, Rewind, SettingChanges, ViewportBitmap,
-    ViewportQuery,
+    BoardRequest, BuiltIn, CellChanges, Fill, Jump, LifeApi, LifeCommand, LifeQuery, NamedRule, Paste, Populations,
+    PopulationsQuery, Preview, PreviewPattern, Randomize, Rewind, SettingChanges, ViewportBitmap, ViewportQuery,
 };
 use warren_protocol::GameId;
 
-use super::described::{Changed, Created, File};
-use super::responses::{SummaryResult, created};
-use crate::commands::{self, CreateOptions};
-use crate::extract::{Creation, GameInPath, GameName, IdempotencyKey, Named, NoSettings, OrdinaryGame, Settings, Wait};
+use super::described::{Changed, File};
+use super::responses::SummaryResult;
+use crate::commands::{self};
+use crate::extract::{Creation, GameInPath, NoSettings, OrdinaryGame, Settings, Wait};
 use crate::failure::Failure;
 use crate::gateway::{Gateway, GatewayState, Routes};
 use crate::queries;

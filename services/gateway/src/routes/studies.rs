@@ -7,17 +7,15 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 use warren_api::aliens::Layout;
-use warren_api::census::{self, CensusApi, NewCensus};
+use warren_api::census::{self, CensusApi};
 use warren_api::study::StudyCommand;
-use warren_api::trials::{self, CitiesQuery, CityChances, NewTrials, TrialsApi};
+use warren_api::trials::{self, CitiesQuery, CityChances, TrialsApi};
 use warren_events::Problem;
 
-use super::described::{Changed, Created, File};
-use super::responses::{SummaryResult, created};
-use crate::commands::{self, CreateOptions};
-use crate::extract::{
-    Accept, Creation, GameInPath, GameName, IdempotencyKey, Named, NoSettings, OrdinaryGame, Settings, Wait,
-};
+use super::described::Changed;
+use super::responses::SummaryResult;
+use crate::commands::{self};
+use crate::extract::{Accept, GameInPath, NoSettings, OrdinaryGame, Settings};
 use crate::failure::Failure;
 use crate::gateway::{GatewayState, Routes};
 use crate::queries;

@@ -2,15 +2,13 @@
 
 use axum::Json;
 use axum::extract::State;
-use axum::response::Response;
 use utoipa_axum::routes;
-use warren_api::three::{NewGame, PersonsMove, ThreeApi, ThreeCommand};
+use warren_api::three::{PersonsMove, ThreeApi, ThreeCommand};
 
-use super::described::{Changed, Created};
-use super::responses::{SummaryResult, created};
-use crate::commands::{self, CreateOptions};
-use crate::extract::{GameInPath, GameName, IdempotencyKey, Named, OrdinaryGame, Settings, Wait};
-use crate::failure::Failure;
+use super::described::Changed;
+use super::responses::SummaryResult;
+use crate::commands::{self};
+use crate::extract::{GameInPath, OrdinaryGame, Settings, Wait};
 use crate::gateway::{GatewayState, Routes};
 
 pub fn routes() -> Routes {
