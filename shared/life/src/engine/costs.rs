@@ -10,7 +10,7 @@ use crate::universe::Universe;
 /// One generation of 64x64 cells in the byte engine.
 pub(super) const BYTE_TILE: u64 = 60;
 
-/// One of HashLife's results.
+/// The effort of one of HashLife's results.
 pub(super) fn result(rule: &Automaton) -> u64 {
     if rule.square().is_some() { 5 } else { 10 }
 }
@@ -60,6 +60,7 @@ impl TileOutlook {
             return None;
         }
         let entry = entry_effort(board);
+        // A trial is a bet. Tiles must have this many times its cost of entry left to do.
         let odds = if entry > LARGE_ENTRY { 32 } else { 3 };
         let time_to_learn =
             self.effort_spent.max(board.cells.tile_count().saturating_mul(1024 * awake_tile(&board.rule)));
@@ -68,7 +69,8 @@ impl TileOutlook {
     }
 }
 
-/// About what HashLife spends before it has anything to reuse. Crowded tiles bring more that is new.
+/// HashLife's cost of entry: about what it spends before it has anything to reuse. Crowded tiles bring more that is new.
+/// The weights are rough, since only the choice of engine depends on them.
 fn entry_effort(board: &Universe) -> u64 {
     let variety = Variety::of(board.cells.live());
     let per_tile = 50 * awake_tile(&board.rule);

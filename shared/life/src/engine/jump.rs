@@ -168,11 +168,13 @@ impl CycleSearch {
 impl Route {
     fn next_leg(&mut self, board: Universe, generations_left: u128) -> Leg {
         let clearance = clearance(&board);
-        let is_closing_in = clearance < std::mem::replace(&mut self.last_clearance, clearance);
+        let is_closing_in = clearance < self.last_clearance;
+        self.last_clearance = clearance;
         // Legs that close in on an edge end with the same board on every lap of a torus, so a cycle shows at once.
         let follows_to_edge = is_closing_in && generations_left > LONG_JUMP;
         let needs_open_space = Method::suiting(&board) == Method::Tiles
             && (follows_to_edge || Stepper::is_too_large_for_tiles(&board, &self.resources));
+        // Such a board takes any open space that there is, however little.
         let narrow = if needs_open_space { 0 } else { NARROW_CLEARANCE };
         if clearance > narrow || clearance >= generations_left {
             return Leg::in_open_space(board, generations_left.min(clearance), &self.resources, self.strides);

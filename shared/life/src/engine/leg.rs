@@ -1,7 +1,8 @@
 //! One leg of a jump, computed with whichever engine is cheapest at the time.
 //!
-//! Near an edge, only a stepper will do. In open space, spells of tiles take turns with trials of HashLife, which goes
-//! on for as long as it is the cheaper. `costs.rs` has the reckoning.
+//! Near an edge, only a stepper will do. In open space, the engines take turns. A *spell* is a stretch of work by the
+//! stepper, and a *trial* is the work that HashLife may do before it is judged. HashLife then goes on for as long as it is
+//! the cheaper. `costs.rs` has the reckoning.
 
 use super::costs::{self, TileOutlook};
 use super::error::EngineError;
@@ -14,6 +15,13 @@ use crate::universe::Universe;
 
 /// A spell or a trial that does not end.
 const ENDLESS: u64 = u64::MAX;
+
+/// After HashLife has lost, the stepper works this many times as long as the stride that lost. That makes up for the next
+/// trial, should it fail too.
+const SPELL_AFTER_LOSS: u64 = 8;
+
+/// The same after a first stride that did not fit in memory.
+const SPELL_AFTER_OVERFLOW: u64 = 4;
 
 /// Whether HashLife's strides may go on doubling.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,7 +48,7 @@ pub(super) struct Leg {
 
 enum Engine {
     /// At the start and at the end.
-    None(CellStates),
+    Idle(CellStates),
     /// With the `stepper_effort` at which its spell ends.
     Stepper(Stepper, u64),
     /// With the board that it began with, until the first stride has shown that it fits in memory.
@@ -55,7 +63,7 @@ impl Leg {
             resources: resources.clone(),
             length,
             done: 0,
-            engine: Engine::None(start.cells),
+            engine: Engine::Idle(start.cells),
             strides: None,
             stepper_effort: 0,
             finished_by: None,
@@ -70,7 +78,7 @@ impl Leg {
     /// Makes a leg on the unbounded plane longer.
     pub fn extend(&mut self, generations: u128) {
         self.length += generations;
-        if let Engine::None(cells) = &self.engine
+        if let Engine::Idle(cells) = &self.engine
             && let Some(hashing) = self.finished_by.take_if(|_| generations > 0)
         {
             let generation = self.first_generation + self.done;
@@ -92,13 +100,13 @@ impl Leg {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.done == self.length && matches!(self.engine, Engine::None(_))
+        self.done == self.length && matches!(self.engine, Engine::Idle(_))
     }
 
     /// The board after [`done`](Self::done) generations.
     pub fn board(&self) -> Result<Universe, EngineError> {
         match &self.engine {
-            Engine::None(cells) => Ok(self.board_of(cells.clone())),
+            Engine::Idle(cells) => Ok(self.board_of(cells.clone())),
             Engine::Stepper(stepper, _) => Ok(self.board_of(stepper.cells()?)),
             Engine::HashLife(hashing, _) => hashing.life.board(),
         }
@@ -110,8 +118,8 @@ impl Leg {
 
     /// Does the next small piece of work, and gives the effort that it took.
     pub fn step(&mut self, most_effort: u64) -> Result<u64, EngineError> {
-        let (engine, effort) = match std::mem::replace(&mut self.engine, Engine::None(CellStates::default())) {
-            Engine::None(cells) => (self.start(self.board_of(cells))?, 1),
+        let (engine, effort) = match std::mem::replace(&mut self.engine, Engine::Idle(CellStates::default())) {
+            Engine::Idle(cells) => (self.start(self.board_of(cells))?, 1),
             Engine::Stepper(stepper, spell_end) => self.pass(stepper, spell_end)?,
             Engine::HashLife(hashing, first_board) => self.stride(hashing, first_board, most_effort)?,
         };
@@ -173,7 +181,7 @@ impl Leg {
         self.done += u128::from(generations);
         self.stepper_effort += effort;
         let engine = match self.left() {
-            0 => Engine::None(stepper.into_cells()?),
+            0 => Engine::Idle(stepper.into_cells()?),
             _ if self.stepper_effort >= spell_end => self.end_spell(stepper)?,
             _ => Engine::Stepper(stepper, spell_end),
         };
@@ -202,7 +210,7 @@ impl Leg {
         let effort = hashing.effort() - effort_before + 1;
         if let (Err(EngineError::Memory { .. }), Some(board)) = (&stride, &first_board) {
             drop(hashing);
-            return Ok((self.try_stepper(board, effort.saturating_mul(4))?, effort));
+            return Ok((self.try_stepper(board, effort.saturating_mul(SPELL_AFTER_OVERFLOW))?, effort));
         }
         let Some(generations) = stride? else { return Ok((Engine::HashLife(hashing, first_board), effort)) };
 
@@ -210,11 +218,10 @@ impl Leg {
         if self.left() == 0 {
             let cells = hashing.life.board()?.cells;
             self.finished_by = Some(hashing);
-            return Ok((Engine::None(cells), effort));
+            return Ok((Engine::Idle(cells), effort));
         }
         if hashing.is_beaten_by_tiles(&self.resources)? {
-            // The spell is long enough to make up for the next trial, should that fail too.
-            let least_effort = hashing.last_stride_effort().saturating_mul(8);
+            let least_effort = hashing.last_stride_effort().saturating_mul(SPELL_AFTER_LOSS);
             let board = hashing.life.board()?;
             drop(hashing);
             return Ok((self.try_stepper(&board, least_effort)?, effort));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::circuit::Circuit;
+use super::program::Program;
 use super::simd::{Isa, Kernel, Lanes};
 use crate::rule::Rule;
 use crate::rules::SquareRule;
@@ -44,7 +44,7 @@ pub(super) trait Logic: Copy {
 
 pub(super) enum Form<'a, T> {
     Totalistic(T),
-    Positional(&'a Circuit),
+    Positional(&'a Program),
 }
 
 impl<T: Totalistic> Logic for T {
@@ -58,9 +58,9 @@ impl<T: Totalistic> Logic for T {
 
 /// For this generation, and for the next.
 #[derive(Clone, Copy)]
-struct Circuits<'a>(&'a Circuit, &'a Circuit);
+struct Programs<'a>(&'a Program, &'a Program);
 
-impl Logic for Circuits<'_> {
+impl Logic for Programs<'_> {
     /// Any type will do, since the form is never totalistic.
     type Totalistic = Conway;
 
@@ -137,55 +137,55 @@ pub(super) trait RuleKernel {
 #[derive(Clone)]
 pub(super) struct Machine {
     isa: Isa,
-    program: Program,
+    compiled: CompiledRule,
 }
 
 #[derive(Clone)]
-enum Program {
+enum CompiledRule {
     /// B3/S23, which needs fewer instructions than a table does.
     Conway,
     Table([[u64; 2]; 10]),
     /// For the coming generation, and for the one after.
-    Circuits([Arc<Circuit>; 2]),
+    Programs([Arc<Program>; 2]),
 }
 
 impl Machine {
     /// For a board at `generation`.
     pub fn new(rule: SquareRule, generation: u128, isa: Isa) -> Self {
-        let program = match rule.counts() {
-            Some(counts) if counts == (Rule::LIFE.birth, Rule::LIFE.survival) => Program::Conway,
+        let compiled = match rule.counts() {
+            Some(counts) if counts == (Rule::LIFE.birth, Rule::LIFE.survival) => CompiledRule::Conway,
             Some((birth, survival)) => {
                 // A live cell counts itself in its total.
                 let outcomes = |total| [survival << 1, birth].map(|mask| u64::from(mask >> total & 1).wrapping_neg());
-                Program::Table(std::array::from_fn(outcomes))
+                CompiledRule::Table(std::array::from_fn(outcomes))
             }
             None => {
-                let first = Arc::new(Circuit::new(rule.table(generation)));
+                let first = Arc::new(Program::new(rule.table(generation)));
                 let second =
-                    if rule.alternates() { Circuit::new(rule.table(generation ^ 1)).into() } else { first.clone() };
-                Program::Circuits([first, second])
+                    if rule.alternates() { Program::new(rule.table(generation ^ 1)).into() } else { first.clone() };
+                CompiledRule::Programs([first, second])
             }
         };
-        Self { isa, program }
+        Self { isa, compiled }
     }
 
     /// Must be called whenever the board has moved on, since a rule with B0 differs from one generation to the next.
     pub fn pass_generations(&mut self, generations: u64) {
-        if let Program::Circuits(circuits) = &mut self.program {
-            circuits.rotate_left(generations as usize % 2);
+        if let CompiledRule::Programs(programs) = &mut self.compiled {
+            programs.rotate_left(generations as usize % 2);
         }
     }
 
     pub fn alternates(&self) -> bool {
-        matches!(&self.program, Program::Circuits([first, second]) if !Arc::ptr_eq(first, second))
+        matches!(&self.compiled, CompiledRule::Programs([first, second]) if !Arc::ptr_eq(first, second))
     }
 
     #[inline]
     pub fn run<K: RuleKernel>(&self, kernel: K) -> K::Output {
-        match &self.program {
-            Program::Conway => self.isa.run(WithLogic(kernel, Conway)),
-            Program::Table(table) => self.isa.run(WithLogic(kernel, Table(table))),
-            Program::Circuits([first, second]) => self.isa.run(WithLogic(kernel, Circuits(first, second))),
+        match &self.compiled {
+            CompiledRule::Conway => self.isa.run(WithLogic(kernel, Conway)),
+            CompiledRule::Table(table) => self.isa.run(WithLogic(kernel, Table(table))),
+            CompiledRule::Programs([first, second]) => self.isa.run(WithLogic(kernel, Programs(first, second))),
         }
     }
 }

@@ -37,7 +37,8 @@
 //!
 //! The engines for bits add up neighbours with boolean logic, 512 cells at a time. In `logic`, B3/S23 has its own short
 //! formula, and other rules that only count neighbours go through a table. `circuit` compiles any other two-state rule
-//! on the 3x3 square into gates, which `positional` runs. A rule with `B0` is two rules that take turns, so that the
+//! on the 3x3 square into gates, `program` turns those into instructions, and `positional` runs them. A rule with `B0`
+//! is two rules that take turns, so that the
 //! background stays empty. `window` is the kernel that tiles and HashLife's leaves share, and `simd` compiles each
 //! kernel for every instruction set.
 //!
@@ -65,6 +66,7 @@ mod logic;
 pub(crate) mod polynomial;
 mod pool;
 mod positional;
+mod program;
 mod resources;
 #[cfg(test)]
 mod rule_tests;

@@ -55,9 +55,9 @@ pub(super) fn step<V: Lanes>(lines: &[V; 8], logic: impl Logic) -> [V; 8] {
     let zero = V::splat(0);
     let logic = match logic.form() {
         Form::Totalistic(logic) => logic,
-        Form::Positional(circuit) => {
+        Form::Positional(program) => {
             let rows = WithinLanes(lines[7].previous_lanes(zero), lines, lines[0].next_lanes(zero));
-            return positional::step(&rows, circuit);
+            return positional::step(&rows, program);
         }
     };
     let (first, last) = (sum(lines[0]), sum(lines[7]));

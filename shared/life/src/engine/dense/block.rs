@@ -156,8 +156,8 @@ impl<V: Lanes> Sweep<V> {
         let below = sum(cells_below);
         let new = match logic.form() {
             Form::Totalistic(logic) => logic.next(old, [self.above, self.own, below]),
-            Form::Positional(circuit) => {
-                positional::step::<V, 1>(&[across(self.cells_above), across(old), across(cells_below)], circuit)[0]
+            Form::Positional(program) => {
+                positional::step::<V, 1>(&[across(self.cells_above), across(old), across(cells_below)], program)[0]
             }
         };
         let new = new & self.may_live;

@@ -9,10 +9,10 @@ use std::ops::Range;
 
 use super::bitmap::Bitmap;
 use super::block::Band;
-use crate::engine::circuit::Circuit;
 use crate::engine::error::EngineError;
 use crate::engine::logic::{Form, Logic, RowSum, RuleKernel, Totalistic};
 use crate::engine::positional::{self, Row, Rows};
+use crate::engine::program::Program;
 use crate::engine::simd::{LaneArray, Lanes};
 
 /// The most words of a row that a block advances. With its margins it then takes 180 KiB, for the second-level cache.
@@ -143,7 +143,7 @@ impl<R: Lanes> Block<R> {
             let (own, east) = words[column * self.column_words..].split_at_mut(self.column_words);
             match logic.form() {
                 Form::Totalistic(logic) => sweep::<R>(&mut own[..length], &east[..length], logic),
-                Form::Positional(circuit) => sweep_by_circuit::<R>(&mut own[..length], &east[..length], circuit),
+                Form::Positional(program) => sweep_by_program::<R>(&mut own[..length], &east[..length], program),
             }
         }
     }
@@ -167,12 +167,12 @@ fn sweep<R: Lanes>(own: &mut [u64], east: &[u64], logic: impl Totalistic) {
     }
 }
 
-/// As [`sweep`]. A circuit is quickest on eight rows at a time.
+/// As [`sweep`]. A program is quickest on eight rows at a time.
 #[inline(always)]
-fn sweep_by_circuit<R: Lanes>(own: &mut [u64], east: &[u64], circuit: &Circuit) {
+fn sweep_by_program<R: Lanes>(own: &mut [u64], east: &[u64], program: &Program) {
     let last_row = own.len() / R::COUNT - 1;
     for top in (0..last_row - 1).step_by(8) {
-        let next = positional::step::<R, 8>(&RowsFrom { own, east, top, last_row }, circuit);
+        let next = positional::step::<R, 8>(&RowsFrom { own, east, top, last_row }, program);
         for (y, new) in (top..last_row - 1).zip(next) {
             new.store(&mut own[y * R::COUNT..]);
         }

@@ -19,7 +19,7 @@ pub(in crate::engine) trait Lanes:
     const COUNT: usize;
 
     /// As many lanes as one of the processor's registers holds. Work that needs many values at once is faster a
-    /// register at a time, since whole vectors of them would not fit.
+    /// register at a time, since whole vectors of them would not fit. In memory, a vector is its registers in a row.
     type Register: Lanes;
 
     fn splat(word: u64) -> Self;
@@ -102,6 +102,7 @@ impl Lanes for u64 {
 
 /// Two vectors as one of twice the width.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(super) struct Pair<V>(V, V);
 
 impl<V: Lanes> Pair<V> {

@@ -11,7 +11,8 @@ pub(super) type TileId = u32;
 /// Stands for every tile that does not exist. Its square stays empty.
 pub(super) const NO_TILE: TileId = 0;
 
-/// A table is copied whole, so one large board must not leave it large for all that follow.
+/// A cleared map shrinks to this. Copying a hash table takes time for its capacity, which one large soup would otherwise
+/// raise for all the soups after it.
 const USUAL_TILES: usize = 224;
 
 #[derive(Clone, Copy, Default)]
