@@ -58,6 +58,8 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
+// Deferred, so that a start builds the flags of only the command that is run.
 enum Command {
     /// Run every service in this one process (the default)
     Serve(Box<serve::ServeArgs>),

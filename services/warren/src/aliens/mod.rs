@@ -31,6 +31,7 @@ use crate::output_file::OutputFile;
 use crate::terminal;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Unleash aliens on a map, then print the fights and the cities still standing
     #[command(after_help = arguments::RUN_EXAMPLES)]

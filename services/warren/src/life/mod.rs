@@ -43,6 +43,7 @@ use source::LifeSource;
 use crate::{interrupt, terminal};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Visit every generation up to the first ending, and print the statistics
     #[command(after_help = arguments::RUN_EXAMPLES)]
