@@ -64,6 +64,8 @@ struct Dependency {
     name: String,
     /// Absent unless it is only for tests or for a build script.
     kind: Option<String>,
+    /// The only such dependency is the image's shared library, of which a crate can name nothing.
+    optional: bool,
 }
 
 #[derive(Deserialize)]
@@ -83,7 +85,8 @@ fn packages() -> Vec<Package> {
 fn dependency_graph() -> Graph {
     let mut graph = Graph::new();
     for package in packages() {
-        let dependencies = package.dependencies.into_iter().filter(|dependency| dependency.kind.is_none());
+        let dependencies =
+            package.dependencies.into_iter().filter(|dependency| dependency.kind.is_none() && !dependency.optional);
         graph.insert(package.name, dependencies.map(|dependency| dependency.name).collect());
     }
     graph

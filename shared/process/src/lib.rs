@@ -9,3 +9,5 @@ mod trace_export;
 
 pub use args::{ProcessArgs, QueueArgs, ServiceArgs};
 pub use launch::{launch, run_process};
+#[cfg(feature = "common-library")]
+use warren_common_library as _;
