@@ -27,6 +27,12 @@ fn no_length_of_jump_is_a_cliff() {
 }
 
 #[test]
+fn one_generation_of_a_long_thin_pattern_is_not_worth_moving_it_into_tiles() {
+    let start = general(&stream("B3/S23", 2000));
+    assert!(costs::TileOutlook::guessed(&start, 1).hashlife_trial(&start).is_some());
+}
+
+#[test]
 fn chaos_is_left_to_tiles() {
     // This rule is chaotic for good, and spreads fast.
     let rule: Rule = "B23/S23".parse().unwrap();

@@ -37,13 +37,20 @@ const SHORTEST_TRIAL: u64 = 200_000;
 pub(super) struct TileOutlook {
     pub effort_left: u64,
     pub effort_spent: u64,
+    /// The part of `effort_left` that moves the board into tiles and out again. The rest may shrink as tiles sleep.
+    pub conversion: u64,
 }
 
 impl TileOutlook {
     /// For a board that the tile engine does not yet hold.
     pub fn guessed(board: &Universe, generations: u128) -> Self {
         let per_tile = times(awake_tile(&board.rule), generations).saturating_add(TILE_CONVERSION);
-        Self { effort_left: per_tile.saturating_mul(board.cells.tile_count()), effort_spent: 0 }
+        let tiles = board.cells.tile_count();
+        Self {
+            effort_left: per_tile.saturating_mul(tiles),
+            effort_spent: 0,
+            conversion: TILE_CONVERSION.saturating_mul(tiles),
+        }
     }
 
     /// Whether so little is left that HashLife could not even be started for it.
@@ -65,7 +72,8 @@ impl TileOutlook {
         let time_to_learn =
             self.effort_spent.max(board.cells.tile_count().saturating_mul(1024 * awake_tile(&board.rule)));
         let trial = time_to_learn.min(self.effort_left / 32).max(entry).max(SHORTEST_TRIAL);
-        (self.effort_left / odds >= entry).then_some(trial)
+        // It is no bet if entry costs less than the conversion alone, as for a short jump of a long, thin pattern.
+        (self.effort_left / odds >= entry || self.conversion >= entry).then_some(trial)
     }
 }
 

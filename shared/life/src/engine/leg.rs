@@ -190,7 +190,7 @@ impl Leg {
 
     fn end_spell(&self, stepper: Stepper) -> Result<Engine, EngineError> {
         let effort_left = costs::times(stepper.effort_per_generation(), self.left());
-        let outlook = TileOutlook { effort_left, effort_spent: self.stepper_effort };
+        let outlook = TileOutlook { effort_left, effort_spent: self.stepper_effort, conversion: 0 };
         let board = self.board_of(stepper.cells()?);
         let Some(trial) = outlook.hashlife_trial(&board) else {
             return Ok(Engine::Stepper(stepper, self.spell_end(&board, 0)));
