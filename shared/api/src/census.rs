@@ -9,9 +9,8 @@ use utoipa::{IntoParams, ToSchema};
 use warren_life::{CensusReport, Symmetry};
 
 use crate::decimal::Decimal;
-use crate::description::{FileSettings, GameApi, GameInfo};
+use crate::description::{FileSettings, GameApi, GameInfo, ListedGame};
 use crate::life::SERVICE;
-use crate::list::ListedGame;
 use crate::ranges::{Count, CountBetween};
 use crate::study::{BriefResult, Extent, StudyApi, StudyCommand, StudyEvent};
 

@@ -2,6 +2,9 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::{IntoParams, ToSchema};
+use warren_events::Payload;
 
 /// The format of the games that this release creates. A game's first event and its stored state both say it. Those of
 /// release 0.1.0 say nothing, and are format 1.
@@ -19,6 +22,30 @@ pub trait GameApi: 'static {
     type Settings: Serialize + DeserializeOwned;
     /// The `result` of the game's summary.
     type Result: Serialize + DeserializeOwned;
+}
+
+/// What the gateway needs in order to offer a game to other programs.
+pub trait ListedGame:
+    GameApi<Command: ToSchema, Query: ToSchema, Event: ToSchema, Settings: ToSchema, Result: ToSchema>
+{
+    /// What a request for a new game says.
+    type NewGame: FileSettings + ToSchema + IntoParams + Send;
+    /// What such a request does, in a line.
+    const PURPOSE: &'static str;
+    /// Its id in the OpenAPI document, which is its name in a generated client.
+    const CREATE_OPERATION: &'static str;
+    /// What the game's inbox takes, with an example. It ends the reason for a dead letter, after "Send".
+    const INBOX_HINT: &'static str;
+
+    fn create(settings: Self::NewGame, file: Option<Payload>) -> Self::Command;
+
+    /// Requests for a new game, each with a title, for `/docs` to offer. Without any, it offers `NewGame`'s example.
+    fn example_requests() -> Vec<(&'static str, Value)> {
+        Vec::new()
+    }
+
+    /// A game's first event and a later one, without their envelopes, as examples for the documents.
+    fn example_events() -> [Value; 2];
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -27,7 +27,7 @@ pub mod export {
 }
 
 pub use decimal::Decimal;
-pub use description::{FORMAT, FileSettings, GameApi, GameInfo, Page};
-pub use list::{GAMES, GameVisitor, ListedGame, visit_games};
+pub use description::{FORMAT, FileSettings, GameApi, GameInfo, ListedGame, Page};
+pub use list::{GAMES, GameVisitor, visit_games};
 #[allow(deprecated)]
 pub use released::text::decode_text;

@@ -7,8 +7,7 @@ use uuid::Uuid;
 use warren_events::Payload;
 use warren_three::{Kind, Move, Player, STARTS};
 
-use crate::description::{FORMAT, FileSettings, GameApi, GameInfo};
-use crate::list::ListedGame;
+use crate::description::{FORMAT, FileSettings, GameApi, GameInfo, ListedGame};
 use crate::ranges::{Between, CountBetween};
 #[allow(deprecated)]
 pub use crate::released::three::{Command, NewThree};

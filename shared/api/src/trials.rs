@@ -9,8 +9,7 @@ use warren_events::Payload;
 
 use crate::aliens::SERVICE;
 use crate::decimal::Decimal;
-use crate::description::{FileSettings, GameApi, GameInfo};
-use crate::list::ListedGame;
+use crate::description::{FileSettings, GameApi, GameInfo, ListedGame};
 use crate::ranges::{Between, Count, CountBetween};
 use crate::study::{BriefResult, Extent, StudyApi, StudyCommand, StudyEvent};
 

@@ -12,8 +12,7 @@ use warren_events::Payload;
 
 pub use self::events::{Ending, InvasionEvent, Opening, Rounds};
 pub use self::requests::{Command, FightsPage, MovesPage, NewInvasion, NewMap, Query};
-use crate::description::{FileSettings, GameApi, GameInfo};
-use crate::list::ListedGame;
+use crate::description::{FileSettings, GameApi, GameInfo, ListedGame};
 
 pub const GAME: &str = "aliens";
 pub const SERVICE: &str = "alien-sim";

@@ -22,8 +22,7 @@ pub use settings::{GridKind, GridSettings, LifeGameResult, LifeSettings};
 use warren_events::Payload;
 pub use warren_life::{BuiltIn, Identity, NamedRule};
 
-use crate::description::{FileSettings, GameApi, GameInfo};
-use crate::list::ListedGame;
+use crate::description::{FileSettings, GameApi, GameInfo, ListedGame};
 #[allow(deprecated)]
 pub use crate::released::life::{BoardQuery, CellEdits, Command, LifeChanges, NewLife, Query, ViewportImage};
 
