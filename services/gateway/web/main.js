@@ -63,13 +63,21 @@ function navigate() {
     if (GAMES.includes(section.name)) tabs.get(section.name)?.setAttribute("href", address);
     return address;
   };
+  let ownAddress = location.hash;
+  const setAddress = (/** @type {string} */ address) => {
+    // The address changes a moment before the view is left, and the view must not put its own back.
+    if (signal.aborted || location.hash !== ownAddress || address === ownAddress) return;
+    history.replaceState(null, "", address);
+    ownAddress = location.hash;
+  };
   /** @type {Route} */
   const route = {
     id: id ? encodeURIComponent(id) : undefined,
     query: new URLSearchParams(query),
     signal,
+    setAddress,
     adopt(id) {
-      if (!signal.aborted) history.replaceState(null, "", remember(id));
+      if (!signal.aborted) setAddress(remember(id));
     },
     showName(name) {
       if (!signal.aborted) document.title = `${name || section.title} · Warren`;

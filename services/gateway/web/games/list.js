@@ -32,7 +32,7 @@ function address(query) {
 }
 
 /** @param {Route} route */
-export function showGames({ query, signal }) {
+export function showGames({ query, signal, setAddress }) {
   const [q, game, status, cursor] = ["q", "game", "status", "cursor"].map((name) => query.get(name) || undefined);
   let wanted = { q, game, status, cursor };
   const showThumbnail = boardThumbnails(signal);
@@ -79,7 +79,7 @@ export function showGames({ query, signal }) {
 
   const filter = (/** @type {Partial<typeof wanted>} */ change) => {
     wanted = { ...wanted, ...change, cursor: undefined };
-    history.replaceState(null, "", address(wanted));
+    setAddress(address(wanted));
     load();
   };
   const kinds = Object.entries({ "": "All", ...TITLES }).map(([value, label]) => ({ value, label }));

@@ -7,6 +7,7 @@
  * @property {string | undefined} id The game in the address.
  * @property {URLSearchParams} query
  * @property {AbortSignal} signal Aborted when the view is left.
+ * @property {(address: string) => void} setAddress Changes the address, and keeps the view.
  * @property {(id: string) => void} adopt Puts a new game in the address, and keeps the view.
  * @property {(name: string | null | undefined) => void} showName Puts a game's name in the browser's tab.
  * @property {(error: unknown) => void} fail Replaces the view with the reason why it cannot be shown.

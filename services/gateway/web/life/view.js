@@ -70,9 +70,7 @@ function boardParts(route, link) {
   const writeAddress = () => {
     const view = board.camera.fitted ? undefined : board.camera.visibleArea;
     const address = addressOf(session.id, { generation: session.past, view, isWatching: link.isWatching });
-    // The address changes a moment before the view is left.
-    const isHere = session.summary && location.hash.startsWith(addressOf(session.id, {}));
-    if (isHere && address !== location.hash) history.replaceState(null, "", address);
+    if (session.summary) route.setAddress(address);
   };
   const updateAddress = debounced(writeAddress, ADDRESS_QUIET_MS, signal);
   const owner = { errors, firstView: link.view, onMove: updateAddress, onFrame: figures.onFrame };

@@ -21,7 +21,7 @@ const ORDERS = [
  * @param {(index: number, control: HTMLElement) => void} openSoup
  * @param {(error: unknown) => void} onError
  */
-export function objectGallery({ id, query, signal }, openSoup, onError) {
+export function objectGallery({ id, query, signal, setAddress }, openSoup, onError) {
   /** @type {WholeCensus | undefined} */
   let summary;
   /** @type {"commonest" | "rarest"} */
@@ -79,7 +79,7 @@ export function objectGallery({ id, query, signal }, openSoup, onError) {
     if (search.value) kept.set("find", search.value);
     if (order === "rarest") kept.set("order", order);
     if (page) kept.set("page", `${page + 1}`);
-    history.replaceState(null, "", `#/census/${id}${kept.size ? `?${kept}` : ""}`);
+    setAddress(`#/census/${id}${kept.size ? `?${kept}` : ""}`);
   }
 
   const orders = segmented("Order", ORDERS, order, (chosen) => {
