@@ -9,6 +9,7 @@ mod broker;
 mod compose;
 mod process;
 mod servers;
+mod unknown_game;
 mod warren;
 
 use std::io::Write;
@@ -22,6 +23,7 @@ pub use broker::{Broker, PrivateBroker};
 pub use compose::{IMAGE, Project, docker, succeeded};
 pub use process::{Process, binary, free_port};
 pub use servers::{start_chromedriver, start_nginx};
+pub use unknown_game::export_of_chess;
 pub use warren::{SERVICES, Warren};
 
 /// Far longer than anything should take, so that only a real fault, and no slow machine, fails a test.

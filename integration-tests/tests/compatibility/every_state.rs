@@ -1,15 +1,16 @@
-//! A database that release 0.1.0 wrote, with games in every state, and how each of those games ends.
+//! A database that each release wrote, with games in every state, and how each of those games ends. From 0.2.0 on, an
+//! export of the same games lies beside it.
 
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::path::PathBuf;
 
 use flate2::read::GzDecoder;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use warren_integration_tests::{Api, Warren, eventually, repository};
+use warren_integration_tests::{Api, Warren, binary, eventually, repository, succeeded};
 
-const FOLDER: &str = "integration-tests/tests/compatibility/released/0.1.0-every-state";
 const DEFAULT_GAME: &str = "00000000-0000-7000-8000-000000000001";
 
 #[derive(Deserialize)]
@@ -27,17 +28,21 @@ struct Expected {
     summary: Value,
 }
 
-async fn warren_on_the_released_database() -> Warren {
+fn released_file(release: &str, name: &str) -> PathBuf {
+    repository(&format!("integration-tests/tests/compatibility/released/{release}-every-state/{name}"))
+}
+
+async fn warren_on_the_database_of(release: &str) -> Warren {
     let mut warren = Warren::new(&[]);
-    let mut packed = GzDecoder::new(File::open(repository(FOLDER).join("warren.db.gz")).unwrap());
+    let mut packed = GzDecoder::new(File::open(released_file(release, "warren.db.gz")).unwrap());
     std::io::copy(&mut packed, &mut File::create(warren.file("warren.db")).unwrap()).unwrap();
     warren.start("warren");
     warren.api.until_ready().await;
     warren
 }
 
-fn expected_games() -> BTreeMap<String, Expected> {
-    serde_json::from_reader(File::open(repository(FOLDER).join("expected.json")).unwrap()).unwrap()
+fn expected_games(release: &str) -> BTreeMap<String, Expected> {
+    serde_json::from_reader(File::open(released_file(release, "expected.json")).unwrap()).unwrap()
 }
 
 fn contains(actual: &Value, expected: &Value) -> bool {
@@ -68,10 +73,32 @@ async fn plays_on_to_the_expected_end(api: &Api, name: &str, expected: &Expected
 
 #[tokio::test]
 #[ignore = "needs the built binaries: run ./scripts/test"]
-async fn every_game_opens_whole_and_plays_on() {
-    let warren = warren_on_the_released_database().await;
+async fn every_game_of_0_1_0_opens_whole_and_plays_on() {
+    every_game_opens_whole_and_plays_on("0.1.0").await;
+}
+
+#[tokio::test]
+#[ignore = "needs the built binaries: run ./scripts/test"]
+async fn every_game_of_0_2_0_opens_whole_and_plays_on() {
+    every_game_opens_whole_and_plays_on("0.2.0").await;
+}
+
+#[tokio::test]
+#[ignore = "needs the built binaries: run ./scripts/test"]
+async fn every_game_of_0_2_0_imports_whole_and_plays_on() {
+    let warren = Warren::single(&[]).await;
+    let mut import = binary("warren");
+    import.args(["import", "--server", &warren.api.url]).arg(released_file("0.2.0", "export.jsonl.gz"));
+    succeeded(import.output().unwrap());
+    for (name, expected) in expected_games("0.2.0") {
+        plays_on_to_the_expected_end(&warren.api, &name, &expected).await;
+    }
+}
+
+async fn every_game_opens_whole_and_plays_on(release: &str) {
+    let warren = warren_on_the_database_of(release).await;
     let api = &warren.api;
-    for (name, expected) in expected_games() {
+    for (name, expected) in expected_games(release) {
         plays_on_to_the_expected_end(api, &name, &expected).await;
     }
 

@@ -48,8 +48,8 @@ impl Drill {
     async fn start() -> Self {
         let project = Project::new("docker-compose.cluster.yml");
         project.run("up --build --detach --wait");
-        let gateways = [project.port, project.port + 4].map(|port| Api::new(port, None));
-        let (broker, workload) = (Broker::at(0, project.port + 3), Workload::start(&gateways).await);
+        let gateways = [project.port, project.port_of("WARREN_SECOND_PORT")].map(|port| Api::new(port, None));
+        let (broker, workload) = (Broker::at(0, project.port_of("WARREN_UI_PORT")), Workload::start(&gateways).await);
         let drill = Self { project, gateways, broker, workload, slowest: Cell::default() };
         drill.until_whole().await;
         report("The longest wait until every running game had moved and a new one was accepted:");

@@ -1,5 +1,9 @@
 //! Real faults, on real processes and a real RabbitMQ, while games of every kind run.
 //!
+//! The tests kill each service and the broker, empty the broker, purge and delete queues, freeze a worker, cut and
+//! silence connections, raise a memory alarm and fill the disk. They also cover two ledgers on PostgreSQL, and the single
+//! process.
+//!
 //! By default each fault happens once. `scripts/faults` is the long form, which it asks for through variables.
 
 mod announcements;

@@ -1,7 +1,7 @@
 //! The list of games, a chain, and the token.
 
 use serde_json::json;
-use warren_integration_tests::{Warren, check_chain};
+use warren_integration_tests::{Warren, check_chain, export_of_chess};
 
 use crate::page::Page;
 
@@ -38,4 +38,16 @@ async fn with_the_token_a_game_is_found_verified_and_exported() {
     page.click("Open").await;
     page.shows(".prompt", "Player 1 wins").await;
     page.close(&["status of 401"]).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium: run ./scripts/test"]
+async fn a_kind_of_game_that_the_page_does_not_know_is_listed_with_its_events() {
+    let warren = Warren::single(&[]).await;
+    warren.api.upload("/api/v1/games/import", export_of_chess(3)).await.json();
+    let page = Page::of(warren, "games").await;
+    page.shows(".games", "chess").await;
+    page.click("3 events").await;
+    page.shows(".sequence-diagram", "MOVE").await;
+    page.close(&[]).await;
 }
