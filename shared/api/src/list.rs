@@ -4,7 +4,6 @@ use utoipa::ToSchema;
 
 use crate::description::{GameApi, GameInfo, ListedGame};
 use crate::study::StudyApi;
-use crate::{aliens, census, life, three, trials};
 
 /// Rust has no list of types, so this writes the same list twice: as values, and as calls.
 macro_rules! list_games {
@@ -21,13 +20,13 @@ macro_rules! list_games {
 
 list_games! {
     games: [
-        three::ThreeApi,
-        life::LifeApi,
-        aliens::AliensApi,
+        crate::three::ThreeApi,
+        crate::life::LifeApi,
+        crate::aliens::AliensApi,
     ],
     studies: [
-        census::CensusApi,
-        trials::TrialsApi,
+        crate::census::CensusApi,
+        crate::trials::TrialsApi,
     ],
 }
 
