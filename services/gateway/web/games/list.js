@@ -109,7 +109,9 @@ export function showGames({ query, signal, setAddress }) {
  * @param {ReturnType<typeof boardThumbnails>} showThumbnail
  */
 function gameRow({ game, gameId, created }, showThumbnail) {
-  const badge = hasOwnView(game) ? h("span", { class: `badge ${game}` }, icon(game)) : h("span", { class: "badge" }, icon("service"));
+  const badge = hasOwnView(game)
+    ? h("span", { class: `badge ${game}` }, icon(game))
+    : h("span", { class: "badge" }, icon("service"));
   const name = h("strong");
   const description = h("span", { class: "standing" });
   const status = h("span");
