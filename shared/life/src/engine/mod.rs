@@ -70,6 +70,7 @@ mod program;
 mod resources;
 #[cfg(test)]
 mod rule_tests;
+mod shares;
 mod simd;
 mod small_tiles;
 mod stepper;

@@ -7,6 +7,7 @@ use rayon::ThreadPool;
 
 use super::error::EngineError;
 use super::pool::shared_pool;
+use super::shares::Shares;
 use super::simd::Isa;
 use crate::limits::Limits;
 
@@ -66,24 +67,26 @@ impl Resources {
     ) -> Result<Vec<R>, EngineError> {
         let pool = if items.len() > chunk_len { self.pool() } else { None };
         let Some(pool) = pool else { return items.chunks_mut(chunk_len).enumerate().map(work).collect() };
-        let helpers = pool.current_num_threads().min(items.len().div_ceil(chunk_len)) - 1;
-        let chunks = Mutex::new(items.chunks_mut(chunk_len).enumerate());
+        let chunks = items.chunks_mut(chunk_len).enumerate();
+        let threads = pool.current_num_threads().min(chunks.len());
+        let shares = Mutex::new(Shares::new(chunks, threads));
         let outcomes = Mutex::new(Vec::new());
-        let take_chunks = || {
-            let next_chunk = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let take_chunks = |thread: usize| {
+            let next_chunk = || shares.lock().unwrap_or_else(PoisonError::into_inner).take(thread);
             let done = Vec::from_iter(std::iter::from_fn(next_chunk).map(&work));
             outcomes.lock().unwrap_or_else(PoisonError::into_inner).extend(done);
         };
         // The caller works too, so that a pass does not begin by waiting for a thread to wake.
-        let busy_helpers = AtomicUsize::new(helpers);
+        let busy_helpers = AtomicUsize::new(threads - 1);
         pool.in_place_scope(|scope| {
-            for _ in 0..helpers {
-                scope.spawn(|_| {
-                    take_chunks();
+            for thread in 1..threads {
+                let (take_chunks, busy_helpers) = (&take_chunks, &busy_helpers);
+                scope.spawn(move |_| {
+                    take_chunks(thread);
                     busy_helpers.fetch_sub(1, Ordering::Relaxed);
                 });
             }
-            take_chunks();
+            take_chunks(0);
             // The last chunk is usually done sooner than this thread could sleep and wake.
             for _ in (0..MOST_YIELDS).take_while(|_| busy_helpers.load(Ordering::Relaxed) > 0) {
                 std::thread::yield_now();

@@ -16,6 +16,10 @@ use crate::engine::resources::Resources;
 /// The work of a stride's first round, about 2 ms. A stride that ends within it starts and wakes no thread.
 const FIRST_ROUND_WORK: u64 = 4096;
 
+/// A jump does this much work alone, about 25 ms. Until then its nodes fit in one core's cache, and threads that pass
+/// them to and fro are slower than one.
+pub(super) const WORK_BEFORE_THREADS: u64 = 65_536;
+
 /// Rounds double up to this much work for each thread, about 30 ms.
 const MOST_ROUND_WORK: u64 = 65_536;
 
@@ -62,7 +66,8 @@ impl Solver {
         pause_at: u64,
     ) -> Result<Id, Stop> {
         while *work < pause_at {
-            let pool = threads.filter(|_| self.stride_work >= FIRST_ROUND_WORK).and_then(Resources::pool);
+            let is_worth_sharing = *work >= WORK_BEFORE_THREADS && self.stride_work >= FIRST_ROUND_WORK;
+            let pool = threads.filter(|_| is_worth_sharing).and_then(Resources::pool);
             let thread_count = pool.map_or(1, ThreadPool::current_num_threads);
             store.admit(thread_count);
             self.tallies.resize_with(thread_count, Tally::default);

@@ -9,6 +9,7 @@ use super::HashLife;
 use super::chunks::{CHUNK_WORDS, Stop, places};
 use super::leaf::Leaf;
 use super::nodes::{Id, LEAF_LEVEL};
+use super::solver::WORK_BEFORE_THREADS;
 use super::store::Store;
 use super::table::hash;
 use crate::engine::tests::{ACORN, GLIDER, drawn, general, pattern, stepped};
@@ -26,8 +27,15 @@ fn orchard(rule: &str) -> Pattern {
     pattern(rule, (0..144).flat_map(acorn))
 }
 
+/// As if it had been at work for a while, so that threads take part from the first long stride.
+fn under_way(start: &Pattern, resources: &Resources) -> Result<HashLife, EngineError> {
+    let mut life = HashLife::new(&general(start), resources)?;
+    life.work = WORK_BEFORE_THREADS;
+    Ok(life)
+}
+
 fn hashed(start: &Pattern, mut generations: u128, most_work: u64, with: &Resources) -> Result<HashLife, EngineError> {
-    let mut life = HashLife::new(&general(start), with)?;
+    let mut life = under_way(start, with)?;
     while generations > 0 {
         generations -= life.stride(generations, most_work)?.unwrap_or(0);
     }
@@ -120,6 +128,17 @@ fn only_long_strides_start_threads() {
 }
 
 #[test]
+fn a_short_jump_starts_no_threads() {
+    let resources = Resources::new(&Options::default());
+    let mut life = HashLife::new(&general(&orchard("B3/S23")), &resources).unwrap();
+    life.next_step = 20;
+    assert_eq!(life.stride(1 << 20, WORK_BEFORE_THREADS / 2), Ok(None));
+    assert!(resources.pool.get().is_none());
+    assert_eq!(life.stride(1 << 20, WORK_BEFORE_THREADS), Ok(None));
+    assert!(resources.pool.get().is_some());
+}
+
+#[test]
 fn threads_run_out_of_memory_as_one_does() {
     for threads in [1, 4] {
         let outcome = hashed(&orchard("B23/S23"), 1 << 40, u64::MAX, &resources(threads, 1 << 20));
@@ -131,7 +150,7 @@ fn threads_run_out_of_memory_as_one_does() {
 fn threads_stop_in_mid_stride_when_cancelled() {
     let start = orchard("B23/S23");
     let resources = resources(4, 1 << 30);
-    let mut life = HashLife::new(&general(&start), &resources).unwrap();
+    let mut life = under_way(&start, &resources).unwrap();
     // This stride would fill the memory, and then be shortened, long before it could end.
     life.next_step = 20;
     assert_eq!(life.stride(1 << 20, 20_000), Ok(None));
