@@ -6,6 +6,8 @@ mod dead_letters;
 mod games;
 mod harness;
 mod import;
+#[cfg(target_os = "linux")]
+mod keys;
 mod life;
 mod same_output;
 mod studies;
