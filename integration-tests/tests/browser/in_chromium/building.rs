@@ -14,6 +14,8 @@ async fn two_library_gliders_are_collided_by_mouse_and_the_result_is_identified(
     page.stroke(&[(-5, -5)]).await;
     page.has_cells((-6, -6), GLIDER).await;
     page.lacks(".edit-bar .words").await;
+    // No edge is in its way.
+    page.lists(".about :not([inert]) .identity [data-fact=Kind] dd", &["Spaceship"]).await;
 
     page.pick("Glider").await;
     page.click("Flip left to right").await;
@@ -140,6 +142,9 @@ async fn a_pattern_is_placed_and_moved_by_keys_and_by_touch() {
 #[ignore = "needs Chromium: run ./scripts/test"]
 async fn drawing_on_the_past_goes_on_from_there_and_can_be_undone() {
     let page = Page::open("life").await;
+    // All of a bounded grid stays in view after a jump.
+    page.control("Edges").await.select_by_label("Wrap around").await.unwrap();
+    page.until(|game| game["settings"]["grid"]["kind"] == "torus").await;
     page.pick("Glider").await;
     page.stroke(&[(1, 1)]).await;
     page.lacks(".edit-bar .words").await;

@@ -73,3 +73,29 @@ async fn a_rule_file_is_played_in_its_colours_and_drawn_from_a_palette() {
     page.until(|game| game["settings"]["rule"] == "Ripen:T160,90").await;
     page.close(&[]).await;
 }
+
+#[tokio::test]
+#[ignore = "needs Chromium: run ./scripts/test"]
+async fn a_pattern_opens_with_a_rule_file_that_is_chosen_after_it_or_with_it() {
+    let page = Page::open("life").await;
+    let write = |name: &str, text: &str| {
+        std::fs::write(page.warren.file(name), text).unwrap();
+        page.warren.file(name).to_str().unwrap().to_owned()
+    };
+    let rule = write("Ripen.rule", RULE_FILE);
+    let pair = write("pair.rle", "x = 2, y = 1, rule = Ripen\nAB!");
+    let trio = write("trio.rle", "x = 3, y = 1, rule = Ripen\nABA!");
+
+    page.click("Open").await;
+    page.press("Choose a file", &pair).await;
+    page.shows("dialog .error", "Choose or drop Ripen.rule").await;
+    page.press("Choose a file", &rule).await;
+    page.holds("Notation", "Ripen").await;
+    page.has_cells((0, 0), "AB!").await;
+
+    page.click("Open").await;
+    page.press("Choose a file", &format!("{rule}\n{trio}")).await;
+    page.figure("Population", |population| population == 3).await;
+    page.has_cells((0, 0), "ABA!").await;
+    page.close(&["status of 400"]).await;
+}

@@ -3,9 +3,9 @@
 import { isTyping } from "./keys.js";
 
 /**
- * Calls `open` with a file dropped anywhere, or with a file or text pasted outside a text box.
+ * Calls `open` with the files dropped anywhere, or with files or text pasted outside a text box.
  * @param {HTMLElement} target Has the class `dropping` while a file is over the page.
- * @param {(content: Blob) => void} open
+ * @param {(content: Blob, ...others: Blob[]) => void} open
  * @param {AbortSignal} signal
  */
 export function acceptFiles(target, open, signal) {
@@ -16,10 +16,11 @@ export function acceptFiles(target, open, signal) {
   const take = (event, data) => {
     target.classList.remove("dropping");
     const text = isTyping(event) ? "" : data?.getData("text/plain");
-    const content = data?.files[0] ?? (text?.trim() ? textFile(text) : undefined);
+    const [file, ...others] = data?.files ?? [];
+    const content = file ?? (text?.trim() ? textFile(text) : undefined);
     if (!content) return;
     event.preventDefault();
-    open(content);
+    open(content, ...others);
   };
   const hover = (/** @type {DragEvent} */ event) => {
     event.preventDefault();

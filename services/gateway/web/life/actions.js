@@ -8,6 +8,7 @@ import { button, openDialog, row } from "../lib/widgets.js";
 import { lastCopied } from "./editor.js";
 import { showImport } from "./import.js";
 import { showLibrary } from "./library.js";
+import { patternOpener } from "./opener.js";
 import { ruleIn } from "./rules.js";
 
 /** @import { LifeResult, Orientation } from "../lib/schemas.js" */
@@ -115,27 +116,35 @@ export function lifeActions(session, editor, board, { errors, density, isUntouch
   async function float(text) {
     const { camera, canvas } = board;
     await editor.float(text, editor.cursor ?? camera.positionAt(camera.width / 2, camera.height / 2));
+    session.suggestUnbounded();
     const area = editor.floating?.area;
     const view = camera.visibleArea;
     if (area && (area.width > view.width || area.height > view.height)) board.fitTo(area);
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     canvas.focus({ preventScroll: true });
-    // On a phone, the library's button is below the board.
+    // On a phone, the buttons for the library and for opening are below the board.
     scrollTo(0, 0);
   }
 
+  const opener = patternOpener(session);
+
   /**
-   * A rule file changes the rule, a pattern file becomes a new game, and pasted text floats over the board.
-   * @param {Blob} content
+   * A pattern file becomes a new game, and pasted text floats over the board. A rule file is for the pattern that comes
+   * with it or waits for it, and otherwise changes the rule.
+   * @param {Blob[]} contents
    */
-  async function receive(content) {
-    const rule = await ruleIn(content);
-    if (rule) await useRuleFile(rule);
-    else if (content instanceof File) await session.open(content, { start: false });
-    else await float(await content.text());
+  async function receive(...contents) {
+    const rules = await Promise.all(contents.map(ruleIn));
+    for (const rule of rules) if (rule) opener.keepRule(rule);
+    const pattern = contents.find((_, index) => !rules[index]);
+    const waitingPattern = opener.readyPattern();
+    if (pattern instanceof File) await opener.open(pattern);
+    else if (pattern) await float(await pattern.text());
+    else if (waitingPattern) await opener.open(waitingPattern);
+    else if (rules[0]) await useRuleFile(rules[0]);
   }
 
-  const openImport = () => showImport(session, receive, signal);
+  const openImport = () => showImport(opener, receive, signal);
 
   async function paste() {
     const text = lastCopied() ?? (await pastedText());
@@ -168,7 +177,7 @@ export function lifeActions(session, editor, board, { errors, density, isUntouch
 
     library: () => showLibrary(session, float, signal),
     openImport,
-    receive: (/** @type {Blob} */ content) => errors.attempt(() => receive(content), board.canvas),
+    receive: (/** @type {Blob[]} */ ...contents) => errors.attempt(() => receive(...contents), board.canvas),
     paste: attempt(paste),
     place: attempt(() => editor.place()),
     openFloating: attempt(openFloating),
@@ -203,7 +212,11 @@ export function confirmPast(session, signal) {
   const later = `The game has reached generation ${exact(session.result.generation)}.`;
   const dialog = openDialog(
     { title: `Go on from generation ${exact(session.generation)}?`, name: "confirm", signal },
-    h("p", { class: "muted" }, `${later} To edit this board, it goes back to here. Undo brings back what came after.`),
+    h(
+      "p",
+      { class: "muted" },
+      `${later} To edit this board, it goes back to here. Undo takes back the edit, and then this.`,
+    ),
     row(button("Keep looking", { onClick: () => dialog.close() }), agree),
   );
   // A click outside must not close it, since the click that opened it would count as one.

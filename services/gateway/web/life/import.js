@@ -6,14 +6,14 @@ import { icon } from "../lib/icons.js";
 import { button, errorLine, field, form, openDialog, row } from "../lib/widgets.js";
 import { ruleIn } from "./rules.js";
 
-/** @import { Session } from "./session.js" */
+/** @import { PatternOpener } from "./opener.js" */
 
 /**
- * @param {Session} session
- * @param {(content: Blob) => Promise<void>} receive Does what pasting or dropping it would.
+ * @param {PatternOpener} opener
+ * @param {(...contents: Blob[]) => Promise<void>} receive Does what pasting or dropping them would.
  * @param {AbortSignal} signal
  */
-export function showImport(session, receive, signal) {
+export function showImport(opener, receive, signal) {
   const errors = errorLine();
   const text = h("textarea", {
     rows: 8,
@@ -22,23 +22,23 @@ export function showImport(session, receive, signal) {
     spellcheck: "false",
     placeholder: "x = 3, y = 3\nbo$2bo$3o!",
   });
-  const take = async (/** @type {Blob} */ content) => {
-    await receive(content);
+  const take = async (/** @type {Blob[]} */ ...contents) => {
+    await receive(...contents);
     dialog.close();
   };
   const openText = async () => {
     const content = textFile(text.value);
     if (await ruleIn(content)) await take(content);
-    else await session.open(content, { start: false });
+    else await opener.open(content);
   };
   const submit = button("Open as a new game", { kind: "primary" });
   const place = button("Place on the board", {
     onClick: () => text.reportValidity() && errors.attempt(() => take(textFile(text.value)), place),
   });
-  const picker = h("input", { type: "file", class: "unseen" });
+  const picker = h("input", { type: "file", multiple: true, class: "unseen" });
   picker.addEventListener("change", async () => {
-    const chosen = picker.files?.[0];
-    if (chosen) await errors.attempt(() => take(chosen), submit);
+    const chosen = [...(picker.files ?? [])];
+    if (chosen.length) await errors.attempt(() => take(...chosen), submit);
     picker.value = "";
   });
   const dialog = openDialog(

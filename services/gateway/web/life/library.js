@@ -6,7 +6,7 @@ import { textFile } from "../lib/files.js";
 import { capitalised } from "../lib/format.js";
 import { coalescedTask } from "../lib/pacing.js";
 import { button, errorLine, openDialog, searchBox } from "../lib/widgets.js";
-import { withoutGrid } from "./rules.js";
+import { LIFE, withoutGrid } from "./rules.js";
 import { thumbnail } from "./thumbnail.js";
 
 /** @import { Pattern } from "../lib/schemas.js" */
@@ -22,7 +22,6 @@ const KIND_TITLES = {
   growth: "Endless growth",
 };
 const FEATURED = ["gosper-gun", "acorn", "simkin-gun"];
-const LIFE = "B3/S23";
 
 /**
  * Fetches the built-in patterns, and retries during an outage.

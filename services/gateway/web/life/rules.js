@@ -4,6 +4,7 @@ import { file } from "../lib/api.js";
 
 /** @import { Session } from "./session.js" */
 
+export const LIFE = "B3/S23";
 const OPENING_BYTES = 64;
 
 /** @param {string} rule */

@@ -4,6 +4,7 @@ import { file, json } from "../lib/api.js";
 import { openCreatedGame } from "../lib/game.js";
 import { follow } from "../lib/live.js";
 import { gameNameOf } from "../lib/name.js";
+import { LIFE } from "./rules.js";
 
 /** @import { LifeChanges, LifeEvent, LifeResult, LifeSettings, LifeSummary } from "../lib/schemas.js" */
 /** @import { Activity, Route } from "../lib/types.js" */
@@ -20,13 +21,15 @@ export const DEFAULT_INTERVAL_MS = 50;
 const DESKTOP_GRID = { width: 160, height: 90 };
 /** Upright, with cells that a finger can hit. */
 const PHONE_GRID = { width: 48, height: 72 };
+/** @type {LifeSettings["grid"]} */
+const UNBOUNDED = { kind: "unbounded", x: "0", y: "0", width: "0", height: "0" };
 
 /** @returns {LifeSettings} */
 function firstSettings() {
   const isPhone = matchMedia("(width < 46rem) and (orientation: portrait)").matches;
   const { width, height } = isPhone ? PHONE_GRID : DESKTOP_GRID;
   return {
-    rule: `B3/S23:P${width},${height}`,
+    rule: `${LIFE}:P${width},${height}`,
     grid: { kind: "plane", x: `${-width / 2}`, y: `${-height / 2}`, width: `${width}`, height: `${height}` },
     states: 2,
     colors: null,
@@ -174,6 +177,13 @@ export class Session {
    */
   async suggestEndless(endless) {
     if (!this.#hasChosenEndless && endless !== !!this.settings.endless) await this.change({ endless });
+  }
+
+  /** Takes the edges off a board that nobody has touched, so that a known pattern can do what it is known for. */
+  suggestUnbounded() {
+    if (this.id) return;
+    this.settings = { ...this.settings, rule: LIFE, grid: UNBOUNDED };
+    this.#changed(undefined);
   }
 
   /** @param {string} name */

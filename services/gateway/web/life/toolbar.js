@@ -48,6 +48,10 @@ export function toolbar(session, editor, actions, zoomButtons) {
     for (const choice of tools.querySelectorAll("input")) choice.checked = choice.value === editor.tool;
   });
 
+  // On a phone, the other button for the library is below the screen.
+  const library = button("Patterns", { icon: "library", kind: "bare", onClick: actions.library });
+  library.classList.add("phone-library");
+
   return h(
     "div",
     { class: "toolbar" },
@@ -60,7 +64,7 @@ export function toolbar(session, editor, actions, zoomButtons) {
       button("Randomize", { icon: "dice", key: "R", onClick: actions.randomize }),
       reset,
     ),
-    h("div", { class: "tools" }, h("div", { class: "history" }, undo, redo), tools, zoomButtons),
+    h("div", { class: "tools" }, library, h("div", { class: "history" }, undo, redo), tools, zoomButtons),
   );
 }
 

@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { acceptFiles, textFile } from "../lib/files.js";
+import { exact } from "../lib/format.js";
 import { chainLink, reasonNotice } from "../lib/game.js";
 import { bindKeys } from "../lib/keys.js";
 import { debounced } from "../lib/pacing.js";
@@ -80,6 +81,7 @@ function boardParts(route, link) {
     if (before === session.summary || !session.isRunning) updateAddress();
     if (session.summary) notice.update(session.summary);
     warnings.show(session.settings.warnings ?? []);
+    if (session.summary && !before) checkLinkedGeneration(session, link, errors.show);
   });
   bindKeys(viewingKeys(board), signal);
 
@@ -97,6 +99,18 @@ function boardParts(route, link) {
       h("footer", {}, figures.element, timeline(session, signal)),
     );
   return { session, editor, board, errors, viewer, stageWith };
+}
+
+/**
+ * A link can outlast its generation, since the game may have been rewound or reset.
+ * @param {Session} session
+ * @param {Link} link
+ * @param {(error: Error) => void} onError
+ */
+function checkLinkedGeneration(session, { generation }, onError) {
+  if (generation === undefined || generation === session.generation) return;
+  const shown = exact(session.generation);
+  onError(new Error(`the link is to generation ${exact(generation)}, which the game no longer has. This is ${shown}`));
 }
 
 /** @param {ReturnType<typeof boardParts>} parts */
