@@ -62,9 +62,9 @@ async fn links_hold_a_generation_and_a_view_or_the_pattern_itself() {
     eventually("the same view", async || (page.scale().await == 2.0 * fitted).then_some(())).await;
     assert_eq!(page.game().await["sequence"], before["sequence"], "one who watches changes nothing");
 
-    page.warren.api.post(&Api::path_of(&game, "life", "/rewind"), json!({})).await.json();
     page.visit("games").await;
     page.lacks(".toolbar").await;
+    page.warren.api.post(&Api::path_of(&game, "life", "/rewind"), json!({})).await.json();
     page.browser.goto(&this_view).await.unwrap();
     page.shows(".error", "link is to generation 1, which the game no longer has").await;
 

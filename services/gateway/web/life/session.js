@@ -18,6 +18,7 @@ import { LIFE } from "./rules.js";
 const BACKLOG_EVENTS = 5_000;
 /** A pace at which a pattern's changes can be followed. */
 export const DEFAULT_INTERVAL_MS = 50;
+const EMPTY_PATTERN = "x = 0, y = 0\n!\n";
 const DESKTOP_GRID = { width: 160, height: 90 };
 /** Upright, with cells that a finger can hit. */
 const PHONE_GRID = { width: 48, height: 72 };
@@ -249,7 +250,7 @@ export class Session {
   async #create() {
     const { rule, intervalMs } = this.settings;
     /** @type {LifeSummary} */
-    const summary = await json("/life", { body: { random: "1x1", density: 0, rule, intervalMs, start: false } });
+    const summary = await json("/life", { body: { pattern: EMPTY_PATTERN, rule, intervalMs, start: false } });
     this.#route.adopt(summary.gameId);
     this.#follow(summary.gameId);
     this.#accept(summary);
