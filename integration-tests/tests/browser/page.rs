@@ -166,7 +166,8 @@ impl Page {
     }
 
     pub async fn value(&self, label: &str) -> String {
-        self.control(label).await.prop("value").await.unwrap().unwrap()
+        // The field may go with its view between being found and being read.
+        eventually(label, async || self.control(label).await.prop("value").await.ok()?).await
     }
 
     pub async fn paste(&self, text: &str) {

@@ -74,13 +74,6 @@ async fn a_rule_file_is_played_in_its_colours_and_drawn_from_a_palette() {
     page.close(&[]).await;
 }
 
-/// The dialog may close before the driver has finished with it.
-async fn choose_files(page: &Page, paths: &str) {
-    if let Err(error) = page.control("Choose a file").await.send_keys(paths).await {
-        assert!(error.is_stale_element_reference(), "{error}");
-    }
-}
-
 #[tokio::test]
 #[ignore = "needs Chromium: run ./scripts/test"]
 async fn a_pattern_opens_with_a_rule_file_that_is_chosen_after_it_or_with_it() {
@@ -94,14 +87,14 @@ async fn a_pattern_opens_with_a_rule_file_that_is_chosen_after_it_or_with_it() {
     let trio = write("trio.rle", "x = 3, y = 1, rule = Ripen\nABA!");
 
     page.click("Open").await;
-    choose_files(&page, &pair).await;
+    page.press("Choose a file", &pair).await;
     page.shows("dialog .error", "Choose or drop Ripen.rule").await;
-    choose_files(&page, &rule).await;
+    page.press("Choose a file", &rule).await;
     page.holds("Notation", "Ripen").await;
     page.has_cells((0, 0), "AB!").await;
 
     page.click("Open").await;
-    choose_files(&page, &format!("{rule}\n{trio}")).await;
+    page.press("Choose a file", &format!("{rule}\n{trio}")).await;
     page.figure("Population", |population| population == 3).await;
     page.has_cells((0, 0), "ABA!").await;
     page.close(&["status of 400"]).await;
