@@ -115,6 +115,12 @@ async fn a_selection_is_turned_moved_cut_pasted_filled_and_cleared() {
 #[ignore = "needs Chromium: run ./scripts/test"]
 async fn a_pattern_is_placed_and_moved_by_keys_and_by_touch() {
     let page = Page::open("life").await;
+    // A new board loses its edges for a pattern, and gets them back if none is placed.
+    page.pick("Block").await;
+    page.holds("Edges", "unbounded").await;
+    page.type_keys(&Key::Escape).await;
+    page.holds("Edges", "plane").await;
+
     page.type_keys("l").await;
     page.shows("dialog", "Loafer").await;
     page.type_keys(&format!("glider{}", Key::Enter)).await;

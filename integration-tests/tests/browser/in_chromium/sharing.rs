@@ -66,7 +66,7 @@ async fn links_hold_a_generation_and_a_view_or_the_pattern_itself() {
     page.lacks(".toolbar").await;
     page.warren.api.post(&Api::path_of(&game, "life", "/rewind"), json!({})).await.json();
     page.browser.goto(&this_view).await.unwrap();
-    page.shows(".error", "link is to generation 1, which the game no longer has").await;
+    page.shows(".error", "has no generation 1, so this is 0").await;
 
     page.browser.goto(&pattern).await.unwrap();
     page.lacks(".caption").await;

@@ -6,6 +6,7 @@ import { textFile } from "../lib/files.js";
 import { exact } from "../lib/format.js";
 import { button, openDialog, row } from "../lib/widgets.js";
 import { lastCopied } from "./editor.js";
+import { overlap } from "./geometry.js";
 import { showImport } from "./import.js";
 import { showLibrary } from "./library.js";
 import { patternOpener } from "./opener.js";
@@ -116,10 +117,9 @@ export function lifeActions(session, editor, board, { errors, density, isUntouch
   async function float(text) {
     const { camera, canvas } = board;
     await editor.float(text, editor.cursor ?? camera.positionAt(camera.width / 2, camera.height / 2));
-    session.suggestUnbounded();
     const area = editor.floating?.area;
     const view = camera.visibleArea;
-    if (area && (area.width > view.width || area.height > view.height)) board.fitTo(area);
+    if (area && (area.width > view.width || area.height > view.height || !overlap(area, view))) board.fitTo(area);
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     canvas.focus({ preventScroll: true });
     // On a phone, the buttons for the library and for opening are below the board.
@@ -135,13 +135,16 @@ export function lifeActions(session, editor, board, { errors, density, isUntouch
    */
   async function receive(...contents) {
     const rules = await Promise.all(contents.map(ruleIn));
-    for (const rule of rules) if (rule) opener.keepRule(rule);
-    const pattern = contents.find((_, index) => !rules[index]);
-    const waitingPattern = opener.readyPattern();
-    if (pattern instanceof File) await opener.open(pattern);
+    const [rule, ...otherRules] = rules.filter(Boolean);
+    const [pattern, ...otherPatterns] = contents.filter((_, index) => !rules[index]);
+    if (otherRules.length || otherPatterns.length)
+      throw new Error("open one pattern at a time, with one rule file at most");
+
+    const waitingPattern = rule && opener.patternWaitingFor(rule);
+    if (pattern instanceof File) await opener.open(pattern, rule);
     else if (pattern) await float(await pattern.text());
-    else if (waitingPattern) await opener.open(waitingPattern);
-    else if (rules[0]) await useRuleFile(rules[0]);
+    else if (waitingPattern) await opener.open(waitingPattern, rule);
+    else if (rule) await useRuleFile(rule);
   }
 
   const openImport = () => showImport(opener, receive, signal);
@@ -215,7 +218,7 @@ export function confirmPast(session, signal) {
     h(
       "p",
       { class: "muted" },
-      `${later} To edit this board, it goes back to here. Undo takes back the edit, and then this.`,
+      `${later} To edit this board, it goes back to here. Undo once to remove the edit, and again to return.`,
     ),
     row(button("Keep looking", { onClick: () => dialog.close() }), agree),
   );

@@ -1,4 +1,4 @@
-// Opens pattern files as new games. One whose rule the server lacks is joined with the rule file that the person gives.
+// Opens pattern files as new games. One whose rule the server lacks waits for the person to give its rule file.
 
 import { ApiError } from "../lib/api.js";
 
@@ -11,43 +11,41 @@ const RULE_NAME = /^@RULE[ \t]+([\w-]+)/m;
 
 /** @param {Session} session */
 export function patternOpener(session) {
-  /** @type {Map<string | undefined, string>} The text of each rule file that has been given, by the rule's name. */
-  const ruleFiles = new Map();
   /** @type {{pattern: Blob, ruleName: string} | undefined} */
   let waiting;
 
-  /** @param {Blob} pattern */
-  async function open(pattern) {
+  /**
+   * @param {Blob} pattern
+   * @param {string} [ruleFile]
+   */
+  async function open(pattern, ruleFile) {
     waiting = undefined;
     try {
-      await session.open(pattern, { start: false });
+      await session.open(ruleFile ? await joined(pattern, ruleFile) : pattern, { start: false });
     } catch (error) {
       const ruleName = error instanceof ApiError && MISSING_RULE.exec(error.message)?.[1];
       if (!ruleName) throw error;
-      const ruleFile = ruleFiles.get(ruleName);
-      if (ruleFile) return session.open(await joined(pattern, ruleFile), { start: false });
       waiting = { pattern, ruleName };
-      throw new Error(`${error.message}. Choose or drop ${ruleName}.rule now, and the pattern will open`);
+      throw new Error(`${error.message}. Choose or drop ${ruleName}.rule to open the pattern with it`);
     }
   }
 
-  return {
-    open,
-    /** @param {string} ruleFile */
-    keepRule: (ruleFile) => ruleFiles.set(RULE_NAME.exec(ruleFile)?.[1], ruleFile),
-    /** The pattern that was refused, if its rule file has been given since. */
-    readyPattern: () => (waiting && ruleFiles.has(waiting.ruleName) ? waiting.pattern : undefined),
-  };
+  /** @param {string} ruleFile */
+  function patternWaitingFor(ruleFile) {
+    return waiting?.ruleName === RULE_NAME.exec(ruleFile)?.[1] ? waiting?.pattern : undefined;
+  }
+
+  return { open, patternWaitingFor };
 }
 
 /**
- * The server reads a rule file that follows a pattern.
+ * The server reads a rule file that follows RLE or macrocell.
  * @param {Blob} pattern
  * @param {string} ruleFile
  */
 async function joined(pattern, ruleFile) {
   const name = pattern instanceof File ? pattern.name : "";
-  const text = name.endsWith(".gz") ? pattern.stream().pipeThrough(new DecompressionStream("gzip")) : pattern;
+  const text = /\.gz$/i.test(name) ? pattern.stream().pipeThrough(new DecompressionStream("gzip")) : pattern;
   const parts = [await new Response(text).blob(), "\n", ruleFile];
   return name ? new File(parts, name) : new Blob(parts);
 }

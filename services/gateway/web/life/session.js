@@ -180,10 +180,14 @@ export class Session {
     if (!this.#hasChosenEndless && endless !== !!this.settings.endless) await this.change({ endless });
   }
 
-  /** Takes the edges off a board that nobody has touched, so that a known pattern can do what it is known for. */
-  suggestUnbounded() {
-    if (this.id) return;
-    this.settings = { ...this.settings, rule: LIFE, grid: UNBOUNDED };
+  /**
+   * Whether the game, if it has yet to be created, is to have no edges for gliders to hit.
+   * @param {boolean} isUnbounded
+   */
+  suggestUnbounded(isUnbounded) {
+    if (this.id || isUnbounded === (this.settings.grid.kind === "unbounded")) return;
+    const { rule, grid } = isUnbounded ? { rule: LIFE, grid: UNBOUNDED } : firstSettings();
+    this.settings = { ...this.settings, rule, grid };
     this.#changed(undefined);
   }
 

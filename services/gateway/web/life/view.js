@@ -81,7 +81,7 @@ function boardParts(route, link) {
     if (before === session.summary || !session.isRunning) updateAddress();
     if (session.summary) notice.update(session.summary);
     warnings.show(session.settings.warnings ?? []);
-    if (session.summary && !before) checkLinkedGeneration(session, link, errors.show);
+    if (route.id && session.summary && !before) checkLinkedGeneration(session, link, errors.show);
   });
   bindKeys(viewingKeys(board), signal);
 
@@ -109,8 +109,7 @@ function boardParts(route, link) {
  */
 function checkLinkedGeneration(session, { generation }, onError) {
   if (generation === undefined || generation === session.generation) return;
-  const shown = exact(session.generation);
-  onError(new Error(`the link is to generation ${exact(generation)}, which the game no longer has. This is ${shown}`));
+  onError(new Error(`the game has no generation ${exact(generation)}, so this is ${exact(session.generation)}`));
 }
 
 /** @param {ReturnType<typeof boardParts>} parts */
@@ -145,6 +144,7 @@ function workbench({ session, editor, board, errors, viewer, stageWith }, { id, 
   };
   session.watch(showInvitation);
   editor.watch(showInvitation);
+  editor.watch(() => session.suggestUnbounded(!!editor.floating));
   const identify = identifier(session);
 
   /** @type {HTMLDialogElement | undefined} */

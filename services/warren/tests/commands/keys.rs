@@ -4,6 +4,7 @@ use std::io::{BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
+use std::time::Instant;
 
 use crate::harness::{COMMAND_TIMEOUT, ROOT};
 
@@ -36,9 +37,10 @@ impl Terminal {
     /// Reads on until `words` have been shown.
     #[track_caller]
     fn shows(&self, words: &str) {
+        let deadline = Instant::now() + COMMAND_TIMEOUT;
         let mut shown = Vec::new();
         while !shown.ends_with(words.as_bytes()) {
-            let Ok(byte) = self.output.recv_timeout(COMMAND_TIMEOUT) else {
+            let Ok(byte) = self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) else {
                 panic!("`{words}` is not in {:?}", String::from_utf8_lossy(&shown));
             };
             shown.push(byte);

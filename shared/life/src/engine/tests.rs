@@ -114,7 +114,7 @@ pub(super) fn stepped(pattern: &Pattern, method: Method, mut generations: u64, r
 }
 
 fn hashed(pattern: &Pattern, mut generations: u128, resources: &Resources) -> Result<Cells, EngineError> {
-    let mut life = HashLife::new(&general(pattern), resources)?;
+    let mut life = HashLife::past_thread_threshold(&general(pattern), resources)?;
     while generations > 0 {
         generations -= life.stride(generations, 1)?.unwrap_or(0);
     }

@@ -110,6 +110,12 @@ impl HashLife {
         })
     }
 
+    /// As if it had been at work for a while, so that threads take part from the first long stride.
+    #[cfg(test)]
+    pub fn past_thread_threshold(start: &Universe, resources: &Resources) -> Result<Self, EngineError> {
+        Ok(Self { work: solver::WORK_BEFORE_THREADS, ..Self::new(start, resources)? })
+    }
+
     /// Advances by a power of two up to `wanted`, and says which. Strides double for as long as memory allows. One
     /// that does not fit is tried again after a collection, shorter.
     ///

@@ -16,7 +16,7 @@ use crate::engine::resources::Resources;
 /// The work of a stride's first round, about 2 ms. A stride that ends within it starts and wakes no thread.
 const FIRST_ROUND_WORK: u64 = 4096;
 
-/// A jump does this much work alone, about 25 ms. Until then its nodes fit in one core's cache, and threads that pass
+/// HashLife does this much work alone, about 30 ms. Until then its nodes fit in one core's cache, and threads that pass
 /// them to and fro are slower than one.
 pub(super) const WORK_BEFORE_THREADS: u64 = 65_536;
 

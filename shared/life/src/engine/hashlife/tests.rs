@@ -27,15 +27,8 @@ fn orchard(rule: &str) -> Pattern {
     pattern(rule, (0..144).flat_map(acorn))
 }
 
-/// As if it had been at work for a while, so that threads take part from the first long stride.
-fn under_way(start: &Pattern, resources: &Resources) -> Result<HashLife, EngineError> {
-    let mut life = HashLife::new(&general(start), resources)?;
-    life.work = WORK_BEFORE_THREADS;
-    Ok(life)
-}
-
 fn hashed(start: &Pattern, mut generations: u128, most_work: u64, with: &Resources) -> Result<HashLife, EngineError> {
-    let mut life = under_way(start, with)?;
+    let mut life = HashLife::past_thread_threshold(&general(start), with)?;
     while generations > 0 {
         generations -= life.stride(generations, most_work)?.unwrap_or(0);
     }
@@ -150,7 +143,7 @@ fn threads_run_out_of_memory_as_one_does() {
 fn threads_stop_in_mid_stride_when_cancelled() {
     let start = orchard("B23/S23");
     let resources = resources(4, 1 << 30);
-    let mut life = under_way(&start, &resources).unwrap();
+    let mut life = HashLife::past_thread_threshold(&general(&start), &resources).unwrap();
     // This stride would fill the memory, and then be shortened, long before it could end.
     life.next_step = 20;
     assert_eq!(life.stride(1 << 20, 20_000), Ok(None));
